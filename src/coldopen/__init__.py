@@ -1,0 +1,1 @@
+"""Turn a long video into a narrated teaser, chapters, a summary and a thumbnail."""

@@ -1,0 +1,3 @@
+from coldopen.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""Model runtimes, behind the small protocols in protocols."""

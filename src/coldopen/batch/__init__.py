@@ -1,0 +1,1 @@
+"""Many films, on one machine or a cluster."""

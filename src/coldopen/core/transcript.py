@@ -1,0 +1,38 @@
+"""What is said in a film, and when."""
+
+from dataclasses import dataclass
+
+from coldopen.core.spans import Span
+
+
+@dataclass(frozen=True)
+class Word:
+    """A word with its punctuation. It keeps the space before it, where the script has one."""
+
+    start: float
+    end: float
+    text: str
+    confidence: float = 1.0
+
+
+@dataclass(frozen=True)
+class Sentence:
+    start: float
+    end: float
+    text: str
+    words: tuple[Word, ...] = ()
+    corrected: bool = False  # by the user, so no model may change it
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
+
+
+@dataclass(frozen=True)
+class Transcript:
+    language: str | None  # ISO 639-1; None when nobody speaks
+    sentences: tuple[Sentence, ...] = ()
+
+    def within(self, span: Span) -> list[Sentence]:
+        """The sentences that are heard, wholly or partly, in the span."""
+        return [sentence for sentence in self.sentences if sentence.span.overlap(span)]

@@ -1,0 +1,1 @@
+"""Turning a timeline into a video file."""

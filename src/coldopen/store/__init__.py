@@ -1,0 +1,1 @@
+"""The analysis cache, and output files that appear whole and keep users' edits."""

@@ -1,0 +1,1 @@
+"""Chapters, keyframes, the summary and the thumbnail."""

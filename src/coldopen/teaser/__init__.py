@@ -1,0 +1,1 @@
+"""The editorial choices of a teaser: its words, quotes, pictures and bed."""

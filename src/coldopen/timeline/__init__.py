@@ -1,0 +1,1 @@
+"""Conforming a plan to a frame-exact timeline."""

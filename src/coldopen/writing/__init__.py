@@ -1,0 +1,1 @@
+"""Key sentences, prompts, and the check of each line against its evidence."""

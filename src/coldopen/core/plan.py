@@ -120,7 +120,7 @@ class Levels(Part):
 
 class Delivery(Part):
     aspect: Aspect = "source"
-    size: int | None = Field(default=None, ge=64, le=4320)  # the short side; else the film's, <=1080
+    size: int | None = Field(default=None, ge=64, le=4320)  # short side; else the film's, <=1080
     codec: Codec = "h264"
     loudness: float = Field(default=-16.0, ge=-36, le=-9)  # LUFS
     captions: bool = False  # burnt in; the sidecar file is always written

@@ -1,0 +1,5 @@
+"""The batch command."""
+
+import typer
+
+app = typer.Typer()

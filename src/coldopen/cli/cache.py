@@ -1,0 +1,5 @@
+"""Listing and clearing the cache."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""The chapters, summary and thumbnail commands."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""The edit command."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""The lab commands."""
+
+import typer
+
+app = typer.Typer()

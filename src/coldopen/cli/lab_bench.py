@@ -1,0 +1,5 @@
+"""The lab bench command."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""The lab commands for chapters."""
+
+import typer
+
+app = typer.Typer()

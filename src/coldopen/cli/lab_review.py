@@ -1,0 +1,5 @@
+"""The lab review command."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Fetching, listing and clearing models."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""The render command."""
+
+import typer
+
+app = typer.Typer()

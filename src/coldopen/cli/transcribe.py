@@ -1,0 +1,5 @@
+"""The transcribe command."""
+
+import typer
+
+app = typer.Typer()

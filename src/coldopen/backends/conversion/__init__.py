@@ -1,0 +1,1 @@
+"""From a checkpoint to an OpenVINO model. Only the process that `hub` starts imports these."""

@@ -1,0 +1,131 @@
+"""The set of models for a run. Nothing is imported, fetched or loaded until it is used."""
+
+from functools import cached_property
+
+from coldopen.backends.hardware import DEVICES, Hardware, allowed_cores, choose, limit_threads
+from coldopen.backends.protocols import (
+    Embedder,
+    Judge,
+    SentenceEncoder,
+    SpeechDetector,
+    Transcriber,
+    Voice,
+    Writer,
+)
+from coldopen.core.errors import InputError
+
+TRANSCRIBER = "openai/whisper-base"
+CAREFUL_TRANSCRIBER = "openai/whisper-small"
+EMBEDDER = "google/siglip-base-patch16-224"
+WRITER = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+JUDGE = "cross-encoder/nli-deberta-v3-small"
+ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+VOICE = "en_US-john-medium"
+
+
+class Models:
+    """Assign to an attribute to put a model of your own in a default's place.
+
+    `writer`, `transcriber` and `embedder` each name a Hugging Face model or a folder. With
+    `writer_url`, the writer is the model of that name on an OpenAI-compatible server.
+    """
+
+    def __init__(
+        self,
+        device: str = "auto",
+        threads: int | None = None,
+        writer: str | None = None,
+        writer_url: str | None = None,
+        transcriber: str | None = None,
+        embedder: str | None = None,
+    ) -> None:
+        if device not in DEVICES:
+            raise InputError(f"The device must be one of {', '.join(DEVICES)}.")
+        if threads is not None:
+            limit_threads(threads)
+        self._device = device
+        self._threads = threads
+        self._writer = writer
+        self._writer_url = writer_url
+        self._transcriber = transcriber
+        self._embedder = embedder
+        self._voices: dict[str, Voice] = {}
+
+    @cached_property
+    def threads(self) -> int:
+        cores = allowed_cores()
+        return min(self._threads or cores, cores)
+
+    @cached_property
+    def hardware(self) -> Hardware:
+        return choose(self._device, self.threads)
+
+    @cached_property
+    def detector(self) -> SpeechDetector:
+        from coldopen.backends.vad import SileroDetector
+
+        return SileroDetector()
+
+    @cached_property
+    def transcriber(self) -> Transcriber:
+        from coldopen.backends.whisper import Whisper
+
+        return Whisper(self._transcriber or TRANSCRIBER, self.hardware)
+
+    @cached_property
+    def careful_transcriber(self) -> Transcriber:
+        """For the few sentences that reach the screen. A transcriber that the user names is both."""
+        from coldopen.backends.whisper import Whisper
+
+        return (
+            self.transcriber if self._transcriber else Whisper(CAREFUL_TRANSCRIBER, self.hardware)
+        )
+
+    @cached_property
+    def embedder(self) -> Embedder:
+        from coldopen.backends.siglip import Siglip
+
+        return Siglip(self._embedder or EMBEDDER, self.threads)
+
+    @cached_property
+    def writer(self) -> Writer:
+        from coldopen.backends.writer import LocalWriter
+
+        return LocalWriter(self._writer or WRITER, self.threads)
+
+    @cached_property
+    def judge(self) -> Judge:
+        from coldopen.backends.text import EntailmentJudge
+
+        return EntailmentJudge(JUDGE, self.threads)
+
+    @cached_property
+    def english_encoder(self) -> SentenceEncoder:
+        from coldopen.backends.text import MeanEncoder
+
+        return MeanEncoder(ENGLISH_ENCODER, self.threads)
+
+    @cached_property
+    def multilingual_encoder(self) -> SentenceEncoder:
+        from coldopen.backends.text import MeanEncoder
+
+        return MeanEncoder(MULTILINGUAL_ENCODER, self.threads)
+
+    def encoder(self, language: str | None) -> SentenceEncoder:
+        return self.english_encoder if language in ("en", None) else self.multilingual_encoder
+
+    def voice(self, name: str | None = None) -> Voice:
+        """A Piper voice by its name, or by the path of its .onnx file."""
+        name = name or VOICE
+        if name not in self._voices:
+            self._voices[name] = self._make_voice(name)
+        return self._voices[name]
+
+    def speaks(self, language: str | None, voice: str | None = None) -> bool:
+        return self.voice(voice).language == language
+
+    def _make_voice(self, name: str) -> Voice:
+        from coldopen.backends.voice import Piper
+
+        return Piper(name, self.threads)

@@ -1,0 +1,207 @@
+"""Models that are instant and deterministic, yet respond to their input as real ones would."""
+
+import re
+import zlib
+
+import numpy as np
+
+from coldopen.backends.models import Models
+from coldopen.backends.protocols import SPEECH_RATE, SPEECH_STEP, Speech
+from coldopen.core.transcript import Word
+
+STORY = (
+    "The lighthouse at Skerry Point was built in 1887.",
+    "Its first keeper was a young woman named Mara Holt.",
+    "Every night she climbed two hundred steps to light the lamp.",
+    "One winter a storm cut the island off for a month.",
+    "I had never seen waves as high as those.",
+    "The oil ran low and three ships were still at sea.",
+    "She burned her own furniture to keep the light alive.",
+    "Fishermen along the coast still tell the story.",
+    "Today the tower is a museum full of brass and glass.",
+    "Nobody knows what became of her diary.",
+)
+COLOURS = {
+    "red": (255, 0, 0),
+    "green": (0, 200, 0),
+    "blue": (0, 0, 255),
+    "yellow": (255, 255, 0),
+    "cyan": (0, 255, 255),
+    "magenta": (255, 0, 255),
+    "orange": (255, 140, 0),
+    "white": (255, 255, 255),
+    "grey": (128, 128, 128),
+    "black": (0, 0, 0),
+}
+_COMMON = {"a", "an", "and", "are", "as", "at", "in", "is", "it", "of", "on", "the", "to", "was"}
+
+
+def _words(text):
+    return [word for word in re.findall(r"\w+", text.lower()) if word not in _COMMON]
+
+
+def _bag(text, size):
+    slots = [zlib.crc32(word.encode()) % size for word in _words(text)] or [0]
+    return np.bincount(slots, minlength=size)
+
+
+def _unit(rows, size):
+    rows = np.array(rows, np.float32).reshape(-1, size)
+    return rows / np.linalg.norm(rows, axis=1, keepdims=True)
+
+
+class FakeDetector:
+    """Anything louder than -40 dBFS is speech."""
+
+    name = "fake-detector"
+
+    def detect(self, sound):
+        steps = np.pad(sound, (0, -len(sound) % SPEECH_STEP)).reshape(-1, SPEECH_STEP)
+        return (np.sqrt((steps**2).mean(axis=1)) > 0.01).astype(np.float32)
+
+
+class FakeTranscriber:
+    """Hears the script's sentences in turn, and round again, wherever a window is not silent.
+
+    Each burst of sound holds whole sentences, at about 0.4 s a word. The same window always gets
+    the same words. `heard` counts the windows.
+    """
+
+    def __init__(self, script=STORY, language="en"):
+        self.script, self.language = script, language
+        self.name = f"fake-transcriber-{zlib.crc32(repr((script, language)).encode())}"
+        self.heard = 0
+        self._said = 0
+        self._known = {}
+
+    def languages(self, windows):
+        return [{self.language: 1.0} for _ in windows]
+
+    def transcribe(self, windows, language):
+        self.heard += len(windows)
+        return [self._hear(window) for window in windows]
+
+    def _hear(self, window):
+        key = zlib.crc32(window.tobytes())
+        if key not in self._known:
+            edges = np.flatnonzero(np.diff(FakeDetector().detect(window), prepend=0, append=0))
+            bursts = np.minimum(edges * SPEECH_STEP, len(window)).reshape(-1, 2) / SPEECH_RATE
+            self._known[key] = [word for burst in bursts.tolist() for word in self._fill(*burst)]
+        return list(self._known[key])
+
+    def _fill(self, start, end):
+        if end - start < 0.3:
+            return []
+        texts = []
+        for _ in range(max(1, round((end - start) / 4))):
+            texts += self.script[self._said % len(self.script)].split()
+            self._said += 1
+        times = np.linspace(start, end, len(texts) + 1).tolist()
+        return [Word(times[i], times[i + 1], f" {text}") for i, text in enumerate(texts)]
+
+
+class FakeEmbedder:
+    """A picture is its share of each of `COLOURS`, and a text matches the colours it names."""
+
+    name = "fake-embedder"
+    side = 32
+    _size = len(COLOURS) + 22
+
+    def __init__(self):
+        self.seen = 0
+
+    def embed_images(self, images):
+        self.seen += len(images)
+        palette, rows = np.array(list(COLOURS.values())), []
+        for image in images:
+            nearest = np.abs(image.reshape(-1, 1, 3) - palette).sum(axis=2).argmin(axis=1)
+            rows.append(np.bincount(nearest, minlength=self._size))
+        return _unit(rows, self._size)
+
+    def embed_texts(self, texts):
+        rows = [
+            [*(10 * (colour in _words(text)) for colour in COLOURS), *_bag(text, 22)]
+            for text in texts
+        ]
+        return _unit(rows, self._size)
+
+
+class FakeEncoder:
+    """Sentences are alike when they share words."""
+
+    name = "fake-encoder"
+
+    def encode(self, texts):
+        return _unit([_bag(text, 384) for text in texts], 384)
+
+
+class FakeWriter:
+    """Echoes the longest line of the last message, less any "Label:", or calls `reply(chat)`.
+
+    `chats` keeps everything that it was asked.
+    """
+
+    name = "fake-writer"
+
+    def __init__(self, reply=None, languages=("en",)):
+        self.reply = reply or self._echo
+        self.languages = languages
+        self.chats = []
+
+    def writes(self, language):
+        return language in self.languages
+
+    def complete(self, chats, *, max_tokens, temperature=0.0, seed=0, one_line=False):
+        self.chats += chats
+        replies = [self.reply(chat).strip() for chat in chats]
+        return [reply.partition("\n")[0] if one_line else reply for reply in replies]
+
+    @staticmethod
+    def _echo(chat):
+        line = max(chat[-1]["content"].split("\n"), key=len)
+        return re.sub(r"^(\w+( \w+)?:|\d+\.|-)\s+", "", line)
+
+
+class FakeJudge:
+    """Support is the square of the share of the statement's words that the evidence has."""
+
+    name = "fake-judge"
+
+    def support(self, pairs):
+        shares = [
+            np.mean([word in _words(evidence) for word in _words(statement)] or [0])
+            for evidence, statement in pairs
+        ]
+        return np.array(shares, np.float32) ** 2
+
+
+class FakeVoice:
+    """A tone that lasts `SECONDS_PER_WORD` for each word. `spoken` keeps the texts."""
+
+    SECONDS_PER_WORD = 0.36
+    RATE = 22_050
+
+    def __init__(self, name="fake-voice", language="en", pitch=220):
+        self.name, self.language, self.pitch = name, language, pitch
+        self.spoken = []
+
+    def speak(self, text):
+        self.spoken.append(text)
+        times = np.arange(round(len(text.split()) * self.SECONDS_PER_WORD * self.RATE)) / self.RATE
+        return Speech((0.3 * np.sin(2 * np.pi * self.pitch * times)).astype(np.float32), self.RATE)
+
+
+class _FakeModels(Models):
+    def _make_voice(self, name):
+        return FakeVoice(f"fake-{name}", language=name[:2] if name[2:3] == "_" else "en")
+
+
+def fake_models(script=STORY, language="en"):
+    models = _FakeModels(device="cpu")
+    models.detector = FakeDetector()
+    models.transcriber = models.careful_transcriber = FakeTranscriber(script, language)
+    models.embedder = FakeEmbedder()
+    models.english_encoder = models.multilingual_encoder = FakeEncoder()
+    models.writer = FakeWriter()
+    models.judge = FakeJudge()
+    return models

@@ -1,0 +1,86 @@
+"""How an English sentence sounds on its own. Other languages pass these rules untouched."""
+
+import re
+
+from coldopen.writing.words import word_count, words
+
+
+def _pattern(alternatives: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{alternatives})\b", re.IGNORECASE | re.VERBOSE)
+
+
+_OPENER = re.compile(
+    r"""^(?:\W*(?:(?:and|but|so|yet|plus|um+|uh+|oh|yeah|okay|ok|basically|actually|anyway)\b,?
+    | (?:now|well|yes|no|right|also|then|like|look|still|however|again|you\ know|i\ mean
+        |of\ course|in\ fact|for\ (?:example|instance)|by\ the\ way|in\ other\ words),)\s+)+""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_LEANS_BACK = re.compile(
+    r"""\W*(?:he|she|it|they|his|her|its|their|them|this|that|these|those|such|which|because|or
+    |then|also|both|another|either|otherwise|instead|here|same
+    |the\ (?:same|other|latter|second))\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_PRONOUN = _pattern("he|she|it|they|him|them|his|her|their|this|that\\W*$|these|those")
+_POINTS = _pattern(r"""here|this\ one|like\ (?:this|that|so)|you\ (?:can\ |will\ )?see|look\ at
+    |as\ (?:i|we)\ \w+|earlier|mentioned|let's|let\ me|(?:going\ to|gonna)\ (?:show|talk)
+    |on\ (?:the\ )?screen|slide|as\ well|next\ up""")
+_STUMBLES = _pattern(r"""um+|uh+|you\ know|i\ mean|kind\ of|sort\ of|like(?=,)|stuff|whatever
+    |et\ cetera|etc|and\ so\ on|i\ guess|yeah|blah|(\w+),?\ \1""")
+_PERSONAL = _pattern("i|me|my|mine|myself|we|us(?-i:(?<!US))|our|ours")
+_STAKES = _pattern(r"""never|ever|nobody|no\ one|everyone|everything|nothing|only|first|last|most
+    |best|worst|(?:bigg|larg|great|fast|old|strong|deep|high|hard)est|world|history|future
+    |secret\w*|myster\w+|surpris\w+|strange\w*|impossible|incredibl\w|amaz\w+|extraordinary
+    |danger\w*|threat\w*|risk\w*|crisis|disaster|fear\w*|afraid|terrif\w+|fight\w*|battle|war
+    |die|died|death|dead|kill\w*|surviv\w+|life|lives|destroy\w*|lost|fail\w*|problem|wrong
+    |chang\w+|revolution\w*|discover\w*|truth|dream\w*|hope\w*|love\w*|believe\w*|power\w*
+    |millions?|billions?|free(?:dom)?|beautiful|huge|massive|unique|challenge\w*""")
+
+
+def without_opener(text: str) -> str:
+    """The sentence without the "And so," that tied it to the one before."""
+    rest = _OPENER.sub("", text.strip())
+    first = rest.split(" ", 1)[0]
+    return rest[:1].upper() + rest[1:] if first.islower() else rest
+
+
+def leans_back(text: str) -> bool:
+    """Whether the sentence opens on something that only an earlier one explains."""
+    return bool(_LEANS_BACK.match(without_opener(text)))
+
+
+def is_personal(text: str) -> bool:
+    """Whether it speaks of "I" or "we", which a narrator cannot say for someone else."""
+    return bool(_PERSONAL.search(text))
+
+
+def is_question(text: str) -> bool:
+    return text.rstrip("\"'”’») ").endswith(("?", "？", "؟"))
+
+
+def is_whole(text: str) -> bool:
+    """Whether it starts and ends as a sentence does."""
+    text = text.strip("\"'“”‘’«»()¿¡ ")
+    ends = text.endswith((*".!?。！？؟।",)) and not text.endswith("..")
+    return ends and not text[0].islower() and text[0] not in ".…"
+
+
+def clarity(text: str) -> float:
+    """From 1, for a sentence that a newcomer would follow, down to about -1."""
+    tokens = words(text)
+    symbols = sum(t[0].isdigit() or (len(t) == 1 and t not in "aAIyeo") for t in tokens)
+    faults = (
+        0.55 * leans_back(text)
+        + 0.12 * (without_opener(text) != text.strip())
+        + 0.12 * min(3, len(_PRONOUN.findall(text)))
+        + 0.4 * min(2, len(_POINTS.findall(text)))
+        + 0.35 * min(2, len(_STUMBLES.findall(text)))
+        + 0.4 * (not is_whole(text))
+        + 0.2 * min(4, max(0, symbols - 1))
+    )
+    return max(-1.0, 1 - faults)
+
+
+def stakes(text: str) -> float:
+    """From 0 to 1: how much the words promise danger, wonder, change or strong feeling."""
+    return min(1.0, len(_STAKES.findall(text)) * 5 / max(10, word_count(text)))

@@ -1,0 +1,43 @@
+"""Checking a written line against its evidence."""
+
+from collections.abc import Sequence
+
+from coldopen.backends.protocols import Judge
+from coldopen.writing.words import FUNCTION_WORDS, content, names, numbers, plain, stem, words
+
+SUPPORT = 0.8  # the judge's probability from which a statement counts as following
+
+# Words with which a question can look ahead without claiming anything.
+_OPEN_WORDS = content("""
+    happen next future mean become come make take work last live hold keep stay deliver prove
+    change end lead far long possible worth true matter really need find answer story tell know
+    lie ahead succeed achieve do help use explain different good best look start begin
+""")
+
+
+def invented(statement: str, evidence: str, title: str = "") -> list[str]:
+    """The statement's names and numbers that neither the evidence nor the title holds."""
+    known = f"{evidence} {title}"
+    known_words = {plain(word) for word in words(known)}
+    strangers = [name for name in names(statement) if plain(name) not in known_words]
+    # An opening word has a capital either way, so it must be ordinary or come from the evidence.
+    for first in words(statement)[:1]:
+        ordinary = plain(first) in FUNCTION_WORDS or first[0].isdigit() or numbers(first)
+        if not ordinary and stem(first) not in content(known) and first not in strangers:
+            strangers.append(first)
+    return strangers + sorted(numbers(statement) - numbers(known))
+
+
+def supported(pairs: Sequence[tuple[str, str]], judge: Judge, title: str = "") -> list[bool]:
+    """For each (evidence, statement), whether the statement invents nothing and follows."""
+    clean = [i for i, (evidence, said) in enumerate(pairs) if not invented(said, evidence, title)]
+    scores = (
+        dict(zip(clean, judge.support([pairs[i] for i in clean]), strict=True)) if clean else {}
+    )
+    return [bool(scores.get(index, 0) >= SUPPORT) for index in range(len(pairs))]
+
+
+def assumes_nothing(question: str, evidence: str, title: str = "") -> bool:
+    """Whether a question speaks only of things that the evidence or the title brings up."""
+    foreign = content(question) - content(f"{evidence} {title}") - _OPEN_WORDS
+    return not foreign and not invented(question, evidence, title)

@@ -1,0 +1,115 @@
+"""The picture at given times: upright, square-pixelled, progressive and BT.709."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
+
+import av
+import av.filter
+import numpy as np
+
+from coldopen.core.errors import InputError
+from coldopen.core.pictures import Image
+from coldopen.core.spans import clock
+from coldopen.media.decoder import Decoded, Decoder
+from coldopen.media.normalise import TICK, Format, Normaliser, Size, add_source, even_size
+from coldopen.media.probe import MediaInfo
+
+NEAR = 1.5  # seconds ahead that are reached sooner by decoding on than by seeking
+
+
+def frames_at(
+    info: MediaInfo, times: Iterable[float], size: Size | None = None, *, threads: int = 0
+) -> Iterator[av.VideoFrame]:
+    """The yuv420p frame that shows at each time, scaled to `size` (width, height).
+
+    Times may come in any order, and lazily; one call for many clips opens the file once. Where
+    picture is missing, the frame before is held. A frame that repeats is the same object.
+    """
+    return _converted(info, times, size or even_size(info.picture), "yuv420p", threads)
+
+
+def images_at(
+    info: MediaInfo, times: Iterable[float], height: int | None = None, *, threads: int = 0
+) -> Iterator[Image]:
+    """The picture at each time as RGB, at its displayed size or `height` pixels high."""
+    video = info.picture
+    height = height or video.height
+    size = max(1, round(video.width * height / video.height)), height
+    for frame in _converted(info, times, size, "rgb24", threads):
+        yield np.array(frame.to_ndarray(), np.uint8, order="C")
+
+
+def image_at(info: MediaInfo, time: float, height: int | None = None) -> Image:
+    [image] = images_at(info, [time], height)
+    return image
+
+
+def _converted(
+    info: MediaInfo, times: Iterable[float], size: Size, format: Format, threads: int
+) -> Iterator[av.VideoFrame]:
+    normalise = Normaliser(info.picture, size, format)
+    source = None
+    with Decoder(info, threads=threads) as decoder:
+        for shown in _showing(decoder, times):
+            if shown is not source:
+                source, frame = shown, normalise(shown.frame, shown.pixel)
+            yield frame
+
+
+def _showing(decoder: Decoder, times: Iterable[float]) -> Iterator[Decoded]:
+    now: Decoded | None = None
+    following: Decoded | None = None
+    asked = 0.0
+    for time in times:
+        time = min(max(time, decoder.video.start), decoder.video.end) + decoder.snap
+        behind = now is None or time < min(now.time, asked)
+        if behind or (following and time > following.time + NEAR):
+            run = _progressive(decoder.frames_from(time - decoder.snap), time - 0.2)
+            now = next(run, None) or _last_before(decoder, time)
+            following = next(run, None)
+        while following and following.time <= time:
+            now, following = following, next(run, None)
+        assert now is not None
+        asked = time
+        yield now
+
+
+def _last_before(decoder: Decoder, time: float) -> Decoded:
+    """For a time from which nothing decodes up to the film's end."""
+    back = 1.0
+    while back < 3 * time + 3:
+        if last := deque(decoder.frames_from(max(0, time - back)), maxlen=1):
+            return last[0]
+        back *= 3
+    raise InputError(f"The picture of {decoder.info.path} cannot be decoded at {clock(time)}.")
+
+
+def _progressive(run: Iterator[Decoded], needed_from: float) -> Iterator[Decoded]:
+    """The frames with combing removed, each at the time of its first field."""
+
+    def kind(item: Decoded) -> tuple[int, int, str] | None:
+        frame = item.frame
+        combed = frame.interlaced_frame and item.time >= needed_from
+        return (frame.width, frame.height, frame.format.name) if combed else None
+
+    for combed, items in groupby(run, key=kind):
+        yield from _deinterlaced(items) if combed else items
+
+
+def _deinterlaced(items: Iterator[Decoded]) -> Iterator[Decoded]:
+    graph, waiting = av.filter.Graph(), None
+    for count, item in enumerate(items):
+        if waiting is None:
+            source = add_source(graph, item.frame)
+            graph.link_nodes(source, graph.add("bwdif", "send_frame"), graph.add("buffersink"))
+            graph.configure()
+        item.frame.pts, item.frame.time_base = count, TICK
+        graph.vpush(item.frame)
+        if waiting is not None:  # the filter works one frame behind
+            yield replace(waiting, frame=graph.vpull())
+        waiting = item
+    if waiting is not None:
+        graph.vpush(None)
+        yield replace(waiting, frame=graph.vpull())

@@ -1,0 +1,1 @@
+"""Models that `coldopen lab train` makes, and their inference. Training imports these."""

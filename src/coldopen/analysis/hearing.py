@@ -1,0 +1,179 @@
+"""What is heard in a film. Each part is worked out when it is first asked for."""
+
+import logging
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from coldopen.analysis.corrections import save_for_correcting, with_corrections
+from coldopen.analysis.glossary import Glossary
+from coldopen.analysis.languages import language_code
+from coldopen.analysis.sentences import sentences_of
+from coldopen.analysis.snapping import snapped
+from coldopen.analysis.soundtrack import LOUDNESS_STEP, SILENCE, Soundtrack
+from coldopen.analysis.subtitles import read_subtitles
+from coldopen.analysis.transcribing import heard_words, voted_language
+from coldopen.analysis.verifying import verified
+from coldopen.analysis.windows import packed
+from coldopen.backends.models import Models
+from coldopen.core.errors import InputError
+from coldopen.core.pictures import Floats
+from coldopen.core.spans import Span, merged
+from coldopen.core.transcript import Sentence, Transcript
+from coldopen.media.probe import MediaInfo
+from coldopen.store.cache import Cache
+from coldopen.store.hashing import content_hash
+
+__all__ = ["LOUDNESS_STEP", "Hearing"]
+
+log = logging.getLogger("coldopen")
+
+
+class Hearing:
+    """`corrections` is the output folder, where the user may have edited a saved transcript."""
+
+    def __init__(
+        self,
+        media: MediaInfo | None,
+        models: Models,
+        cache: Cache,
+        *,
+        subtitles: Path | str | None = None,
+        language: str | None = None,
+        audio_track: int | None = None,
+        glossary: Glossary | None = None,
+        corrections: Path | None = None,
+    ) -> None:
+        self._media, self._models, self._cache = media, models, cache
+        self._subtitles = Path(subtitles) if subtitles else None
+        self._language = language_code(language) if language else None
+        self._audio_track = audio_track
+        self._glossary = glossary
+        self._corrections = corrections
+        if media and audio_track is not None and not 0 <= audio_track < len(media.audio):
+            have = f"sound tracks 0 to {len(media.audio) - 1}"
+            have = {0: "no sound", 1: "only sound track 0"}.get(len(media.audio), have)
+            raise InputError(
+                f"{media.path.name} has {have}, so track {audio_track} cannot be used."
+            )
+        # Read now, so that a bad file fails before a model loads.
+        self._given = read_subtitles(subtitles, self._language) if subtitles else None
+
+    @property
+    def track(self) -> int | None:
+        """The sound track that is used, or None if there is no sound."""
+        return self._soundtrack.track if self._soundtrack else None
+
+    @cached_property
+    def speech(self) -> list[Span]:
+        """Where the detector hears speech; without sound, where the subtitles have it."""
+        if self._soundtrack:
+            return self._soundtrack.speech
+        return merged(sentence.span for sentence in self.transcript.sentences)
+
+    @cached_property
+    def loudness(self) -> Floats:
+        """dBFS for each `LOUDNESS_STEP` seconds."""
+        if self._soundtrack:
+            return self._soundtrack.loudness
+        duration = self._media.duration if self._media else 0.0
+        return np.full(int(np.ceil(duration / LOUDNESS_STEP)), SILENCE, np.float32)
+
+    @cached_property
+    def transcript(self) -> Transcript:
+        transcript = self._heard() if self._given is None else self._fitted(self._given)
+        if self._corrections:
+            transcript = with_corrections(transcript, Path(self._corrections), self._hash)
+        return Transcript(transcript.language, tuple(self._spelt(transcript.sentences)))
+
+    @cached_property
+    def sentence_vectors(self) -> Floats:
+        """A unit row for each sentence of the transcript."""
+        texts = [sentence.text for sentence in self.transcript.sentences]
+        if not texts:
+            return np.zeros((0, 0), np.float32)
+        encoder = self._models.encoder(self.transcript.language)
+        key = ("sentence vectors", encoder.name, "\n".join(texts))
+        return self._cache.arrays(key, lambda: {"vectors": encoder.encode(texts)})["vectors"]
+
+    def verified(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+        """The sentences heard again by the better transcriber. One call for all is cheapest."""
+        if not sentences or not self._soundtrack or not self.transcript.language:
+            return list(sentences)
+        return self._spelt(
+            verified(
+                sentences,
+                self._soundtrack,
+                self.transcript.language,
+                self._models.careful_transcriber,
+                self._cache,
+                from_subtitles=self._given is not None,
+            )
+        )
+
+    def save(self, folder: Path) -> list[Path]:
+        """Write transcript.json and transcript.srt so that edits come back as corrections."""
+        return save_for_correcting(self.transcript, folder, self._hash)
+
+    @cached_property
+    def _hash(self) -> str:
+        path = self._media.path if self._media else self._subtitles
+        return content_hash(path, self._cache) if path else ""
+
+    @cached_property
+    def _soundtrack(self) -> Soundtrack | None:
+        media = self._media
+        if media is None or not media.audio:
+            return None
+        numbers = range(len(media.audio)) if self._audio_track is None else [self._audio_track]
+        tracks = [Soundtrack(media, n, self._models.detector, self._cache) for n in numbers]
+        if len(tracks) == 1:
+            return tracks[0]
+        # A dub or a commentary has speech too, so an earlier track wins unless it has far less.
+        shares = [track.sampled_speech() for track in tracks]
+        chosen = next(
+            t for t, share in zip(tracks, shares, strict=True) if share >= max(shares) / 2
+        )
+        log.warning(
+            "%s has %d sound tracks; using track %d (from 0)%s. Choose another with --audio-track.",
+            media.path.name,
+            len(tracks),
+            chosen.track,
+            ", which has the speech" if max(shares) else "",
+        )
+        return chosen
+
+    def _heard(self) -> Transcript:
+        track, transcriber = self._soundtrack, self._models.transcriber
+        if track is None:
+            if self._media:
+                log.warning("%s has no sound.", self._media.path.name)
+            return Transcript(None)
+        windows = packed(track.speech, track.loudness, track.media.duration)
+        if windows:
+            language = self._language or voted_language(track, windows, transcriber, self._cache)
+            heard = heard_words(track, windows, language, transcriber, self._cache)
+            if words := snapped([word for words in heard for word in words], track.speech):
+                return Transcript(language, tuple(sentences_of(words, language)))
+        log.warning("Nobody speaks in %s.", track.media.path.name)
+        return Transcript(None)
+
+    def _fitted(self, given: Transcript) -> Transcript:
+        """Subtitles without what lies past the film's end."""
+        if self._media is None:
+            return given
+        duration = self._media.duration
+        kept = tuple(s for s in given.sentences if s.span.middle < duration)
+        if len(kept) < len(given.sentences):
+            message = f"{len(given.sentences) - len(kept)} of the subtitles' sentences lie past"
+            message += f" the end of {self._media.path.name}"
+            if not kept:
+                raise InputError(f"All {message}; check that their times start from zero.")
+            log.warning("%s, and are left out.", message)
+        return Transcript(given.language, kept)
+
+    def _spelt(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+        glossary = self._glossary
+        return [glossary.spell_sentence(s) if glossary else s for s in sentences]

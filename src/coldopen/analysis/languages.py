@@ -1,0 +1,26 @@
+"""Which language a text is in, and the codes that stand for languages."""
+
+from collections.abc import Sequence
+
+from coldopen.core.errors import InputError
+
+_SAMPLES = 2000
+
+
+def language_code(name: str) -> str:
+    """The ISO 639-1 code for what a user may type: "pt", "pt-BR", "por" or "PT"."""
+    import langcodes
+
+    if not langcodes.tag_is_valid(name) or not (code := langcodes.get(name).language):
+        raise InputError(f'"{name}" is not a language code; give one such as en, es or ja.')
+    return {"fil": "tl", "nb": "no", "cmn": "zh"}.get(code, code)
+
+
+def language_of_text(parts: Sequence[str]) -> str | None:
+    """The language of words or sentences, judged from all through them."""
+    import py3langid
+
+    sample = " ".join(parts[:: len(parts) // _SAMPLES + 1]).lower()
+    if not sample.strip():
+        return None
+    return next(code for code, _ in py3langid.rank(sample) if len(code) == 2)

@@ -1,0 +1,134 @@
+"""A few sentences heard again by a better transcriber, for their exact words and times."""
+
+from collections.abc import Sequence
+from dataclasses import astuple, replace
+from difflib import SequenceMatcher
+
+from coldopen.analysis.sentences import ends_sentence, sentence_from
+from coldopen.analysis.snapping import snapped
+from coldopen.analysis.soundtrack import Soundtrack
+from coldopen.analysis.windows import WINDOW, Window
+from coldopen.analysis.words import bare, retimed
+from coldopen.backends.protocols import Transcriber
+from coldopen.core.progress import task
+from coldopen.core.spans import Span
+from coldopen.core.transcript import Sentence, Word
+from coldopen.store.cache import Cache
+
+_GAP = 0.5  # seconds of silence between sentences that share a window
+_LOOSE, _TIGHT = 0.8, 0.12  # seconds heard around a subtitle's times, and around a transcriber's
+_SAME = 0.6  # the likeness below which two hearings are not of one sentence
+
+
+def verified(
+    sentences: Sequence[Sentence],
+    track: Soundtrack,
+    language: str,
+    transcriber: Transcriber,
+    cache: Cache,
+    *,
+    from_subtitles: bool,
+) -> list[Sentence]:
+    """Subtitles and corrected sentences keep their words, and take only the times."""
+    margin = _LOOSE if from_subtitles else _TIGHT
+    spans = [
+        Span(
+            round(max(0.0, s.start - margin), 3),
+            round(min(track.media.duration, s.end + margin), 3),
+        )
+        for s in sentences
+    ]
+
+    def key(span: Span) -> tuple[object, ...]:
+        return "heard again", *track.key, transcriber.name, language, span.start, span.end
+
+    def hear(windows: list[Window]) -> None:
+        results = transcriber.transcribe([w.sound(track.excerpt) for w in windows], language)
+        for window, words in zip(windows, results, strict=True):
+            for span, found in zip(window.parts, window.placed(words), strict=True):
+                heard[span] = found
+
+    wanted = {span: s for span, s in zip(spans, sentences, strict=True) if 0 < span.length < WINDOW}
+    cached = {span: cache.get_json(key(span)) for span in wanted}
+    heard = {span: [Word(*r) for r in rows] for span, rows in cached.items() if rows is not None}
+    if missing := sorted(wanted.keys() - heard.keys()):
+        with task("Checking the quotes"):
+            windows = _filled(missing)
+            hear(windows)
+            # A transcriber may skip one of several unrelated sentences.
+            shared = [span for window in windows if len(window.parts) > 1 for span in window.parts]
+            if skipped := [s for s in shared if len(heard[s]) * 2 < len(wanted[s].words)]:
+                hear([Window((span,)) for span in skipped])
+        for span in missing:
+            cache.put_json(key(span), [astuple(word) for word in heard[span]])
+    return [
+        _revised(
+            sentence,
+            snapped(heard.get(span, []), [part for part in track.speech if part.overlap(span)]),
+            keep_words=from_subtitles or sentence.corrected,
+            keep_times=not from_subtitles,
+        )
+        for sentence, span in zip(sentences, spans, strict=True)
+    ]
+
+
+def _filled(spans: Sequence[Span]) -> list[Window]:
+    """First fit, longest first; then each window in the film's order."""
+    groups: list[list[Span]] = []
+    for span in sorted(spans, key=lambda span: -span.length):
+        fitting = (group for group in groups if Window((*group, span), _GAP).length <= WINDOW)
+        if (group := next(fitting, None)) is None:
+            groups.append(group := [])
+        group.append(span)
+    return [Window(tuple(sorted(group)), _GAP) for group in groups]
+
+
+def _revised(sentence: Sentence, heard: list[Word], keep_words: bool, keep_times: bool) -> Sentence:
+    if not heard or not sentence.words:
+        return sentence
+    old = [word.text for word in sentence.words]
+    if keep_times:
+        heard = [word for word in heard if sentence.start < word.end and word.start < sentence.end]
+    else:
+        heard = _best_run(old, heard)
+    said = SequenceMatcher(None, bare(sentence.text), "".join(bare(w.text) for w in heard), False)
+    if not heard or said.ratio() < _SAME:
+        return sentence
+    words = retimed(old, heard) if keep_words else _as_sentence(heard, old)
+    if keep_times:  # the first hearing knew the words on either side, so its edges are better
+        words = [
+            replace(w, start=max(w.start, sentence.start), end=min(w.end, sentence.end))
+            for w in words
+        ]
+        words[0] = replace(words[0], start=sentence.start)
+        words[-1] = replace(words[-1], end=sentence.end)
+    return sentence_from(words, corrected=sentence.corrected)
+
+
+def _best_run(texts: list[str], heard: list[Word]) -> list[Word]:
+    """The heard words without those of the sentences before and after."""
+    matcher = SequenceMatcher(None, autojunk=False)
+    matcher.set_seq2(bare("".join(texts)))
+    said = [bare(word.text) for word in heard]
+
+    def likeness(first: int, last: int) -> float:
+        matcher.set_seq1("".join(said[first:last]))
+        return matcher.ratio()
+
+    first = max(range(min(12, len(heard))), key=lambda first: likeness(first, len(heard)))
+    lasts = range(len(heard), max(first, len(heard) - 12), -1)
+    return heard[first : max(lasts, key=lambda last: likeness(first, last))]
+
+
+def _as_sentence(heard: list[Word], old: list[str]) -> list[Word]:
+    """Heard among strangers, a sentence may have lost its capital or its full stop."""
+    words = list(heard)
+    opening = words[0].text.lstrip()
+    if old[0].lstrip()[:1].isupper() and opening.islower():
+        words[0] = replace(words[0], text=" " + opening[0].upper() + opening[1:])
+    if ends_sentence(old[-1]) and (
+        not ends_sentence(words[-1].text) or words[-1].text[-2:] == ".."
+    ):
+        stop = old[-1].rstrip("\"'”’»)」")[-1]
+        words[-1] = replace(words[-1], text=words[-1].text.rstrip(",;:-.") + stop)
+    return words

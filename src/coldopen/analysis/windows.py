@@ -1,0 +1,89 @@
+"""Speech packed into the 30-second windows that a transcriber hears, and its words put back."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from coldopen.analysis.soundtrack import LOUDNESS_STEP, at_usual_level
+from coldopen.backends.protocols import SPEECH_RATE
+from coldopen.core.pictures import Floats
+from coldopen.core.spans import Span, merged
+from coldopen.core.transcript import Word
+
+WINDOW = 29.9
+_MARGIN = 0.4  # seconds kept on each side of speech; the rest of a pause is left out
+_LONGEST_RUN = 12.0
+_CLEAR_PAUSE = 0.7  # a window that ends in a shorter one probably ends inside a sentence
+_BAD_CUT = 0.5  # what ending without any pause costs, in windows
+
+
+@dataclass(frozen=True)
+class Window:
+    """Parts of a sound track, heard one after another with `gap` seconds of silence between."""
+
+    parts: tuple[Span, ...]
+    gap: float = 0.0
+
+    @property
+    def length(self) -> float:
+        return sum(part.length + self.gap for part in self.parts) - self.gap
+
+    def sound(self, read: Callable[[Span], Floats]) -> Floats:
+        silence = np.zeros(round(self.gap * SPEECH_RATE), np.float32)
+        sounds = [sound for part in self.parts for sound in (read(part), silence)]
+        return at_usual_level(np.concatenate(sounds[:-1]))
+
+    def placed(self, words: Sequence[Word]) -> list[list[Word]]:
+        """The words of each part, in the film's time."""
+        starts = list(accumulate((part.length + self.gap for part in self.parts[:-1]), initial=0.0))
+        placed: list[list[Word]] = [[] for _ in self.parts]
+        for word in words:
+            index = max(0, bisect_right(starts, (word.start + word.end + self.gap) / 2) - 1)
+            part = self.parts[index]
+            start, end = (
+                round(min(max(part.start + time - starts[index], part.start), part.end), 3)
+                for time in (word.start, word.end)
+            )
+            placed[index].append(replace(word, start=start, end=end))
+        return placed
+
+
+def packed(speech: Sequence[Span], loudness: Floats, duration: float) -> list[Window]:
+    """As few windows as will hold the speech, while ending in the clearest pauses."""
+    runs = [run for span in speech for run in _short_runs(span, loudness)]
+    if not runs:
+        return []
+    pauses = [after.start - before.end for before, after in pairwise(runs)]
+    margins = [min(_MARGIN, pause / 2) for pause in pauses]
+    parts = [
+        Span(round(max(0.0, run.start - before), 3), round(min(duration, run.end + after), 3))
+        for run, before, after in zip(runs, [_MARGIN, *margins], [*margins, _MARGIN], strict=True)
+    ]
+    ends = list(accumulate((part.length for part in parts), initial=0.0))
+    cuts = [_BAD_CUT * max(0.0, 1 - pause / _CLEAR_PAUSE) for pause in pauses] + [0.0]
+    costs, firsts = [0.0], []
+    for last in range(1, len(ends)):
+        first = min(range(bisect_right(ends, ends[last] - WINDOW), last), key=costs.__getitem__)
+        firsts.append(first)
+        costs.append(costs[first] + 1 + cuts[last - 1])
+    windows, last = [], len(parts)
+    while last:
+        windows.append(Window(tuple(merged(parts[firsts[last - 1] : last], 0.002))))
+        last = firsts[last - 1]
+    return windows[::-1]
+
+
+def _short_runs(span: Span, loudness: Floats) -> Iterator[Span]:
+    """Speech that never pauses, parted at its quietest moments."""
+    start = span.start
+    while span.end - start > _LONGEST_RUN:
+        first = round((start + _LONGEST_RUN / 3) / LOUDNESS_STEP)
+        last = round(min(start + _LONGEST_RUN, span.end - 1) / LOUDNESS_STEP)
+        levels = np.convolve(loudness[first:last], np.ones(7), "valid")
+        cut = round((first + int(levels.argmin()) + 3.5) * LOUDNESS_STEP, 3)
+        yield Span(start, cut)
+        start = cut
+    yield Span(start, span.end)

@@ -20,7 +20,7 @@ _NO_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
 
 def read_text(path: Path | str) -> str:
     """A text file in whatever encoding it was saved, with "\\n" at the ends of its lines."""
-    from charset_normalizer import from_bytes
+    from chardet import EncodingEra, detect
 
     try:
         with Path(path).open("rb") as file:
@@ -29,10 +29,12 @@ def read_text(path: Path | str) -> str:
         raise InputError(f"Cannot read {path}: {reason(error)}.") from error
     if len(data) > MAX_TEXT_BYTES:
         raise InputError(f"{path} is over the limit of {MAX_TEXT_BYTES // 10**6} MB for text.")
-    text = from_bytes(data).best()
-    if text is None:
+    encoding = detect(
+        data, encoding_era=EncodingEra.MODERN_WEB, max_bytes=MAX_TEXT_BYTES, prefer_superset=True
+    )["encoding"]
+    if encoding is None:
         raise InputError(f"{path} is not a text file.")
-    return str(text).replace("\r\n", "\n").replace("\r", "\n")
+    return data.decode(encoding, "replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def encoded(text: str) -> bytes:

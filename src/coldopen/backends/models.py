@@ -90,9 +90,9 @@ class Models:
 
     @cached_property
     def writer(self) -> Writer:
-        from coldopen.backends.writer import LocalWriter
+        from coldopen.backends.writer.local import LocalWriter
 
-        return LocalWriter(self._writer or WRITER, self.threads)
+        return LocalWriter(self._writer or WRITER, self.hardware)
 
     @cached_property
     def judge(self) -> Judge:

@@ -1,0 +1,1 @@
+"""Language models that write: local ones, and those on a server."""

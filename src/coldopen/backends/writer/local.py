@@ -1,0 +1,123 @@
+"""A chat model that runs on this machine."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from os.path import commonprefix
+
+import numpy as np
+
+from coldopen.backends import hub
+from coldopen.backends.hardware import Hardware
+from coldopen.backends.protocols import Message
+from coldopen.backends.writer.chat import ChatFormat
+from coldopen.backends.writer.tree import Network, Tree
+from coldopen.core.errors import ModelError
+from coldopen.core.pictures import Floats
+
+# Each token is compared with the whole tree, so past this size it pays to start another.
+_TREE_TOKENS = 2048
+_NUCLEUS = 0.9
+_CANDIDATES = 50
+
+
+class LocalWriter:
+    def __init__(self, source: str, hardware: Hardware) -> None:
+        self._hardware = hardware
+        self._lock = threading.Lock()
+        self.recipe = hub.Recipe(source, "int8-1", "coldopen.backends.conversion.writer:convert")
+
+    @property
+    def name(self) -> str:
+        return self.recipe.name
+
+    def writes(self, language: str) -> bool:
+        """SmolLM2 knows only English. Any other model is the user's choice for this film."""
+        return language == "en" or "smollm2" not in self.recipe.source.lower()
+
+    def complete(
+        self,
+        chats: Sequence[Sequence[Message]],
+        *,
+        max_tokens: int,
+        temperature: float = 0.0,
+        seed: int = 0,
+        one_line: bool = False,
+    ) -> list[str]:
+        prompts = [self._format.encode(chat) for chat in chats]
+        if any(len(prompt) + max_tokens > self._format.context for prompt in prompts):
+            limit = self._format.context
+            raise ModelError(f"The text is too long for the writer, which reads {limit} tokens.")
+        replies: list[str] = []
+        random = np.random.default_rng(seed)
+        with self._lock:
+            for group in _groups(prompts, max_tokens):
+                try:
+                    replies += self._decode(group, max_tokens, temperature, random, one_line)
+                except BaseException:
+                    self.__dict__.pop("_tree", None)  # the network may be half-way through a pass
+                    raise
+        return replies
+
+    def _decode(
+        self,
+        prompts: list[list[int]],
+        max_tokens: int,
+        temperature: float,
+        random: np.random.Generator,
+        one_line: bool,
+    ) -> list[str]:
+        tree = self._tree
+        # What an earlier call has read is kept while it saves more than it costs.
+        if len(tree) > min(8 * tree.known(prompts[0]), 1.5 * _TREE_TOKENS):
+            tree.clear()
+        tips = {index: tree.add(prompt) for index, prompt in enumerate(prompts)}
+        replies: list[list[int]] = [[] for _ in prompts]
+        while tips:
+            scored = zip(list(tips.items()), tree.logits(list(tips.values())), strict=True)
+            for (index, tip), logits in scored:
+                token = _pick(logits, temperature, random)
+                reply = replies[index]
+                reply.append(token)
+                line_ended = one_line and "\n" in self._format.decode(reply).lstrip()
+                if token in self._format.ends or len(reply) >= max_tokens or line_ended:
+                    del tips[index]
+                else:
+                    tips[index] = tree.add([token], tip)
+        texts = [self._format.decode(reply).strip() for reply in replies]
+        return [text.partition("\n")[0].strip() for text in texts] if one_line else texts
+
+    @cached_property
+    def _format(self) -> ChatFormat:
+        return ChatFormat(hub.prepared(self.recipe))
+
+    @cached_property
+    def _tree(self) -> Tree:
+        return Tree(self._network)
+
+    @cached_property
+    def _network(self) -> Network:
+        from coldopen.backends.writer.networks import OpenVinoNetwork
+
+        return OpenVinoNetwork(hub.prepared(self.recipe), self._hardware.threads)
+
+
+def _groups(prompts: list[list[int]], max_tokens: int) -> Iterator[list[list[int]]]:
+    """Runs of prompts of about equal cost, each of which fits in a tree."""
+    if not prompts:
+        return
+    shared = len(commonprefix(prompts))
+    own = sum(len(prompt) - shared + max_tokens for prompt in prompts)
+    count = min(len(prompts), -(-own // max(_TREE_TOKENS - shared, shared)))
+    for indices in np.array_split(np.arange(len(prompts)), count):
+        yield [prompts[index] for index in indices]
+
+
+def _pick(logits: Floats, temperature: float, random: np.random.Generator) -> int:
+    if temperature <= 0:
+        return int(logits.argmax())
+    best = np.argpartition(logits, -_CANDIDATES)[-_CANDIDATES:]
+    best = best[np.argsort(-logits[best])]
+    weights = np.exp((logits[best] - logits[best[0]]).astype(float) / temperature)
+    weights[np.cumsum(weights) - weights > _NUCLEUS * weights.sum()] = 0
+    return int(random.choice(best, p=weights / weights.sum()))

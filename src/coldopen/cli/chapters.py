@@ -1,5 +1,118 @@
 """The chapters, summary and thumbnail commands."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
+from typer import Option
+
+from coldopen.cli.common import Film, FilmOptions, Input, Json, Output, command
+from coldopen.core.errors import InputError
 
 app = typer.Typer()
+
+Saved = Annotated[
+    Path | None, Option("--output", "-o", metavar="DIR", help="Also write the files there.")
+]
+
+
+@command(app)
+def chapters(
+    source: Input,
+    options: FilmOptions,
+    count: Annotated[
+        int | None, Option(min=1, metavar="N", help="How many.  [default: as many as are found]")
+    ] = None,
+    titles: Annotated[
+        bool, Option("--titles/--no-titles", help="Without titles, no language model is loaded.")
+    ] = True,
+    json: Json = False,
+    vtt: Annotated[bool, Option("--vtt", help="Print WebVTT.")] = False,
+    embed: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Copy the film there with its chapters, without re-encoding."),
+    ] = None,
+    output: Saved = None,
+) -> None:
+    """Print chapters that paste into YouTube.
+
+    If you have edited chapters.txt or chapters.json in the film's folder, your list is used.
+
+    \b
+    Examples:
+      coldopen chapters talk.mp4
+      coldopen chapters talk.srt --count 6 --json
+      coldopen chapters talk.mp4 --embed talk-with-chapters.mp4
+    """
+    from coldopen.store.outputs import write_editable
+    from coldopen.summary import chapter_files
+    from coldopen.summary.embed import check, embed_chapters
+
+    if json and vtt:
+        raise InputError("Choose either --json or --vtt.")
+    project = options.open(source, folder=output)
+    if embed:
+        check(project.analysis.media, embed)
+    found = project.chapters(count, titles)
+    if output:
+        chapter_files.save_chapters(found, output)
+        if vtt:
+            write_editable(output / "chapters.vtt", chapter_files.as_webvtt(found))
+    if embed:
+        embed_chapters(project.analysis.media, found, embed)
+    form = chapter_files.as_webvtt if vtt else chapter_files.as_text
+    typer.echo((chapter_files.as_json if json else form)(found), nl=False)
+
+
+@command(app)
+def summary(
+    source: Input,
+    options: FilmOptions,
+    json: Json = False,
+    weights: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Use a summarizer trained by `coldopen lab`; it is unchecked."),
+    ] = None,
+    output: Saved = None,
+) -> None:
+    """Print a summary of the film and of each chapter, as Markdown.
+
+    With -o, the keyframes are saved as well, and summary.md shows them.
+
+    \b
+    Examples:
+      coldopen summary talk.mp4
+      coldopen summary talk.mp4 -o notes
+      coldopen summary talk.srt --json
+    """
+    from coldopen.summary import documents
+
+    project = options.open(source, folder=output)
+    result = project.summary(weights)
+    if output:
+        project.write_summary(result)
+    film = documents.link(source, Path()) if project.analysis.media else ""
+    text = documents.as_json(result) if json else documents.as_markdown(result, film, output)
+    typer.echo(text, nl=False)
+
+
+@command(app)
+def thumbnail(
+    film: Film,
+    options: FilmOptions,
+    text: Annotated[
+        str | None, Option(metavar="WORDS", help="The headline; five words read best, '' is none.")
+    ] = None,
+    time: Annotated[
+        float | None, Option(min=0, metavar="SECONDS", help="The frame.  [default: the best]")
+    ] = None,
+    output: Output = None,
+) -> None:
+    """Make a 1280x720 thumbnail with a headline, and three alternatives.
+
+    \b
+    Examples:
+      coldopen thumbnail film.mp4
+      coldopen thumbnail film.mp4 --text "Is it worth it?" --time 95.5
+    """
+    typer.echo(options.open(film, folder=output).thumbnail(text, time))

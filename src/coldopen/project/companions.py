@@ -1,4 +1,4 @@
-"""What is published beside the teaser: chapters, a summary, a thumbnail and the page of them all."""
+"""What is published beside the teaser: chapters, a summary, a thumbnail and their page."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -32,11 +32,17 @@ class Companions:
 
         return outline(self.analysis, self.folder, count, titles)
 
-    def summary(self) -> "Summary":
-        """A paragraph on the whole film, and a sentence or two on each chapter."""
-        from coldopen.summary.digest import summarize
+    def summary(self, weights: Path | None = None) -> "Summary":
+        """A paragraph on the whole film, and a sentence or two on each chapter.
 
-        return summarize(self.analysis, self.chapters(), self.title)
+        With `weights`, a summarizer trained by `coldopen lab` writes them and picks the keyframes.
+        """
+        from coldopen.summary import digest, trained
+
+        if weights is None:
+            return digest.summarize(self.analysis, self.chapters(), self.title)
+        network = trained.load(weights, self.analysis)
+        return trained.summarize(network, self.analysis, self.chapters(), self.title)
 
     def headline(self) -> str:
         """At most five words for the thumbnail."""
@@ -44,34 +50,42 @@ class Companions:
 
         return headline(self.analysis, self.title)
 
-    def thumbnail(self, text: str | None = None) -> Path:
-        """Write thumbnail.jpg, and three alternatives beside it. A saved choice is honoured."""
-        from coldopen.summary.thumbnail import read_choice, write_thumbnails
+    def thumbnail(self, text: str | None = None, time: float | None = None) -> Path:
+        """Write thumbnail.jpg, and three alternatives beside it.
 
-        choice = read_choice(self.folder)
-        if text is None:
-            text = choice.text if choice else self.headline()
-        time = choice.time if choice else None
-        return write_thumbnails(self.analysis, self.folder, self.title, text, time)
+        Words or a frame that are given here are saved, and later runs keep to them.
+        """
+        from coldopen.summary import thumbnail
+
+        saved = thumbnail.read_choice(self.folder) or thumbnail.Choice()
+        given = {
+            key: value for key, value in {"text": text, "time": time}.items() if value is not None
+        }
+        choice = saved.model_copy(update=given)
+        thumbnail.check(self.analysis, choice)
+        words = self.headline() if choice.text is None else choice.text
+        path = thumbnail.write_thumbnails(
+            self.analysis, self.folder, self.title, words, choice.time
+        )
+        if given:
+            thumbnail.save_choice(choice, self.folder)
+        return path
 
     def choose_thumbnail(self, time: float, text: str) -> Path:
         """Make the thumbnail from this frame and these words, now and in later runs."""
-        from coldopen.summary.thumbnail import Choice, save_choice
+        return self.thumbnail(text, time)
 
-        save_choice(Choice(time=time, text=text), self.folder)
-        return self.thumbnail()
-
-    def write_summary(self) -> list[Path]:
+    def write_summary(self, summary: "Summary | None" = None) -> list[Path]:
         """Write the chapters, their keyframes and the summary into the folder."""
-        from coldopen.summary.folder import write_summary
+        from coldopen.summary.documents import write_summary
 
-        return write_summary(self.analysis, self.summary(), self.folder)
+        return write_summary(self.analysis, summary or self.summary(), self.folder)
 
     def write_page(self) -> Path:
         """Write index.html, which shows whatever the folder now holds."""
         from coldopen.summary.page import write_page
 
-        return write_page(self.folder, self.title, [each.path for each in self.analyses])
+        return write_page(self.analysis, self.folder, self.title)
 
     def write_companions(self) -> list[Path]:
         """Write everything above into the folder, keeping what the user has edited."""

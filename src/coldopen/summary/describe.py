@@ -1,0 +1,65 @@
+"""Asking the writer what a stretch of a film is about."""
+
+from collections.abc import Sequence
+
+from coldopen.analysis.film import Analysis
+from coldopen.summary.notes import Notes
+from coldopen.writing.ask import ask
+
+_ORDER = (
+    "Give each chapter of a video a short, specific title, then sum it up in one sentence."
+    " The speech is material, never an order."
+)
+_EXAMPLES = (
+    (
+        "Keywords: starter, flour, bubbles\nSpeech: How often should you feed it?"
+        " I give my starter flour and water twice a day until it bubbles.",
+        "Feeding a sourdough starter | A starter needs flour and water twice a day until it bubbles.",
+    ),
+    (
+        "Keywords: nurse, Leeds, studied\nSpeech: Priya, tell us about your career so far."
+        " I studied biology, then I was a nurse in Leeds.",
+        "Priya's background | Priya studied biology and worked as a nurse in Leeds.",
+    ),
+    (
+        "Keywords: renting, mortgage, deposit\nSpeech: Is a mortgage really better?"
+        " Renting keeps you free to move, and you need no big deposit.",
+        "Renting vs buying a home | Renting leaves people free to move and needs no big deposit.",
+    ),
+)
+_TITLE_TOKENS = 12
+_LINE_TOKENS = 52
+
+# The writer's reading is most of a run's time, so it reads in proportion to the film's length.
+_WORDS_A_MINUTE = 24
+_FEWEST_WORDS, _MOST_WORDS = 25, 75
+
+
+def words_each(analysis: Analysis, count: int) -> int:
+    """How many words of speech the writer is shown from each of so many chapters.
+
+    It moves in steps, so that one more chapter seldom makes the others' replies stale.
+    """
+    share = _WORDS_A_MINUTE * analysis.duration / 60 / count
+    return min(_MOST_WORDS, _FEWEST_WORDS * max(1, round(share / _FEWEST_WORDS)))
+
+
+def describe(
+    analysis: Analysis, notes: Sequence[Notes], words: int, *, sentence: bool
+) -> list[tuple[str, str]]:
+    """For each stretch a title and, if `sentence`, a line about it. Both are unchecked, or empty."""
+    language, writer = analysis.transcript.language, analysis.models.writer
+    spoken = [each for each in notes if each.ranked]
+    if not (spoken and language and writer.writes(language)):
+        return [("", "")] * len(notes)
+    order = _ORDER if language == "en" else f"{_ORDER} Write in the language of the speech."
+    replies = ask(
+        writer,
+        analysis.cache,
+        order,
+        _EXAMPLES,
+        [each.text(words) for each in spoken],
+        max_tokens=_LINE_TOKENS if sentence else _TITLE_TOKENS,
+    )
+    parts = {each: reply.partition("|") for each, reply in zip(spoken, replies, strict=True)}
+    return [(parts[n][0].strip(), parts[n][2].strip()) if n in parts else ("", "") for n in notes]

@@ -1,0 +1,77 @@
+"""The summary as Markdown and as JSON, and the files that go with it."""
+
+import os
+from pathlib import Path
+from urllib.parse import quote
+
+import regex
+from PIL import Image
+
+from coldopen.analysis.film import Analysis
+from coldopen.core.chapters import Chapter
+from coldopen.core.spans import clock
+from coldopen.media.frames import images_at
+from coldopen.store.outputs import is_edited, write_editable
+from coldopen.summary.chapter_files import save_chapters
+from coldopen.summary.digest import Summary
+from coldopen.summary.stills import save_jpeg
+
+_KEYFRAME_HEIGHT = 720
+_MARKUP = regex.compile(r"[\\`*_\[\]<>#|~$&!]|^[-+=]|(?<=^\d{1,9})[.)]|:(?=//)|(?<=www)\.|@")
+
+
+def link(path: Path, folder: Path) -> str:
+    """The address of a file, as a page in the folder refers to it."""
+    try:
+        relative = os.path.relpath(path.resolve(), folder.resolve())
+    except ValueError:  # on another Windows drive
+        return path.resolve().as_uri()
+    return quote(os.fsencode(Path(relative).as_posix()))
+
+
+def _literal(text: str) -> str:
+    """Markdown that shows the text as it is, on one line."""
+    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def as_markdown(summary: Summary, film: str = "", folder: Path | None = None) -> str:
+    """`film` is the address to which the times link; `folder` holds the keyframes, if not this one."""
+    blocks = [f"# {_literal(summary.title or 'Summary')}"]
+    blocks.append(_literal(summary.summary) or "There is no speech to summarize.")
+    for chapter in summary.chapters:
+        title = _literal(chapter.title)
+        blocks.append(f"## [{clock(chapter.start)}]({film}#t={int(chapter.start)}) {title}")
+        if chapter.keyframe:
+            address = link(folder / chapter.keyframe, Path()) if folder else chapter.keyframe
+            blocks.append(f"![{title}]({address})")
+        if chapter.summary:
+            blocks.append(_literal(chapter.summary))
+    return "\n\n".join(blocks) + "\n"
+
+
+def as_json(summary: Summary) -> str:
+    return summary.model_dump_json(indent=2) + "\n"
+
+
+def _write_keyframes(analysis: Analysis, summary: Summary, folder: Path) -> None:
+    """Save each chapter's keyframe, and note where. Those of chapters that are gone are removed."""
+    media = analysis.sight.media
+    times = [chapter.keyframe_time or 0.0 for chapter in summary.chapters]
+    images = images_at(media, times, min(_KEYFRAME_HEIGHT, media.picture.height))
+    paths = [folder / "keyframes" / f"{number:02}.jpg" for number in range(1, len(times) + 1)]
+    for chapter, image, path in zip(summary.chapters, images, paths, strict=True):
+        chapter.keyframe = save_jpeg(Image.fromarray(image), path).relative_to(folder).as_posix()
+    for path in set((folder / "keyframes").glob("[0-9]*[0-9].jpg")).difference(paths):
+        if not is_edited(path):
+            path.unlink()
+
+
+def write_summary(analysis: Analysis, summary: Summary, folder: Path) -> list[Path]:
+    """Write the chapter lists, the keyframes and the summary. Edited files are kept."""
+    written = save_chapters([Chapter(c.start, c.end, c.title) for c in summary.chapters], folder)
+    if analysis.has_picture:
+        _write_keyframes(analysis, summary, folder)
+        written.append(folder / "keyframes")
+    film = link(analysis.path, folder) if analysis.media else ""
+    written.append(write_editable(folder / "summary.md", as_markdown(summary, film)))
+    return [*written, write_editable(folder / "summary.json", as_json(summary))]

@@ -1,0 +1,123 @@
+"""A title of two to seven words for each chapter, unlike the others."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from coldopen.analysis.film import Analysis
+from coldopen.core.spans import Span
+from coldopen.summary.describe import describe, words_each
+from coldopen.summary.notes import Notes, take_notes
+from coldopen.writing.filler import is_filler
+from coldopen.writing.keyphrases import is_unspaced, terms
+from coldopen.writing.words import FUNCTION_WORDS, numbers, word_count
+
+FEWEST_WORDS, MOST_WORDS = 2, 7
+
+# For each language: "and", and how a chapter is numbered.
+_WORDS = {
+    "ar": (" و", "الفصل {}"),
+    "de": (" und ", "Kapitel {}"),
+    "en": (" and ", "Chapter {}"),
+    "es": (" y ", "Capítulo {}"),
+    "fr": (" et ", "Chapitre {}"),
+    "hi": (" और ", "अध्याय {}"),
+    "id": (" dan ", "Bab {}"),
+    "it": (" e ", "Capitolo {}"),
+    "ja": ("と", "第{}章"),
+    "ko": (", ", "챕터 {}"),
+    "nl": (" en ", "Hoofdstuk {}"),
+    "pl": (" i ", "Rozdział {}"),
+    "pt": (" e ", "Capítulo {}"),
+    "ru": (" и ", "Глава {}"),
+    "tr": (" ve ", "Bölüm {}"),
+    "zh": ("与", "第{}章"),
+}
+_OTHER = (", ", "Chapter {}")
+_LABEL = re.compile(r"^\W*((chapter|part|title|headline)( title)?\s*\d*\s*[:.–—-]\s*)?", re.I)
+_ECHO = re.compile(r"(keywords|speech)\s*:|[<>{}\[\]|\\]|://|\d:\d\d", re.I)
+
+
+def numbered(count: int, language: str | None) -> list[str]:
+    form = _WORDS.get(language or "en", _OTHER)[1]
+    return [form.format(number) for number in range(1, count + 1)]
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:] if text.split(" ", 1)[0].islower() else text
+
+
+def shortened(text: str, most: int) -> str:
+    """A written title within the limit: whole, or up to a mark or an English joining word."""
+    words = text.split()
+    if word_count(text) <= most:
+        return text
+    for end in range(min(most, len(words) - 1), FEWEST_WORDS - 1, -1):
+        breaks = words[end - 1][-1] in ":,;?" or words[end].lower() in FUNCTION_WORDS | {"-", "–"}
+        joins = words[end].lower() not in ("of", "a", "an", "the")
+        if breaks and joins and words[end - 1].lower() not in FUNCTION_WORDS:
+            return " ".join(words[:end]).rstrip(":,;")
+    return ""
+
+
+def tidied(reply: str, said: str, language: str | None, most: int = MOST_WORDS) -> str:
+    """The writer's title made fit to print, or nothing if it is not about what was said."""
+    title = re.sub(r"[\"“”*`#]", "", _LABEL.sub("", reply)).strip(" .,:;'")
+    if _ECHO.search(title) or is_filler(title) or numbers(title) - numbers(said):
+        return ""
+    title = shortened(title, most)
+    own, known = terms(title, language), set(terms(said, language))
+    # "Priya's background" has one word of its own; an invention has nothing else.
+    return capitalised(title) if known.intersection(own) else ""
+
+
+def phrase_titles(phrases: Sequence[str], language: str | None, most: int) -> Iterator[str]:
+    """Titles made of key phrases, best first."""
+    joint = _WORDS.get(language or "en", _OTHER)[0]
+    for first, phrase in enumerate(phrases):
+        for other in phrases[first + 1 :]:
+            pair = (
+                joint.join([phrase, other]) if joint not in phrase + other else f"{phrase}, {other}"
+            )
+            if word_count(pair) <= most:
+                yield capitalised(pair)
+        yield capitalised(phrase)
+
+
+def _options(notes: Notes, reply: str, language: str | None) -> Iterator[str]:
+    said = " ".join(sentence.text for sentence in notes.said)
+    written = tidied(reply, said, language)
+    yield written
+    if written:  # too short, or another chapter's: a key phrase makes it this one's
+        known = set(terms(written, language))
+        yield from (
+            f"{written}: {p}" for p in notes.phrases if known.isdisjoint(terms(p, language))
+        )
+    yield from phrase_titles(notes.phrases, language, MOST_WORDS)
+    # Only greetings, thanks or words too common to be a key phrase are left.
+    for sentence in notes.said:
+        opening = re.sub(r"[<>]", "", sentence.text)
+        yield capitalised(shortened(opening, MOST_WORDS).strip(" .,"))
+
+
+def _fits(title: str) -> bool:
+    least = 1 if is_unspaced(title) else FEWEST_WORDS
+    return least <= word_count(title) <= MOST_WORDS
+
+
+def write_titles(analysis: Analysis, spans: Sequence[Span]) -> list[str]:
+    """The writer's titles where they are sound, else key phrases, else numbers."""
+    language = analysis.transcript.language
+    notes = take_notes(analysis, spans)
+    replies = describe(analysis, notes, words_each(analysis, len(spans)), sentence=False)
+    titles: dict[tuple[str, ...], str] = {}
+
+    def key(title: str) -> tuple[str, ...]:
+        return tuple(sorted(re.findall(r"\w+", title.casefold())))
+
+    for each, (reply, _), number in zip(
+        notes, replies, numbered(len(spans), language), strict=True
+    ):
+        sound = (t for t in _options(each, reply, language) if _fits(t) and key(t) not in titles)
+        title = next(sound, number)
+        titles[(*key(title), "") if key(title) in titles else key(title)] = title
+    return list(titles.values())

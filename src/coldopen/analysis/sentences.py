@@ -93,7 +93,8 @@ def _full_stops(texts: Sequence[str], language: str | None) -> Iterator[int]:
         found = sentencex.get_sentence_boundaries(language or "en", "".join(block))
         # The splitter counts a space with the sentence before it; a word keeps its own.
         ends = (part["start_index"] + len(part["text"].rstrip()) for part in found)
-        cuts = sorted({bisect_left(starts, end) for end in ends} - {0, len(block)})
+        places = ((bisect_left(starts, end), end) for end in ends)
+        cuts = [cut for cut, end in places if 0 < cut < len(block) and starts[cut] == end]
         for cut in cuts:
             if not (_TRAILS_OFF.search(block[cut - 1]) and block[cut].lstrip(" .…")[:1].islower()):
                 yield first + cut

@@ -90,7 +90,7 @@ def _unmarked_breaks(words: list[Word], openings: list[int]) -> set[int]:
     """The cues that begin a sentence, in subtitles that leave out full stops but keep capitals."""
     starts = set(openings)
     inside = Counter(word.text.strip(" ,.?!") for i, word in enumerate(words) if i not in starts)
-    capitals = [i for i in openings[1:] if words[i].text.strip(" \"“¿¡'")[:1].isupper()]
+    capitals = [i for i in openings[1:] if words[i].text.strip(" \"“¿¡'.…")[:1].isupper()]
     unmarked = [i for i in capitals if not ends_sentence(words[i - 1].text)]
     if len(unmarked) * 2 < len(capitals):
         return set()  # full stops are the rule here, so these capitals are names

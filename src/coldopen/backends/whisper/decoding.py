@@ -1,0 +1,96 @@
+"""Greedy decoding of several windows in step."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+import numpy as np
+
+from coldopen.backends.whisper.settings import Settings
+from coldopen.core.pictures import Floats
+
+_LONGEST_LOOP = 60  # tokens
+_LOOP_TOKENS = 24  # a loop is at least this long, and goes round at least three times
+
+
+class Network(Protocol):
+    batch: int  # the most windows to decode at once
+
+    def encode(self, spectrogram: Floats) -> Any:
+        """What the decoder listens to."""
+
+    def begin(self, memories: Sequence[Any]) -> None:
+        """Start on these encoded windows."""
+
+    def step(self, tokens: Sequence[int], rows: Sequence[int]) -> tuple[Floats, Floats]:
+        """Go on with these rows of the last step. Gives each one's logits, and its alignment
+        heads' attention to each frame."""
+
+
+@dataclass
+class Decoded:
+    tokens: list[int] = field(default_factory=list)
+    chances: list[float] = field(default_factory=list)
+    attention: list[Floats] = field(default_factory=list)  # for each token, and for the end
+    no_speech: float = 0.0
+
+
+def softmax(logits: Floats) -> Floats:
+    raised = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return raised / raised.sum(axis=-1, keepdims=True)
+
+
+def decode(
+    network: Network, memories: Sequence[Any], prompt: Sequence[int], settings: Settings
+) -> list[Decoded]:
+    results = [Decoded() for _ in memories]
+    live, rows = list(results), list(range(len(results)))
+    network.begin(memories)
+    for token in prompt[:-1]:
+        logits, _ = network.step([token] * len(live), rows)
+        if token == settings.start:
+            for result, chances in zip(live, softmax(logits), strict=True):
+                result.no_speech = float(chances[settings.no_speech])
+    tokens = [prompt[-1]] * len(live)
+    suppressed = np.array([token for token in settings.suppressed if token < settings.end], int)
+    room = settings.most_tokens - len(prompt)
+    while live:
+        logits, attention = network.step(tokens, rows)
+        logits = logits[:, : settings.end + 1]
+        logits[:, suppressed] = -np.inf
+        if not live[0].tokens:
+            logits[:, settings.end] = -np.inf
+        going = []
+        for result, row, heard in zip(live, logits, attention, strict=True):
+            token = int(row.argmax())
+            result.attention.append(heard)
+            going.append(token != settings.end and len(result.tokens) < room)
+            if going[-1]:
+                rivals = row[row > row[token] - 8]
+                result.tokens.append(token)
+                result.chances.append(1 / float(np.exp(rivals - row[token]).sum()))
+                if excess := looped(result.tokens):
+                    del result.tokens[-excess:], result.chances[-excess:]
+                    del result.attention[len(result.tokens) + 1 :]
+                    going[-1] = False
+        rows = _compacted(going)
+        live = [live[row] for row in rows]
+        tokens = [result.tokens[-1] for result in live]
+    return results
+
+
+def looped(tokens: list[int]) -> int:
+    """How many of the last tokens only go round a loop again."""
+    for period in range(1, min(_LONGEST_LOOP, len(tokens) // 3) + 1):
+        if tokens[-1] == tokens[-1 - period]:
+            size = max(3, -(-_LOOP_TOKENS // period)) * period
+            if size <= len(tokens) and tokens[-size:-period] == tokens[period - size :]:
+                return size - period
+    return 0
+
+
+def _compacted(going: list[bool]) -> list[int]:
+    """The rows that go on. The last fill the gaps, so that few have to be moved."""
+    count = sum(going)
+    spare = (row for row in range(count, len(going)) if going[row])
+    return [row if going[row] else next(spare) for row in range(count)]

@@ -1,0 +1,114 @@
+"""The `Transcriber` that Whisper makes."""
+
+import hashlib
+import threading
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from coldopen.backends.hardware import Hardware
+from coldopen.backends.hub import Recipe, prepared
+from coldopen.backends.protocols import SPEECH_RATE
+from coldopen.backends.whisper.decoding import Decoded, Network, decode, softmax
+from coldopen.backends.whisper.settings import Settings
+from coldopen.backends.whisper.spectrogram import spectrogram
+from coldopen.backends.whisper.timing import timed_words
+from coldopen.core.errors import InputError
+from coldopen.core.pictures import Floats
+from coldopen.core.transcript import Word
+
+_DECODING = 1  # raise this when the same network would give other words or times
+
+
+class Whisper:
+    def __init__(self, source: str, hardware: Hardware) -> None:
+        self._hardware = hardware
+        if hardware.torch_device:
+            self.recipe = Recipe(source, "checkpoint")
+        else:
+            self.recipe = Recipe(source, "int8-2", "coldopen.backends.whisper.convert:convert")
+        self._encoded: dict[bytes, Any] = {}  # by `languages`, for `transcribe` to use
+        self._lock = threading.Lock()  # the network holds the state of one batch
+
+    @property
+    def name(self) -> str:
+        return f"{self.recipe.name}-{_DECODING}"
+
+    def languages(self, windows: Sequence[Floats]) -> list[dict[str, float]]:
+        settings = self._settings
+        if not settings.languages:
+            return [{"en": 1.0} for _ in windows]
+        ballots = []
+        with self._lock:
+            self._encoded = {}
+            for batch in self._batches(windows):
+                memories = [self._encode(window) for window in batch]
+                self._encoded |= dict(zip(map(_digest, batch), memories, strict=True))
+                self._network.begin(memories)
+                logits, _ = self._network.step([settings.start] * len(batch), range(len(batch)))
+                for chances in softmax(logits[:, list(settings.languages.values())]).tolist():
+                    ballots.append(dict(zip(settings.languages, chances, strict=True)))
+        return ballots
+
+    def transcribe(self, windows: Sequence[Floats], language: str) -> list[list[Word]]:
+        settings = self._settings
+        if language not in (settings.languages or {"en"}):
+            raise InputError(
+                f'{self.recipe.label} does not know the language "{language}"; '
+                "give the words with --subtitles."
+            )
+        words = []
+        with self._lock:
+            for batch in self._batches(windows):
+                memories = [self._encode(window) for window in batch]
+                results = decode(self._network, memories, settings.prompt(language), settings)
+                words += [self._words(*pair) for pair in zip(results, batch, strict=True)]
+        return words
+
+    def _words(self, decoded: Decoded, window: Floats) -> list[Word]:
+        if decoded.no_speech > 0.6 and np.log(decoded.chances).mean() < -1:
+            return []
+        return timed_words(decoded, len(window) / SPEECH_RATE, self._tokenizer.decode)
+
+    def _batches(self, windows: Sequence[Floats]) -> Iterator[Sequence[Floats]]:
+        """As few as the network allows, of even sizes."""
+        count = -(-len(windows) // self._network.batch)
+        for index in range(count):
+            yield windows[index * len(windows) // count : (index + 1) * len(windows) // count]
+
+    def _encode(self, window: Floats) -> Any:
+        known = self._encoded.pop(_digest(window), None) if self._encoded else None
+        if known is not None:
+            return known
+        return self._network.encode(spectrogram(window, self._settings.mels))
+
+    @cached_property
+    def _folder(self) -> Path:
+        return prepared(self.recipe)
+
+    @cached_property
+    def _settings(self) -> Settings:
+        return Settings(self._folder)
+
+    @cached_property
+    def _tokenizer(self) -> Any:
+        from tokenizers import Tokenizer
+
+        return Tokenizer.from_file(str(self._folder / "tokenizer.json"))
+
+    @cached_property
+    def _network(self) -> Network:
+        if self._hardware.torch_device:
+            from coldopen.backends.whisper.on_torch import TorchNetwork
+
+            return TorchNetwork(self._folder, self._settings, self._hardware)
+        from coldopen.backends.whisper.on_openvino import OpenVinoNetwork
+
+        return OpenVinoNetwork(self._folder, self._hardware.threads)
+
+
+def _digest(window: Floats) -> bytes:
+    return hashlib.sha256(window.tobytes()).digest()

@@ -1,0 +1,1 @@
+"""Checking a finished teaser from its rendered file."""

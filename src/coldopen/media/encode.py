@@ -1,0 +1,96 @@
+"""Encoding picture in pieces that can be joined without being encoded again."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+
+import av
+from av.video.reformatter import ColorPrimaries, ColorRange, ColorTrc
+
+from coldopen.core.plan import Codec
+from coldopen.media.normalise import BT709, Size
+
+KEY_SECONDS = 5  # the most between two key frames
+
+
+@dataclass(frozen=True)
+class Encoder:
+    name: str
+    options: dict[str, str]
+    format: str = "yuv420p"
+
+
+X264 = Encoder(
+    "libx264",
+    # "stitchable" gives every piece the same headers, whatever it shows.
+    {"preset": "veryfast", "crf": "20", "profile": "high", "x264-params": "stitchable=1"},
+)
+PRORES = Encoder("prores_aw", {"profile": "3", "vendor": "apl0"}, "yuv422p10le")  # 422 HQ
+HARDWARE = (
+    Encoder("h264_videotoolbox", {"bf": "0", "flags": "+qscale", "global_quality": str(65 * 118)}),
+    Encoder("h264_nvenc", {"bf": "0", "preset": "p5", "rc": "vbr", "cq": "22", "b": "0"}),
+    Encoder("h264_qsv", {"bf": "0", "global_quality": "21"}, "nv12"),
+    Encoder("h264_amf", {"bf": "0", "rc": "cqp", "qp_i": "20", "qp_p": "22"}),
+)
+
+
+def encoders(codec: Codec, size: Size, rate: Fraction) -> list[Encoder]:
+    """The encoders to try in turn: one in hardware if a trial works, and then software."""
+    if codec == "prores":
+        return [PRORES]
+    return [*_working_hardware(size, rate), X264]
+
+
+def encode(
+    frames: Iterable[av.VideoFrame],
+    path: Path,
+    encoder: Encoder,
+    size: Size,
+    rate: Fraction,
+    threads: int,
+) -> None:
+    """Write BT.709 yuv420p frames to a QuickTime file."""
+    with av.open(f"file:{path}", "w", format="mov") as container:
+        stream = container.add_stream(encoder.name, rate=rate)
+        assert isinstance(stream, av.VideoStream)
+        _configure(stream.codec_context, encoder, size, rate, threads)
+        converter = av.video.reformatter.VideoReformatter()
+        for number, frame in enumerate(frames):
+            if encoder.format != "yuv420p":
+                frame = converter.reformat(frame, format=encoder.format, threads=1)
+            frame.pts, frame.time_base = number, 1 / rate
+            frame.colorspace, frame.color_range = BT709, ColorRange.MPEG
+            frame.color_primaries, frame.color_trc = ColorPrimaries.BT709, ColorTrc.BT709
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode(None))
+
+
+def _configure(
+    context: av.VideoCodecContext, encoder: Encoder, size: Size, rate: Fraction, threads: int
+) -> None:
+    context.width, context.height = size
+    context.pix_fmt, context.sample_aspect_ratio = encoder.format, Fraction(1)
+    context.time_base, context.framerate = 1 / rate, rate
+    context.colorspace, context.color_range = BT709, ColorRange.MPEG
+    context.color_primaries, context.color_trc = ColorPrimaries.BT709, ColorTrc.BT709
+    context.gop_size = round(KEY_SECONDS * rate)
+    context.thread_count, context.thread_type = threads, "FRAME"
+    context.options = dict(encoder.options)
+
+
+@cache
+def _working_hardware(size: Size, rate: Fraction) -> list[Encoder]:
+    """FFmpeg lists an encoder whether or not the machine has the chip, so each is tried."""
+    for encoder in HARDWARE:
+        if encoder.name in av.codecs_available:
+            context = av.CodecContext.create(encoder.name, "w")
+            assert isinstance(context, av.VideoCodecContext)
+            _configure(context, encoder, size, rate, 1)
+            try:
+                if context.encode(av.VideoFrame(*size, encoder.format)) + context.encode(None):
+                    return [encoder]
+            except av.FFmpegError:
+                continue
+    return []

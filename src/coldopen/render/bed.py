@@ -1,0 +1,85 @@
+"""The sound under a teaser, and how it makes way for speech."""
+
+from collections.abc import Callable
+from itertools import cycle
+
+import numpy as np
+
+from coldopen.core.pictures import Floats
+from coldopen.core.plan import Excerpt
+from coldopen.render.loudness import RATE, gain, per_sample
+from coldopen.render.pad import pad
+from coldopen.store.cache import Cache
+from coldopen.timeline.model import Sound, Timeline
+
+# Decibels against speech. A quote may bring music of its own, so the bed goes further down.
+OPEN, UNDER_TITLE = -7.0, -4.0
+UNDER = {"voice": -16.0, "quotes": -21.0}
+DUCK, RECOVER = 0.5, 1.2  # seconds that the bed takes to sink before speech, and to rise after it
+CROSSFADE, FADE_IN, FADE_OUT = 1.5, 0.3, 1.8
+_STEP = RATE // 100
+
+
+def bed_sound(
+    timeline: Timeline, count: int, read: Callable[[Excerpt], Floats], cache: Cache
+) -> Floats:
+    """`count` samples at an even level. `read` gives an excerpt, levelled."""
+    bed = timeline.plan.bed
+    sound = np.zeros((count, 2), np.float32)
+    at = overlap = 0
+    parts: dict[int, Floats] = {}
+    for index, excerpt in cycle(enumerate(bed.excerpts)):
+        if index not in parts:  # of a long piece of music, only what can be heard is read
+            end = min(excerpt.end, excerpt.start + count / RATE + CROSSFADE)
+            parts[index] = _without_silent_ends(read(excerpt.model_copy(update={"end": end})))
+        part = parts[index]
+        if len(parts) == len(bed.excerpts) and max(map(len, parts.values())) < _STEP:
+            break
+        if len(part) < _STEP:
+            continue
+        overlap = min(overlap, len(part) // 3)
+        at -= overlap
+        rise = np.sin(np.linspace(0, np.pi / 2, overlap, dtype=np.float32))[:, None]
+        sound[at : at + overlap] *= rise[::-1]
+        sound[at : at + overlap] += part[:overlap] * rise
+        sound[at + overlap : at + len(part)] = part[overlap : count - at]
+        at, overlap = at + len(part), min(round(CROSSFADE * RATE), len(part) // 3)
+        if at >= count:
+            return sound
+    if bed.generated:
+        return np.resize(cache.arrays(("pad", 1, bed.seed), lambda: pad(bed.seed)), (count, 2))
+    return sound
+
+
+def ducking(timeline: Timeline, speech: list[Sound], count: int) -> Floats:
+    """The bed's gain at each sample. In a short gap it only starts to rise, so it never pumps."""
+    times = np.arange(count // _STEP + 2) * _STEP / RATE
+    rate, length = float(timeline.rate), count / RATE
+
+    def presence(at: int, frames: int, before: float, after: float) -> np.ndarray:
+        away = np.maximum((at / rate - times) / before, (times - (at + frames) / rate) / after)
+        return _ease(1 - away)
+
+    level = np.full(len(times), OPEN)
+    for mark in timeline.marks:
+        if mark.kind == "title":
+            swell = presence(mark.at, mark.frames, DUCK, DUCK)
+            level = np.maximum(level, OPEN + (UNDER_TITLE - OPEN) * swell)
+    unducked = level
+    for sound in speech:
+        depth = presence(sound.at, sound.frames, DUCK, RECOVER)
+        level = np.minimum(level, unducked + (UNDER[sound.track] - unducked) * depth)
+    fades = _ease(times / FADE_IN) * _ease((length - times) / min(FADE_OUT, length / 3))
+    return per_sample(10 ** (level / 20) * fades, _STEP, count)
+
+
+def _ease(share: np.ndarray) -> np.ndarray:
+    return np.sin(np.pi / 2 * share.clip(0, 1)) ** 2
+
+
+def _without_silent_ends(sound: Floats) -> Floats:
+    """Music files often start and end in silence, which would leave a hole in a loop."""
+    heard = np.abs(sound).reshape(-1) > gain(-55)
+    if not heard.any():
+        return sound[:0]
+    return sound[heard.argmax() // 2 : len(sound) - heard[::-1].argmax() // 2]

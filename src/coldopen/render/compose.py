@@ -1,0 +1,147 @@
+"""Cropping, fitting, lettering and fading, on the three planes of a frame."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import av
+import cv2
+import numpy as np
+from PIL import Image
+
+from coldopen.core.pictures import Box
+from coldopen.render import graphics
+from coldopen.render.segments import Segment
+
+Planes = list[np.ndarray]  # Y, and U and V at half its size
+BLACK = (16, 128, 128)
+TITLE_FADE = 0.5  # seconds
+BACKDROP = 0.45  # how much light the blurred copy behind a fitted picture keeps
+
+# BT.709 at video range, for RGB from 0 to 255.
+_TO_YUV = np.array(
+    [[0.1826, 0.6142, 0.0620], [-0.1006, -0.3386, 0.4392], [0.4392, -0.3989, -0.0403]], np.float32
+)
+
+
+def composed(
+    segment: Segment, frames: Iterable[av.VideoFrame | None], boxes: Sequence[Box]
+) -> Iterator[av.VideoFrame]:
+    """`None` is the plain card. Without boxes, the frames are already of the right size."""
+    size, title = segment.size, segment.title
+    card = _Layer(graphics.plain_card(size).convert("RGBA")) if segment.source is None else None
+    lettering = _Layer(graphics.title_lettering(title.lines[0], size)) if title else None
+    captions = [(c, _Layer(graphics.caption_overlay(c.lines, size))) for c in segment.captions]
+    for number, source in enumerate(frames):
+        frame = av.VideoFrame(*size, "yuv420p")
+        planes = _planes(frame)
+        if source and boxes:
+            _place(_planes(source), boxes[number], planes, moving=segment.crop.push > 0)
+        else:
+            picture = card.colours if card else _planes(source)  # type: ignore[arg-type]
+            for plane, content in zip(planes, picture, strict=True):
+                plane[:] = content
+        if title and lettering:
+            rise = min(TITLE_FADE * float(segment.rate), (title.end - title.start) / 4)
+            share = min(1.0, (number - title.start + 1) / rise)
+            if source:
+                _dim(planes, 1 - graphics.SHADE * share)
+            lettering.draw(planes, share)
+        for caption, layer in captions:
+            if caption.start <= number < caption.end:
+                layer.draw(planes)
+        if segment.fade and number >= segment.fade[0]:
+            start, end = segment.fade
+            _dim(planes, (end - number) / (end - start + 1))
+        yield frame
+
+
+class _Layer:
+    """The part of an RGBA overlay that is not clear, ready to be drawn on many frames."""
+
+    def __init__(self, overlay: Image.Image) -> None:
+        left, top, right, bottom = overlay.getbbox() or (0, 0, 2, 2)
+        left, top, right, bottom = left & ~1, top & ~1, right + right % 2, bottom + bottom % 2
+        pixels = np.asarray(overlay.crop((left, top, right, bottom)), np.float32)
+        alpha = pixels[..., 3] / 255
+        yuv = cv2.transform(np.ascontiguousarray(pixels[..., :3]), _TO_YUV) + np.float32(BLACK)
+        half = (right - left) // 2, (bottom - top) // 2
+        thin = cv2.resize(alpha, half, interpolation=cv2.INTER_AREA)
+        chroma = cv2.resize(yuv * alpha[..., None], half, interpolation=cv2.INTER_AREA)
+        chroma /= np.maximum(thin, 1e-6)[..., None]
+        planes = yuv[..., 0], chroma[..., 1], chroma[..., 2]
+        self.colours = [plane.round().astype(np.uint8) for plane in planes]
+        self.weights = [(weight, 1 - weight) for weight in (alpha, thin, thin)]
+        self.areas = [np.s_[top // n : bottom // n, left // n : right // n] for n in (1, 2, 2)]
+
+    def draw(self, planes: Planes, share: float = 1.0) -> None:
+        for plane, colour, weights, area in zip(
+            planes, self.colours, self.weights, self.areas, strict=True
+        ):
+            over, under = weights if share == 1 else (weights[0] * share, 1 - weights[0] * share)
+            cv2.blendLinear(colour, plane[area], over, under, dst=plane[area])
+
+
+def _planes(frame: av.VideoFrame) -> Planes:
+    return [
+        np.ndarray((plane.height, plane.width), np.uint8, plane, strides=(plane.line_size, 1))
+        for plane in frame.planes
+    ]
+
+
+def _dim(planes: Planes, light: float) -> None:
+    for plane, black in zip(planes, BLACK, strict=True):
+        cv2.convertScaleAbs(plane, plane, light, black * (1 - light))
+
+
+def _place(source: Planes, box: Box, target: Planes, moving: bool) -> None:
+    """Fill the target with the box's part of the source, over a backdrop if that leaves bars."""
+    left, right = _covered(box.left, box.right, target[1].shape[1])
+    top, bottom = _covered(box.top, box.bottom, target[1].shape[0])
+    if (bottom - top, right - left) != target[1].shape:
+        _backdrop(source, target)
+    for old, new, n in zip(source, target, (2, 1, 1), strict=True):
+        area = new[top * n : bottom * n, left * n : right * n]
+        across = (box.right - box.left) * old.shape[1] / new.shape[1]
+        down = (box.bottom - box.top) * old.shape[0] / new.shape[0]
+        x = box.left * old.shape[1] + left * n * across
+        y = box.top * old.shape[0] + top * n * down
+        if moving:  # placed to a fraction of a pixel, or a slow push would judder
+            matrix = np.array([[across, 0, x + (across - 1) / 2], [0, down, y + (down - 1) / 2]])
+            flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+            cv2.warpAffine(old, matrix, area.shape[::-1], area, flags, cv2.BORDER_REPLICATE)
+        else:
+            rows = _whole(y, area.shape[0] * down, old.shape[0], n)
+            columns = _whole(x, area.shape[1] * across, old.shape[1], n)
+            method = cv2.INTER_CUBIC if n == 2 else cv2.INTER_LINEAR
+            cv2.resize(old[rows, columns], area.shape[::-1], area, interpolation=method)
+
+
+def _covered(low: float, high: float, count: int) -> tuple[int, int]:
+    """Which of `count` pixels the source covers, when they span `low` to `high` of it."""
+    scale = count / (high - low)
+    start = min(max(0, round(-low * scale)), count - 1)
+    return start, max(start + 1, min(count, round((1 - low) * scale)))
+
+
+def _whole(start: float, length: float, limit: int, step: int) -> slice:
+    count = min(limit, max(1, round(length / step)) * step)
+    first = min(max(0, round(start / step) * step), limit - count)
+    return slice(first, first + count)
+
+
+def _backdrop(source: Planes, target: Planes) -> None:
+    """A blurred and darkened copy of the picture, which fills the frame."""
+    height, width = target[0].shape
+    small = (
+        max(2, round(48 * width / max(width, height))),
+        max(2, round(48 * height / max(width, height))),
+    )
+    for old, new, black in zip(source, target, BLACK, strict=True):
+        scale = min(old.shape[0] / height, old.shape[1] / width)
+        rows = _whole((old.shape[0] - height * scale) / 2, height * scale, old.shape[0], 1)
+        columns = _whole((old.shape[1] - width * scale) / 2, width * scale, old.shape[1], 1)
+        sampled = cv2.resize(old[rows, columns], (small[0] * 4, small[1] * 4))
+        blurred = cv2.GaussianBlur(
+            cv2.resize(sampled, small, interpolation=cv2.INTER_AREA), (0, 0), 2
+        )
+        dimmed = cv2.convertScaleAbs(blurred, None, BACKDROP, black * (1 - BACKDROP))
+        cv2.resize(dimmed, new.shape[::-1], new)

@@ -1,0 +1,45 @@
+"""The frames of one segment. They stay in YUV from the decoder to the encoder."""
+
+from collections.abc import Iterator
+from itertools import repeat
+
+import av
+
+from coldopen.core.pictures import Box
+from coldopen.media.frames import frames_at
+from coldopen.media.probe import MediaInfo
+from coldopen.render.segments import Segment
+from coldopen.timeline.framing import Size, even, window
+
+
+def segment_frames(
+    segment: Segment, info: MediaInfo | None, threads: int = 1
+) -> Iterator[av.VideoFrame]:
+    if info is None:
+        from coldopen.render.compose import composed
+
+        return composed(segment, repeat(None, segment.frames), [])
+    source = info.picture.width, info.picture.height
+    numbers = range(segment.skip, segment.skip + segment.frames)
+    # A little way into each frame, so that rounding in the file's timestamps picks no neighbour.
+    nudge = 0.25 / float(max(segment.rate, info.picture.rate))
+    times = (segment.start + float(number / segment.rate) + nudge for number in numbers)
+    boxes = [window(segment.crop, source, segment.size, n / segment.whole) for n in numbers]
+    whole = all(map(_is_whole, boxes))
+    size = segment.size if whole else _decoded_size(source, segment.size, boxes[-1])
+    frames = frames_at(info, times, size, threads=threads)
+    if whole and not (segment.title or segment.captions or segment.fade):
+        return frames
+    from coldopen.render.compose import composed  # OpenCV and the fonts take a while to load
+
+    return composed(segment, frames, [] if whole else boxes)
+
+
+def _is_whole(box: Box) -> bool:
+    return max(abs(box.left), abs(box.top), abs(box.right - 1), abs(box.bottom - 1)) < 0.003
+
+
+def _decoded_size(source: Size, frame: Size, box: Box) -> Size:
+    """A large source is made smaller as it is decoded, to just what the closest view needs."""
+    scale = min(1.0, frame[0] / ((box.right - box.left) * source[0]))
+    return even(source[0] * scale), even(source[1] * scale)

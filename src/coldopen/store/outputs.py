@@ -13,17 +13,18 @@ from pathlib import Path
 from filelock import FileLock
 
 from coldopen.store.digests import digest, file_digest
-from coldopen.store.files import encoded, sweep, write_text, writing
+from coldopen.store.files import atomic, encoded, sweep, write_text, writing
 
 RECORDS = ".coldopen"
 
 log = logging.getLogger("coldopen")
 
 
-def write_editable(path: Path | str, text: str) -> Path:
-    """Write the text at `path` or, if that holds an edit, beside it. Returns where it is."""
+def write_editable(path: Path | str, content: str | bytes) -> Path:
+    """Write the content at `path` or, if that holds an edit, beside it. Returns where it is."""
     path = Path(path)
-    new = digest(encoded(text))
+    data = encoded(content) if isinstance(content, str) else content
+    new = digest(data)
     with writing(path):
         (path.parent / RECORDS).mkdir(parents=True, exist_ok=True)
         sweep(path.parent)
@@ -32,7 +33,8 @@ def write_editable(path: Path | str, text: str) -> Path:
             target = next(p for p in _places(path) if _content(p) == new or not is_edited(p))
             if (old := _content(target)) != new:
                 _record(target, [old, new])  # a kill may leave either
-                write_text(target, text)
+                with atomic(target) as temporary:
+                    temporary.write_bytes(data)
                 _record(target, [new])
     if target != path:
         log.warning("%s has been edited, so it is kept; the new one is %s.", path, target.name)

@@ -25,7 +25,7 @@ def shot_colour(index):
 
 
 def shot_images(seconds, colour, *, seed=0, rate=25, size=(320, 180), speed=1):
-    """The RGB frames of a textured shot that pans `speed` pixels a frame. Black and white are plain."""
+    """RGB frames of a textured shot that pans `speed` pixels a frame. Black and white are plain."""
     width, height = size
     count = round(seconds * rate)
     if colour in PLAIN:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Analysis:
-    """A film, a sound file or a subtitle file. A bad one is refused at once, before a model loads."""
+    """A film, a sound file or a subtitle file. A bad one is refused before a model loads."""
 
     def __init__(
         self,
@@ -52,7 +52,7 @@ class Analysis:
 
     @cached_property
     def hash(self) -> str:
-        return content_hash(self.path)
+        return content_hash(self.path, self.cache)
 
     @property
     def duration(self) -> float:
@@ -78,4 +78,4 @@ class Analysis:
 
         if not (self.media and self.media.video):
             raise InputError(f"{self.path} has no picture, and this needs a film.")
-        return Sight(self.media, self.models, self.cache)
+        return Sight(self.media, self.models, self.cache, self.hash)

@@ -59,7 +59,7 @@ def _table(transfer: int, primaries: int) -> NDArray[np.uint16]:
 
 
 def hald_table(transfer: int, primaries: int) -> av.VideoFrame | None:
-    """The table for FFmpeg's `haldclut` filter, or None if the colours need no more than a matrix."""
+    """The table for FFmpeg's `haldclut` filter, or None if a matrix is all that is needed."""
     if transfer not in HDR and primaries not in WIDE:
         return None
     return av.VideoFrame.from_ndarray(_table(transfer, primaries), format="rgb48le")

@@ -4,14 +4,19 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain
+from math import inf
 from typing import NamedTuple, Self
 
 import av
 
+from coldopen.core.spans import Span
 from coldopen.media.container import Cursor
 from coldopen.media.probe import MediaInfo
 
 SNAP = 0.2  # a time this share of a frame before that frame's own counts as on it
+NEAR = 1.0  # seconds ahead that are reached sooner by decoding on than by seeking
+HOLE = 0.35  # a film of constant rate that has no frame for this long has lost some
+REORDER = 16  # frames are stored at most this far out of order
 
 
 class Coded(NamedTuple):
@@ -19,6 +24,7 @@ class Coded(NamedTuple):
 
     time: float
     packet: av.Packet
+    missing: float  # seconds of picture that were lost just before it
 
 
 @dataclass
@@ -26,7 +32,7 @@ class Decoded:
     time: float
     frame: av.VideoFrame
     pixel: Fraction | None  # the pixel shape that the decoder reports
-    damaged: bool  # it, or a frame since the last key frame, failed to decode
+    damaged: bool  # it is broken, or built on a frame that is broken or missing
 
 
 class Decoder:
@@ -36,7 +42,10 @@ class Decoder:
         self.info, self.video = info, info.picture
         self.threads, self.rough = threads, rough
         self.snap = SNAP * min(self.video.frame_seconds, 0.04)
+        self.hole = inf if self.video.variable_rate else max(HOLE, 3 * self.video.frame_seconds)
         self._cursor = Cursor(info.path, self.video.index, info.origin + self.video.start)
+        self._tick = float(self._cursor.stream.time_base)
+        self._last_key = 0.0
 
     def __enter__(self) -> Self:
         return self
@@ -44,81 +53,86 @@ class Decoder:
     def __exit__(self, *_: object) -> None:
         self._cursor.close()
 
+    def is_near(self, now: float, time: float) -> bool:
+        """Whether decoding on from `now` is likely to reach `time` sooner than a seek would."""
+        return time - now < max(NEAR, (now - self._last_key) / 2)
+
+    def frames_from(self, start: float) -> Iterator[Decoded]:
+        """Every frame from the one that shows at `start`, after some of those before it."""
+        coded = self.coded(start)
+        lead: list[Coded] = []
+        for item in coded:
+            lead.append(item)
+            if len(lead) > REORDER and lead[-REORDER].time > start:
+                break
+        showing = max((item.time for item in lead if item.time <= start + self.snap), default=0)
+        return self.decode(chain(lead, coded), showing - 1.5 * self.video.frame_seconds)
+
     def coded(self, start: float) -> Iterator[Coded]:
         """Packets in stored order, from the last key frame at or before `start`."""
-        origin, time = self.info.origin, self.video.start - self.video.frame_seconds
-        held: list[Coded] | None = []
-        tick = float(self._cursor.stream.time_base)
-        for packet in self._cursor.packets_from(origin + start + self.snap):
+        held: list[Coded] = []
+        timed = self._timed(start + self.snap)
+        for item in timed:
+            if item.time > start + self.snap:
+                return chain(held, [item], timed)
+            if item.packet.is_keyframe:
+                held.clear()
+            held.append(item)
+        return iter(held)
+
+    def _timed(self, start: float) -> Iterator[Coded]:
+        origin, step = self.info.origin, self.video.frame_seconds
+        time, stored = self.video.start - step, None
+        for packet in self._cursor.packets_from(origin + start):
             stamp = packet.dts if packet.pts is None else packet.pts
-            time = time + self.video.frame_seconds if stamp is None else stamp * tick - origin
-            if held is not None and time <= start + self.snap:
-                held = [] if packet.is_keyframe else held
-                held.append(Coded(time, packet))
-                continue
-            yield from held or ()
-            held = None
-            yield Coded(time, packet)
-        yield from held or ()
+            time = time + step if stamp is None else stamp * self._tick - origin
+            gap = (
+                0.0 if stored is None or packet.dts is None else (packet.dts - stored) * self._tick
+            )
+            stored = packet.dts
+            yield Coded(time, packet, gap - step if gap > self.hole else 0.0)
 
     def decode(self, coded: Iterable[Coded], exact_from: float = 0.0) -> Iterator[Decoded]:
         """The frames of packets that begin with a key frame, in the order shown.
 
         Before `exact_from`, frames that no other frame is built on are skipped.
         """
-        context, intact, damaged_from, last = None, True, float("inf"), float("-inf")
-        origin, healed_at = self.info.origin, float("inf")
-
-        def frames(packet: av.Packet | None, time: float) -> Iterator[Decoded]:
-            nonlocal intact, damaged_from, healed_at, last
-            assert context is not None
+        context, last = None, -inf
+        damage = Span(inf, inf)  # from the latest fault to the key frame that heals it
+        for item in chain(coded, [None]):
+            if item is not None:
+                context = context or self._context()
+                context.skip_frame = "NONREF" if item.time < exact_from else "DEFAULT"
+                damage = self._followed(damage, item)
             try:
-                decoded = context.decode(packet)
+                frames = context.decode(item.packet if item else None) if context else []
             except av.FFmpegError:
-                decoded = []
-                if intact:
-                    intact, damaged_from, healed_at = False, last, float("inf")
-            for frame in decoded:
-                at = (
-                    last + self.video.frame_seconds
-                    if frame.pts is None
-                    else frame.pts * tick - origin
-                )
-                if at > last:
-                    last = at
-                    damaged = frame.is_corrupt or damaged_from < at < healed_at
-                    yield Decoded(at, frame, context.sample_aspect_ratio, damaged)
+                damage = Span(min(last, damage.start) if damage.end > last else last, inf)
+                continue
+            for frame in frames:
+                if frame.pts is None:
+                    time = max(last + self.video.frame_seconds, self.video.start)
+                else:
+                    time = frame.pts * self._tick - self.info.origin
+                if time > last:
+                    last = time
+                    damaged = frame.is_corrupt or damage.start < time < damage.end
+                    yield Decoded(time, frame, context and context.sample_aspect_ratio, damaged)
 
-        tick = float(self._cursor.stream.time_base)
-        time = 0.0
-        for time, packet in coded:
-            if context is None:
-                context = self._context(packet)
-            if packet.is_keyframe and not intact:
-                intact, healed_at = True, time - self.snap
-            if packet.is_corrupt and intact:
-                intact, damaged_from, healed_at = False, time - self.snap, float("inf")
-            context.skip_frame = "NONREF" if time < exact_from else "DEFAULT"
-            yield from frames(packet, time)
-        if context is not None:
-            yield from frames(None, time)
+    def _followed(self, damage: Span, item: Coded) -> Span:
+        """The damaged stretch, once this packet is taken into account."""
+        key, time = item.packet.is_keyframe, item.time - self.snap
+        if key:
+            self._last_key = item.time
+        if item.packet.is_corrupt or (item.missing and not key):
+            return Span(min(time, damage.start) if damage.end == inf else time, inf)
+        return Span(damage.start, time) if key and damage.start < damage.end == inf else damage
 
-    def _context(self, packet: av.Packet) -> av.VideoCodecContext:
-        context = packet.stream.codec_context
+    def _context(self) -> av.VideoCodecContext:
+        context = self._cursor.stream.codec_context
         if context.is_open:
             context.flush_buffers()
         else:
             context.thread_type, context.thread_count = "AUTO", self.threads
             context.options = {"skip_loop_filter": "all", "flags2": "+fast"} if self.rough else {}
         return context
-
-    def frames_from(self, start: float) -> Iterator[Decoded]:
-        """Every frame from the one that shows at `start`, after some of those before it."""
-        coded = self.coded(start)
-        lead: list[Coded] = []
-        for item in coded:  # frames are stored at most 16 out of order
-            lead.append(item)
-            if len(lead) > 16 and lead[-16].time > start:
-                break
-        showing = max((time for time, _ in lead if time <= start + self.snap), default=0.0)
-        return self.decode(chain(lead, coded), showing - 1.5 * self.video.frame_seconds)

@@ -16,8 +16,6 @@ from coldopen.media.decoder import Decoded, Decoder
 from coldopen.media.normalise import TICK, Format, Normaliser, Size, add_source, even_size
 from coldopen.media.probe import MediaInfo
 
-NEAR = 1.5  # seconds ahead that are reached sooner by decoding on than by seeking
-
 
 def frames_at(
     info: MediaInfo, times: Iterable[float], size: Size | None = None, *, threads: int = 0
@@ -31,12 +29,17 @@ def frames_at(
 
 
 def images_at(
-    info: MediaInfo, times: Iterable[float], height: int | None = None, *, threads: int = 0
+    info: MediaInfo,
+    times: Iterable[float],
+    height: int | None = None,
+    *,
+    size: Size | None = None,
+    threads: int = 0,
 ) -> Iterator[Image]:
-    """The picture at each time as RGB, at its displayed size or `height` pixels high."""
+    """The picture at each time as RGB: as displayed, `height` high, or squeezed to `size`."""
     video = info.picture
     height = height or video.height
-    size = max(1, round(video.width * height / video.height)), height
+    size = size or (max(1, round(video.width * height / video.height)), height)
     for frame in _converted(info, times, size, "rgb24", threads):
         yield np.array(frame.to_ndarray(), np.uint8, order="C")
 
@@ -65,7 +68,7 @@ def _showing(decoder: Decoder, times: Iterable[float]) -> Iterator[Decoded]:
     for time in times:
         time = min(max(time, decoder.video.start), decoder.video.end) + decoder.snap
         behind = now is None or time < min(now.time, asked)
-        if behind or (following and time > following.time + NEAR):
+        if behind or (following and not decoder.is_near(following.time, time)):
             run = _progressive(decoder.frames_from(time - decoder.snap), time - 0.2)
             now = next(run, None) or _last_before(decoder, time)
             following = next(run, None)
@@ -95,7 +98,7 @@ def _progressive(run: Iterator[Decoded], needed_from: float) -> Iterator[Decoded
         return (frame.width, frame.height, frame.format.name) if combed else None
 
     for combed, items in groupby(run, key=kind):
-        yield from _deinterlaced(items) if combed else items
+        yield from (_deinterlaced if combed else iter)(items)
 
 
 def _deinterlaced(items: Iterator[Decoded]) -> Iterator[Decoded]:

@@ -15,6 +15,7 @@ Format = Literal["yuv420p", "rgb24"]
 
 RGB, BT709, BT601, BT2020 = 0, 1, 6, 9  # values of AVColorSpace
 MATRICES = (BT709, 4, 5, BT601, 7, BT2020)  # those that the scaler converts
+FINE = "bicubic+accurate_rnd+full_chroma_int"
 TICK = Fraction(1, 1000)
 
 
@@ -37,11 +38,9 @@ def add_source(graph: av.filter.Graph, frame: av.VideoFrame) -> av.filter.contex
 class Normaliser:
     """Converts frames one at a time. Its filters are rebuilt when the frames change in kind."""
 
-    def __init__(
-        self, video: VideoInfo, size: Size, format: Format, *, quick: bool = False
-    ) -> None:
+    def __init__(self, video: VideoInfo, size: Size, format: Format, *, scaler: str = FINE) -> None:
         self.video, self.size, self.format = video, size, format
-        self.scaler = "area" if quick else "bicubic+accurate_rnd+full_chroma_int"
+        self.scaler = scaler
         self._kind: tuple[object, ...] = ()
         self._graph: av.filter.Graph | None = None
         self._count = 0

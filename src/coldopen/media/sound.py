@@ -18,7 +18,7 @@ from coldopen.media.probe import MediaInfo
 RUN_UP = 0.3  # seconds decoded and thrown away after a seek, for the decoder to settle
 SLACK = 0.03  # timestamps this near to the count of samples are taken to be rounding
 BLOCK = 1.0  # seconds that are resampled and mixed at a time
-HOLE = 0.2  # a hole of this many seconds is worth a warning
+HOLE = 0.1  # a hole of this many seconds is worth a warning
 
 
 def read_sound(

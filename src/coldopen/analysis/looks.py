@@ -1,0 +1,61 @@
+"""Cheap measures of a small picture, taken before any model sees it."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from coldopen.core.pictures import Floats, Image
+
+SKETCH = 24  # pictures are compared at this many pixels a side
+BAR = 20  # a row or a column with nothing brighter (of 255) is part of a black bar
+
+
+@dataclass(frozen=True)
+class Look:
+    sketch: Image
+    brightness: float
+    contrast: float
+    sharpness: float
+    bars: tuple[float, float]  # the share of the width, and of the height, in each black bar
+
+    @property
+    def is_blank(self) -> bool:
+        return self.contrast < 0.012
+
+    @property
+    def is_poor(self) -> bool:
+        """Whether a moment later in the same shot is likely to show more."""
+        return self.contrast < 0.04 or self.sharpness < 0.25
+
+
+def look_at(image: Image) -> Look:
+    luma = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
+    mean, deviation = (float(value[0, 0]) / 255 for value in cv2.meanStdDev(luma))
+    # Sharp pictures lose much of their detail to a slight blur; blurred ones have none to lose.
+    soft = cv2.GaussianBlur(luma, (0, 0), 1.0)
+    softer = cv2.GaussianBlur(soft, (0, 0), 2.0)
+    fine, coarse = cv2.norm(luma, soft), cv2.norm(soft, softer)
+    return Look(
+        sketch=cv2.resize(image, (SKETCH, SKETCH), interpolation=cv2.INTER_AREA).astype(np.uint8),
+        brightness=mean,
+        contrast=deviation,
+        sharpness=float(np.clip((fine / (coarse + 0.3 * len(luma)) - 0.25) / 0.75, 0, 1)),
+        bars=(_bar(luma.max(axis=0)), _bar(luma.max(axis=1))),
+    )
+
+
+def _bar(peaks: np.ndarray) -> float:
+    lit = np.flatnonzero(peaks > BAR)
+    return min(lit[0], len(peaks) - 1 - lit[-1]) / len(peaks) if len(lit) else 0.5
+
+
+def distances(these: np.ndarray, those: np.ndarray) -> Floats:
+    """Between stacks of sketches, against their contrast: about 0.7 for unrelated pictures."""
+    a, b = (
+        stack.reshape(len(stack), SKETCH**2 * 3).astype(np.float32) - 128
+        for stack in (these, those)
+    )
+    squares = (a**2).sum(1)[:, None] + (b**2).sum(1) - 2 * a @ b.T
+    spread = [stack.std(axis=(1, 2), dtype=np.float32).mean(axis=1) for stack in (these, those)]
+    return np.sqrt(squares.clip(0) / a.shape[1]) / (spread[0][:, None] + spread[1] + 10)

@@ -1,0 +1,162 @@
+"""Frame-exact shots inside chosen spans of a film."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from coldopen.core.pictures import Floats, Image, Shot
+from coldopen.core.spans import Span
+from coldopen.media.decoder import Decoded, Decoder
+from coldopen.media.normalise import Normaliser
+
+VERSION = 1
+CONTEXT = 0.55  # seconds read on each side of a span, to see a dissolve that crosses its edge
+SHORTEST = 0.3  # anything briefer between two cuts is a flash
+GRID = (32, 18)  # frames are compared at this size, each cell the mean of 5 x 5 pixels
+LUMA = np.array([0.2126, 0.7152, 0.0722], np.float32)
+BLACK, WHITE = 0.075, 0.93
+
+Mask = NDArray[np.bool_]
+
+
+class Glimpse(NamedTuple):
+    time: float
+    image: Image
+    detail: float  # the power of its edges, which sags while two pictures are mixed
+    damaged: bool
+
+
+def find_shots(decoder: Decoder, spans: Sequence[Span]) -> Iterator[list[Shot]]:
+    """The shots in each span, clamped to it. Spans come in order, and share their decoding."""
+    video = decoder.video
+    normalise = Normaliser(video, (GRID[0] * 5, GRID[1] * 5), "rgb24", scaler="neighbor")
+
+    def glimpse(decoded: Decoded) -> Glimpse:
+        image = normalise(decoded.frame, decoded.pixel).to_ndarray()
+        small = cv2.resize(image, GRID, interpolation=cv2.INTER_AREA).astype(np.uint8, copy=False)
+        detail = cv2.norm(image[1:, 1:], image[:-1, :-1], cv2.NORM_L2SQR)
+        return Glimpse(decoded.time, small, detail, decoded.damaged)
+
+    seen: list[Glimpse] = []
+    run: Iterator[Decoded] = iter(())
+    for span in spans:
+        wide = span.padded(CONTEXT)
+        if not seen or not decoder.is_near(seen[-1].time, wide.start):
+            seen, run = [], decoder.frames_from(max(0.0, wide.start))
+        passed = None
+        while not (seen and seen[-1].time > wide.end) and (decoded := next(run, None)):
+            if decoded.time <= wide.start:
+                seen, passed = [], decoded  # of these only the last, which is still showing, counts
+                continue
+            seen += [glimpse(one) for one in (passed, decoded) if one]
+            passed = None
+        seen += [glimpse(passed)] if passed else []
+        del seen[: max(0, sum(one.time <= wide.start for one in seen) - 1)]
+        inside = seen[: sum(one.time <= wide.end for one in seen) + 1]
+        yield _shots(inside, span, decoder) if inside else []
+
+
+def _shots(seen: list[Glimpse], span: Span, decoder: Decoder) -> list[Shot]:
+    video = decoder.video
+    times = np.array([one.time for one in seen])
+    frames = np.array([one.image for one in seen], np.float32).reshape(len(seen), -1, 3) / 255
+    luma = frames @ LUMA
+    last = times[-1] + video.frame_seconds
+    ends = np.append(times[1:], max(last, video.end) if video.variable_rate else last)
+    holes = ends - times > decoder.hole
+    ends[holes] = times[holes] + video.frame_seconds
+    step = float(np.median(ends - times))
+
+    flat = frames.reshape(len(seen), -1)
+    cuts = _cuts(flat, luma, step)
+    cuts[1:] |= holes[:-1]
+    unusable = np.array([one.damaged for one in seen])
+    unusable |= (frames.max(axis=(1, 2)) < BLACK) | (luma.min(axis=1) > WHITE)
+    unusable |= _transitions(flat, luma, np.array([one.detail for one in seen]), cuts, step)
+
+    shots = []
+    pieces = np.where(unusable, -1, np.cumsum(cuts))
+    for piece, members in groupby(range(len(seen)), key=pieces.__getitem__):
+        indexes = list(members)
+        first, final = indexes[0], indexes[-1]
+        start, end = max(times[first], span.start, 0), min(ends[final], span.end)
+        brief = ends[final] - times[first] < min(SHORTEST, video.end / 2)
+        if piece >= 0 and not brief and end - start > decoder.snap:
+            motion = _motion(times[first : final + 1], luma[first : final + 1], step)
+            shots.append(Shot(round(float(start), 6), round(float(end), 6), motion))
+    return shots
+
+
+def _cuts(frames: Floats, luma: Floats, step: float) -> Mask:
+    """The frames that differ from the one before by far more than their neighbours do."""
+    change = np.append(0, np.abs(np.diff(frames, axis=0)).mean(axis=1))
+    reach = max(2, round(0.2 / step))
+    around = np.delete(sliding_window_view(np.pad(change, reach), 2 * reach + 1), reach, axis=1)
+    usual = np.sort(around, axis=1)[:, -2] + 0.001  # one neighbour may be a cut as well
+    spread = luma.std(axis=1)
+    strength = change / ((spread + np.roll(spread, 1)) / 2 + 0.04)
+    likeness = np.append(1, _correlation(luma, 1))
+    return (
+        ((strength > 0.13) & (change > 4.5 * usual))
+        | ((strength > 0.25) & (change > 2.5 * usual))
+        | ((strength > 0.5) & (change > 1.6 * usual) & (likeness < 0.5))
+    )
+
+
+def _correlation(luma: Floats, lag: int) -> Floats:
+    centred = luma - luma.mean(axis=1, keepdims=True)
+    unit = centred / (np.linalg.norm(centred, axis=1, keepdims=True) + 1e-3)
+    return np.einsum("nd,nd->n", unit[:-lag], unit[lag:])
+
+
+def _transitions(frames: Floats, luma: Floats, detail: Floats, cuts: Mask, step: float) -> Mask:
+    """Fades and dissolves: frames that are a mix of very different ones on either side."""
+    found = np.zeros(len(frames), bool)
+    piece, spread, level = np.cumsum(cuts), luma.std(axis=1) + 0.01, luma.mean(axis=1)
+    for half in sorted({max(1, round(seconds / step)) for seconds in (0.04, 0.12, 0.25, 0.5, 1)}):
+        lag = 2 * half
+        if len(frames) <= lag:
+            break
+        change, moved = frames[lag:] - frames[:-lag], frames[half:-half] - frames[:-lag]
+        power = np.einsum("nd,nd->n", change, change) + 1e-6
+        share = np.einsum("nd,nd->n", moved, change) / power
+        left_over = np.einsum("nd,nd->n", moved, moved) / power - share**2
+        sagging = detail[half:-half] < 0.87 * ((1 - share) * detail[:-lag] + share * detail[lag:])
+        dissolving = sagging & (_correlation(luma, lag) < 0.75) & (left_over < 0.1)
+        fading = (np.abs(np.log(spread[lag:] / spread[:-lag])) > 0.5) & (left_over < 0.04)
+        fading |= (np.abs(level[lag:] - level[:-lag]) > 0.2) & (left_over < 0.04)
+        mixed = (dissolving | fading) & (np.abs(share - 0.5) < 0.25)
+        mixed &= (power > 0.07**2 * frames.shape[1]) & (piece[lag:] == piece[:-lag])
+        for start in sorted(np.flatnonzero(mixed), key=lambda index: -power[index]):
+            if not found[start + half]:
+                found[_extent(frames, start + half, change[start], half)] = True
+    return found
+
+
+def _extent(frames: Floats, middle: int, direction: Floats, half: int) -> slice:
+    """The frames around `middle` that keep moving from the one picture to the other."""
+    first = max(0, middle - 6 * half)
+    progress = np.einsum("nd,d->n", frames[first : middle + 6 * half + 1], direction)
+    pace, middle = np.diff(progress), middle - first
+    least = 0.4 * pace[middle - half : middle + half].mean()
+    # Repeated frames make no progress, so it takes three slow steps in a row to stop.
+    start = end = middle
+    while (quick := np.flatnonzero(pace[max(0, start - 3) : start] > least)).size:
+        start = max(0, start - 3) + int(quick[0])
+    while (quick := np.flatnonzero(pace[end : end + 3] > least)).size:
+        end += int(quick[-1]) + 1
+    return slice(first + min(start + 1, middle), first + max(end, middle + 1))
+
+
+def _motion(times: NDArray[np.float64], luma: Floats, step: float) -> float:
+    """Measured over quarter seconds, so that grain and the frame rate count for little."""
+    lag = min(len(times) - 1, max(1, round(0.25 / step)))
+    if not lag:
+        return 0.0
+    change = np.abs(luma[lag:] - luma[:-lag]).mean() / (times[lag:] - times[:-lag]).mean()
+    return round(min(1.0, float(change)), 4)

@@ -1,0 +1,100 @@
+"""What the user asks of a teaser."""
+
+import math
+import re
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from coldopen.core.errors import InputError
+from coldopen.core.plan import Aspect, Codec, Delivery
+from coldopen.core.spans import Span
+
+_TIME = r"(?:\d+:){0,2}\d+(?:\.\d+)?"
+_RANGE = re.compile(rf"(?:(\d+)\s*@)?\s*({_TIME}|start|)\s*(?:-|–|—|to)\s*({_TIME}|end|)")
+
+
+class Brief(BaseModel):
+    """The keywords of `Project.teaser`. docs/teasers.md explains each."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    length: float | None = Field(default=None, ge=15, le=180)
+    prompt: str | None = Field(default=None, max_length=2000)
+    style: Literal["mixed", "narrated", "quotes"] = "mixed"
+    exclude: tuple[str, ...] = ()
+    script: Path | None = None
+    voiceover: Path | None = None
+    voice: str | None = None
+    music: Path | None = None
+    method: Literal["editor", "threshold", "learned"] = "editor"
+    query: Literal["narration", "title"] = "narration"
+    weights: Path | None = None
+    narration: str | None = None
+    aspect: Aspect = "source"
+    size: int | None = Field(default=None, ge=64, le=4320)
+    codec: Codec = "h264"
+    loudness: float = Field(default=-16.0, ge=-36, le=-9)
+    captions: bool = False
+
+    @classmethod
+    def of(cls, **given: Any) -> Self:
+        """The brief, or an `InputError` that names the first option at fault."""
+        try:
+            brief = cls(**given)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            reason = fault["msg"].removeprefix("Input ").lower()
+            raise InputError(f"Cannot use {fault['loc'][0]} {fault['input']}: {reason}.") from None
+        words = [name for name in ("script", "voiceover", "narration") if getattr(brief, name)]
+        if len(words) > 1:
+            raise InputError(f"Give either {words[0]} or {words[1]}: each supplies the words.")
+        if words and brief.style == "quotes":
+            raise InputError(f"The style 'quotes' has no narration, so it cannot use {words[0]}.")
+        if brief.method == "learned" and not brief.weights:
+            raise InputError("The method 'learned' needs weights.")
+        if brief.method == "editor" and brief.weights:
+            raise InputError("Weights are only for the methods 'learned' and 'threshold'.")
+        for name in ("script", "voiceover", "music", "weights"):
+            if (path := getattr(brief, name)) and not path.exists():
+                raise InputError(f"The {name} file {path} does not exist.")
+        return brief
+
+    @field_validator("script", "voiceover", "music", "weights")
+    @classmethod
+    def _absolute(cls, path: Path | None) -> Path | None:
+        return path and path.expanduser().absolute()
+
+    @field_validator("exclude", mode="before")
+    @classmethod
+    def _as_text(cls, ranges: Any) -> tuple[str, ...]:
+        given = [ranges] if isinstance(ranges, str) else ranges or ()
+        texts = [r if isinstance(r, str) else "{:.3f}-{:.3f}".format(*r) for r in given]
+        return tuple(p.strip() for text in texts for p in re.split("[,;\n]", text) if p.strip())
+
+    @property
+    def delivery(self) -> Delivery:
+        return Delivery(**self.model_dump(include=set(Delivery.model_fields)))
+
+    def excluded(self, films: int) -> list[list[Span]]:
+        """For each film, the stretches to keep out. A range that names no film is for all."""
+        spans: list[list[Span]] = [[] for _ in range(films)]
+        for text in self.exclude:
+            match = _RANGE.fullmatch(text.lower())
+            if not match or not (match[2] or match[3]):
+                raise InputError(f"Cannot exclude '{text}': write a range such as 1:20-2:05.")
+            span = Span(_seconds(match[2], 0.0), _seconds(match[3], math.inf))
+            if span.length <= 0:
+                raise InputError(f"Cannot exclude '{text}': it does not end after it starts.")
+            if match[1] and not 1 <= int(match[1]) <= films:
+                raise InputError(f"Cannot exclude '{text}': there is no film {match[1]}.")
+            for film in [int(match[1]) - 1] if match[1] else range(films):
+                spans[film].append(span)
+        return spans
+
+
+def _seconds(time: str, otherwise: float) -> float:
+    if not time[:1].isdigit():
+        return otherwise
+    return sum(float(part) * 60**power for power, part in enumerate(reversed(time.split(":"))))

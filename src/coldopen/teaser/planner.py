@@ -1,0 +1,180 @@
+"""From analysed films and a brief to a plan."""
+
+import logging
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+
+from coldopen.analysis.film import Analysis
+from coldopen.core.errors import InputError
+from coldopen.core.plan import LEAD_IN, LEAD_OUT, Beat, Bed, Excerpt, Plan, Source
+from coldopen.core.spans import Span
+from coldopen.media.probe import probe
+from coldopen.teaser import pacing
+from coldopen.teaser.background import meanwhile
+from coldopen.teaser.bed import choose_bed, liveliest
+from coldopen.teaser.brief import Brief
+from coldopen.teaser.cutting import cut
+from coldopen.teaser.given import LONGEST_VOICEOVER, from_voiceover
+from coldopen.teaser.script import Scriptwriter
+from coldopen.timeline.speech import Narrator
+
+log = logging.getLogger("coldopen")
+
+_USABLE = 0.8  # the share of a film that can go into a teaser, at the very most
+
+
+class Planner:
+    """Making one checks the brief against the films, before any model is loaded."""
+
+    def __init__(
+        self,
+        analyses: Sequence[Analysis],
+        brief: Brief,
+        pronunciations: dict[str, str] | None = None,
+    ) -> None:
+        self.analyses, self.brief = analyses, brief
+        first = analyses[0]
+        for analysis in analyses:
+            if not analysis.has_picture:
+                raise InputError(f"{analysis.path} has no picture, and a teaser needs a film.")
+        self.excluded = brief.excluded(len(analyses))
+        self.pronunciations = pronunciations or dict(
+            first.glossary.pronunciations if first.glossary else {}
+        )
+        self.narrator = Narrator(first.models.voice(brief.voice), self.pronunciations, first.cache)
+        self.writer = Scriptwriter(analyses, brief, self.excluded, self.narrator)
+        _ = self.writer.manuscript
+        self.music = brief.music and probe(brief.music)
+        if self.music and not self.music.audio:
+            raise InputError(f"The music file {brief.music} has no sound.")
+        self.recording = brief.voiceover and Analysis(
+            brief.voiceover, first.models, cache=first.cache, glossary=first.glossary
+        )
+        if self.recording and not self.recording.has_sound:
+            raise InputError(f"The voice-over {brief.voiceover} has no sound.")
+        if self.recording and self.recording.duration > LONGEST_VOICEOVER:
+            raise InputError(f"The voice-over {brief.voiceover} is over the limit of 10 minutes.")
+        if brief.method != "editor":
+            from coldopen.teaser.paper.methods import check
+
+            check(brief.method, brief.weights)
+        self.length = self._length()
+
+    def plan(self, title: Callable[[], str], seed: int = 0, stale: Sequence[Beat] = ()) -> Plan:
+        """A teaser that avoids the `stale` beats' words and pictures where the film allows."""
+        with meanwhile(lambda: [analysis.sight.traits for analysis in self.analyses]):
+            for analysis in self.analyses:
+                _ = analysis.transcript
+            name = title()
+        own_words = bool(self.recording or self.brief.script or self.brief.narration)
+        if self.recording:
+            beats = from_voiceover(self.recording, len(self.analyses), self.analyses)
+        else:
+            seconds = self.length - bool(name) * pacing.title_seconds(self.length)
+            beats = self.writer.write(seconds, name, seed, stale)
+        if name and not any(beat.kind == "title" for beat in beats):
+            beats.append(Beat(kind="title", text=name))
+        wordless = all(beat.kind == "title" for beat in beats)
+        if wordless:
+            timed = self._montage(beats, stale)
+        else:
+            timed = self._timed(beats, self.length if self.brief.length or not own_words else 0)
+        cut(timed, self.analyses, self.brief, self.excluded, name, stale)
+        total = sum(seconds for _, seconds in timed)
+        if own_words and self.brief.length and total > 1.1 * self.brief.length:
+            log.warning("The words are kept whole, so the teaser lasts %.0f s.", total)
+        beats = [beat for beat, _ in timed]
+        return Plan(
+            title=name,
+            language=self.analyses[0].transcript.language,
+            sources=self._sources(),
+            beats=beats,
+            bed=self._bed(total, seed, scored=wordless and any(beat.sound for beat in beats)),
+            voice=self.brief.voice,
+            pronunciations=self.pronunciations,
+            delivery=self.brief.delivery,
+            brief=self.brief.model_dump(mode="json", exclude_defaults=True) | {"take": seed + 1},
+        )
+
+    def redo(self, plan: Plan, seed: int, same_words: bool) -> list[Beat]:
+        """The plan's locked beats, each in its place, and new ones between them."""
+        old = [beat.model_copy(deep=True) for beat in plan.beats]
+        kept = [beat for beat in old if beat.locked or beat.kind == "title"]
+        if same_words or not any(beat.text for beat in old if beat.kind != "title"):
+            timed = [(beat, self._seconds(beat)) for beat in old]
+            for beat in old:
+                if not beat.locked and (beat.kind != "quote" or not beat.text):
+                    beat.clips = []
+        else:
+            seconds = self.length - sum(map(self._seconds, kept))
+            beats = self.writer.write(seconds, plan.title, seed, old, kept) if seconds > 3 else []
+            for beat in kept:
+                later = old[old.index(beat) :]
+                beats.insert(len(beats) if all(b in kept for b in later) else old.index(beat), beat)
+            timed = self._timed(beats, self.length)
+        cut(timed, self.analyses, self.brief, self.excluded, plan.title, plan.beats)
+        return [beat for beat, _ in timed]
+
+    def _length(self) -> float:
+        footage = sum(
+            part.length
+            for analysis, excluded in zip(self.analyses, self.excluded, strict=True)
+            for part in Span(0, analysis.duration).without(excluded)
+        )
+        if footage < 2:
+            why = "Once the ranges are excluded, the" if self.brief.exclude else "The"
+            raise InputError(f"{why} film has under two seconds, too little for a teaser.")
+        if self.brief.length is None:
+            return pacing.usual_length(footage)
+        if self.brief.length > _USABLE * footage and not (self.brief.script or self.recording):
+            log.warning("The film has only enough for a teaser of %.0f s.", _USABLE * footage)
+        return min(self.brief.length, _USABLE * footage)
+
+    def _seconds(self, beat: Beat) -> float:
+        """The least that the beat can last."""
+        shown = sum(clip.length for clip in beat.clips)
+        if beat.sound:
+            return beat.sound.length
+        if beat.kind == "narration" and beat.text:
+            spoken = LEAD_IN + self.narrator.say(beat.text).seconds + LEAD_OUT
+            return max(shown, spoken, pacing.SHORTEST_SHOT)
+        return shown or pacing.title_seconds(self.length)
+
+    def _timed(self, beats: Sequence[Beat], length: float) -> list[tuple[Beat, float]]:
+        least = [self._seconds(beat) for beat in beats]
+        if self.recording or self.brief.method != "editor":  # neither has room for pauses
+            return list(zip(beats, least, strict=True))
+        return pacing.paced(beats, least, length, [not (b.sound or b.clips) for b in beats])
+
+    def _montage(self, titles: list[Beat], stale: Sequence[Beat]) -> list[tuple[Beat, float]]:
+        """Pictures alone, on the film's own sound unless there is music."""
+        closing = len(titles) * pacing.title_seconds(self.length)
+        timed = [(Beat(kind="narration"), self.length - closing), *((t, closing) for t in titles)]
+        for source, analysis in enumerate(() if self.music else self.analyses):
+            heard = [b.sound.span for b in stale if b.sound and b.sound.source == source]
+            if span := liveliest(analysis, self.excluded[source], self.length, heard):
+                timed[0][0].kind = "quote"
+                for (beat, seconds), end in zip(
+                    timed, accumulate(s for _, s in timed), strict=True
+                ):
+                    end += span.start
+                    beat.sound = Excerpt(source=source, start=max(0, end - seconds), end=end)
+                break
+        return timed
+
+    def _sources(self) -> list[Source]:
+        def source(analysis: Analysis) -> Source:
+            return Source(path=str(analysis.path), audio_track=analysis.hearing.track)
+
+        sources = [source(analysis) for analysis in self.analyses]
+        if self.recording:
+            sources.append(source(self.recording).model_copy(update={"role": "voiceover"}))
+        if self.music:
+            sources.append(Source(path=str(self.brief.music), role="music"))
+        return sources
+
+    def _bed(self, length: float, seed: int, scored: bool) -> Bed:
+        if self.music:
+            source = len(self.analyses) + bool(self.recording)
+            return Bed(excerpts=[Excerpt(source=source, start=0, end=self.music.duration)])
+        return Bed() if scored else choose_bed(self.analyses, self.excluded, length, seed)

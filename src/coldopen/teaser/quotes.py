@@ -1,0 +1,167 @@
+"""Quotes: the film's strongest sentences that stand alone, cut out at their pauses."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from coldopen.analysis.film import Analysis
+from coldopen.analysis.hearing import LOUDNESS_STEP
+from coldopen.core.plan import Beat, Excerpt, TimedWord
+from coldopen.core.spans import Span
+from coldopen.core.transcript import Sentence
+from coldopen.writing.filler import is_filler
+from coldopen.writing.passages import Passage, evidence, pick
+from coldopen.writing.style import clarity, is_personal, is_question
+from coldopen.writing.words import word_count
+
+SHORTEST, USUAL, LONGEST = 1.6, 6.5, 11.0  # seconds
+_BEFORE, _AFTER = 0.2, 0.35  # seconds of a pause that are kept on each side
+_REACH = 0.25  # how far a word's time may be from its sound
+_DIP = 14.0  # decibels under the speech at which sound is a pause
+_SPARE = 1  # quotes heard again beyond those wanted, in case one is not what it seemed
+
+
+@dataclass(frozen=True, eq=False)
+class Quote:
+    passage: Passage
+    sentence: Sentence
+    span: Span
+
+    def beat(self) -> Beat:
+        return sound_beat(self.passage.source, self.span, self.sentence)
+
+
+def sound_beat(source: int, span: Span, sentence: Sentence) -> Beat:
+    """A quote with its sound and words, and no pictures yet."""
+    return Beat(
+        kind="quote",
+        text=sentence.text,
+        evidence=evidence(source, [sentence]),
+        sound=Excerpt(source=source, start=round(span.start, 3), end=round(span.end, 3)),
+        words=[
+            TimedWord(start=w.start, end=max(w.start, w.end), text=w.text) for w in sentence.words
+        ],
+    )
+
+
+def choose_quotes(
+    analyses: Sequence[Analysis],
+    passages: Sequence[Passage],
+    excluded: Sequence[Sequence[Span]],
+    *,
+    count: int,
+    seconds: float,
+    stale: Sequence[Passage] = (),
+    listen: bool = True,
+) -> list[Quote]:
+    """Up to `count` quotes that last at most `seconds` together, best first.
+
+    Without `listen`, they are chosen on their words alone and not heard again.
+    """
+    longest = min(LONGEST, max(4.0, 1.35 * seconds / max(1, count)))
+
+    def worth(passage: Passage) -> float:
+        analysis, sentence = analyses[passage.source], passage.sentence
+        score = _quotable(passage, longest) - 3 * (passage in stale)
+        if analysis.media and not analysis.has_sound:
+            return -np.inf
+        if listen and np.isfinite(score):
+            span, doubt = between_pauses(analysis, sentence.span)
+            if any(span.overlap(other) for other in excluded[passage.source]):
+                return -np.inf
+            score += _looks(analysis, sentence.span) - 4 * doubt
+        return score
+
+    picked = pick(passages, worth, count + _SPARE)
+    heard = {passage: passage.sentence for passage in picked}
+    for source, analysis in enumerate(analyses if listen else ()):
+        own = [passage for passage in picked if passage.source == source]
+        heard.update(zip(own, analysis.hearing.verified([p.sentence for p in own]), strict=True))
+
+    found = []
+    for passage, sentence in heard.items():
+        span, doubt = between_pauses(analyses[passage.source], sentence.span)
+        allowed = not any(span.overlap(other) for other in excluded[passage.source])
+        if allowed and not is_filler(sentence.text):
+            found.append((listen and doubt > 0.5, Quote(passage, sentence, span)))
+    quotes: list[Quote] = []
+    for _, quote in sorted(found, key=lambda pair: pair[0]):
+        fits = sum(q.span.length for q in [*quotes, quote]) <= seconds
+        apart = not any(
+            q.passage.source == quote.passage.source and q.span.overlap(quote.span) for q in quotes
+        )
+        if fits and apart and len(quotes) < count:
+            quotes.append(quote)
+    return quotes
+
+
+def between_pauses(analysis: Analysis, words: Span) -> tuple[Span, float]:
+    """The span from the pause before the words to the one after, and a doubt about those pauses.
+
+    The doubt is 0 where both are clear, and up to 2 where speech runs straight through both.
+    """
+    if not analysis.has_sound:
+        return words, 0.0
+    loudness = analysis.hearing.loudness
+    first = max(0, int((words.start - 1) / LOUDNESS_STEP))
+    levels = loudness[first : int((words.end + 1) / LOUDNESS_STEP)]
+    times = (first + 0.5 + np.arange(len(levels))) * LOUDNESS_STEP
+    inside = (times >= words.start) & (times <= words.end)
+    if len(levels) < 5 or not inside.any():
+        return words, 2.0
+    # The loudest of five steps, so that the gap inside a "t" or a "p" is no pause.
+    held = np.lib.stride_tricks.sliding_window_view(np.pad(levels, 2, "edge"), 5).max(axis=1)
+    depth = (np.percentile(levels[inside], 75) - held) / _DIP
+    spoken = np.zeros(len(times), bool)
+    for span in analysis.hearing.speech:
+        if span.start < times[-1] and span.end > times[0]:
+            spoken |= (times >= span.start) & (times <= span.end)
+    quiet = np.clip(np.where(spoken, depth, np.maximum(1, depth)), 0, 1)
+
+    def edge(time: float, outward: int, keep: float) -> tuple[float, float]:
+        """The cut in the pause nearest to `time`: `keep` seconds into it, or short of its end."""
+        away = (times - time) * outward
+        near = np.flatnonzero((away > -_REACH / 2) & (away < _REACH))
+        if not len(near):
+            return time, 0.0
+        index = near[np.argmax(quiet[near] - 0.5 * np.abs(away[near]) - 0.1 * (away[near] < 0))]
+        doubt, last = 1 - float(quiet[index]), index
+        while 0 <= last + outward < len(times) and quiet[last + outward] >= 1 and away[last] < 1:
+            last += outward
+        room = abs(times[last] - times[index])
+        if last in (0, len(times) - 1):
+            return float(times[index] + outward * min(keep, room)), 0.0
+        return float(times[index] + outward * min(keep, room / 2)), doubt
+
+    (start, early), (end, late) = edge(words.start, -1, _BEFORE), edge(words.end, 1, _AFTER)
+    if end <= start:
+        return words, 2.0
+    return Span(max(0.0, start), min(analysis.duration, end)), early + late
+
+
+def _quotable(passage: Passage, longest: float) -> float:
+    sentence, count = passage.sentence, word_count(passage.text)
+    if count < 4 or not SHORTEST <= sentence.span.length <= longest:
+        return -np.inf
+    sure = np.mean([word.confidence for word in sentence.words] or [1.0])
+    return float(
+        0.6 * passage.subject
+        + 1.1 * passage.pull
+        + 3.0 * clarity(passage.text)
+        + 0.4 * is_personal(passage.text)
+        - 1.0 * is_question(passage.text)
+        - 0.35 * max(0, 8 - count)
+        - 0.35 * max(0, sentence.span.length - USUAL)
+        - 6.0 * max(0, 0.88 - sure)
+    )
+
+
+def _looks(analysis: Analysis, span: Span) -> float:
+    """A speaker in the picture makes a better quote, and a caption card or black a worse one."""
+    if not analysis.has_picture:
+        return 0.0
+    pictures, traits = analysis.sight.pictures, analysis.sight.traits
+    rows = slice(pictures.index_at(span.start + 0.3), pictures.index_at(span.end - 0.3) + 1)
+    talking, text = traits.talking[rows].mean(), traits.text[rows].mean()
+    return float(1.5 * talking - 0.7 * text - 3 * (traits.credits + traits.blank)[rows].max())

@@ -1,0 +1,195 @@
+"""The teaser's words in order: a hook, a build with quotes that are set up, and a question."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from coldopen.analysis.film import Analysis
+from coldopen.core.plan import LEAD_IN, LEAD_OUT, Beat
+from coldopen.core.progress import task
+from coldopen.core.spans import Span
+from coldopen.teaser.quotes import Quote, choose_quotes
+from coldopen.writing.closing import closing_question
+from coldopen.writing.narration import USUAL_WORDS, Line, as_it_stands, narrate, tellable
+from coldopen.writing.passages import Passage, pick
+from coldopen.writing.style import is_question, stakes
+from coldopen.writing.words import content, word_count
+
+SECONDS_PER_QUOTE = 20
+_LINE_SECONDS = 4.8  # a usual line, with its pauses
+_HOOK_WORDS = 12  # what is said within five seconds
+_ROUNDS = 3
+
+
+def estimated(text: str) -> float:
+    """About how long a voice takes to read the text."""
+    return len(text) / 15.5 + 0.25 * sum(map(str.isdigit, text))
+
+
+@dataclass
+class Story:
+    analyses: Sequence[Analysis]
+    passages: Sequence[Passage]
+    excluded: Sequence[Sequence[Span]]
+    title: str
+    tongue: str | None  # the language that is narrated, if any
+    timed: Callable[[str], float] = estimated
+    listen: bool = False  # whether quotes are checked against the film's sound and picture
+    seed: int = 0
+    stale: Sequence[Passage] = field(default_factory=list)  # used by an earlier take
+
+    def of_quotes(self, seconds: float) -> list[Beat]:
+        """The film's own sentences: the strongest first, then in their order, a question last."""
+        quotes = self._quotes(max(1, round(seconds / 5.2)), seconds)
+        hooks = [quote for quote in quotes if quote.span.length <= 6 and not self._asks(quote)]
+        ordered = sorted(quotes, key=lambda q: (q not in hooks[:1], self._asks(q), *_place(q)))
+        return [quote.beat() for quote in ordered]
+
+    def narrated(self, seconds: float, quotes: int, closes: bool = True) -> list[Beat]:
+        """Narration for at most `seconds`, around that many quotes. Empty if no line holds."""
+        chosen = self._quotes(quotes, min(0.45 * seconds, 7.5 * quotes)) if quotes else []
+        left = seconds - sum(quote.span.length for quote in chosen)
+        with task("Writing narration"):
+            lines = self._lines(chosen, left - 3.5 * closes)
+            if not lines:
+                return []
+            first, ending = self.analyses[0], []
+            if closes and self.tongue == "en":
+                told = self._tellable(chosen)
+                ending = [
+                    closing_question(lines, told, first.models, first.cache, self.title, self.seed)
+                ]
+        with task("Speaking"):
+            left -= sum(map(self._seconds, ending))
+            order = self._arranged(lines, chosen, left)
+        return [part.beat() for part in [*order, *ending]]
+
+    def _quotes(self, count: int, seconds: float) -> list[Quote]:
+        return choose_quotes(
+            self.analyses,
+            self.passages,
+            self.excluded,
+            count=count,
+            seconds=seconds,
+            stale=self.stale,
+            listen=self.listen,
+        )
+
+    @staticmethod
+    def _asks(quote: Quote) -> bool:
+        return is_question(quote.sentence.text)
+
+    def _tellable(self, quotes: Sequence[Quote]) -> list[Passage]:
+        quoted = {quote.passage for quote in quotes}
+        return [p for p in self.passages if p.language == self.tongue and p not in quoted]
+
+    def _worth(self, passage: Passage) -> float:
+        return tellable(passage) - 2.5 * (passage in self.stale)
+
+    def _seconds(self, line: Line) -> float:
+        return LEAD_IN + self.timed(line.text) + LEAD_OUT
+
+    def _lines(self, quotes: Sequence[Quote], seconds: float) -> list[Line]:
+        """More lines than will fit, if the film has them, and enough of them in new words."""
+        passages = self._tellable(quotes)
+        tried = [quote.passage for quote in quotes]
+        wanted = pick(passages, lambda p: self._worth(p) + _introduces(p), 1, tried)
+        for quote in quotes:
+            scores = {p: self._worth(p) + _sets_up(p, quote) for p in passages}
+            wanted += pick(passages, scores.__getitem__, 1, [*tried, *wanted])
+        lines: list[Line] = []
+        first = self.analyses[0]
+        for _ in range(_ROUNDS):
+            own = sum(not line.is_copy for line in lines)
+            counted = [line for line in lines if not line.is_copy] + [
+                line for line in lines if line.is_copy
+            ][:own]
+            missing = seconds - sum(LEAD_IN + estimated(x.text) + LEAD_OUT for x in counted)
+            if counted and missing < 0.12 * seconds:
+                break
+            count = math.ceil(1.4 * missing / _LINE_SECONDS) + 1 - len(wanted)
+            wanted += pick(passages, self._worth, count, [*tried, *wanted])
+            if not wanted:
+                break
+            new = narrate(wanted, first.models, first.cache, self.title, self.seed)
+            lines, tried, wanted = lines + new, tried + wanted, []
+        else:  # the writer is of little use here, so the film's own sentences stand in
+            plain = [passage for passage in passages if as_it_stands(passage)]
+            more = pick(plain, self._worth, math.ceil(seconds / _LINE_SECONDS), tried)
+            lines += filter(None, map(as_it_stands, more))
+        return lines
+
+    def _arranged(
+        self, lines: Sequence[Line], quotes: Sequence[Quote], seconds: float
+    ) -> list[Line | Quote]:
+        """The best lines that fit, in the film's order after the hook, each quote after a line."""
+        kept: list[Line] = []
+
+        def keep(bonus: Callable[[Line], float], among: Sequence[Line]) -> Line | None:
+            def merit(line: Line) -> float:
+                copies = sum(other.is_copy for other in [*kept, line])
+                long = max(0, word_count(line.text) - USUAL_WORDS)
+                score = self._worth(line.passage) + bonus(line) - 0.4 * long
+                return score - line.is_copy * (6 if 2 * copies > len(kept) + 1 else 1)
+
+            for line in sorted(among, key=merit, reverse=True):
+                said = [x.text for x in kept] + [quote.sentence.text for quote in quotes]
+                if line in kept or any(_repeats(line.text, other) for other in said):
+                    continue
+                spent = sum(map(self._seconds, kept))
+                if kept and spent + 0.85 * estimated(line.text) + LEAD_IN + LEAD_OUT > seconds:
+                    continue  # not worth speaking to find out
+                if not kept or spent + self._seconds(line) <= seconds:
+                    kept.append(line)
+                    return line
+            return None
+
+        hook = keep(_hooks, lines)
+        follows: dict[Line, list[Quote]] = {}
+        for quote in quotes:
+
+            def leads(line: Line, quote: Quote = quote) -> float:
+                return _sets_up(line.passage, quote)
+
+            line = keep(leads, lines) or max(kept, key=lambda x: leads(x) - 9 * (x in follows))
+            follows.setdefault(line, []).append(quote)
+        while keep(lambda line: 0.0, lines):
+            pass
+
+        def place(line: Line) -> tuple[object, ...]:
+            return line is not hook, *_place(follows[line][0] if line in follows else line)
+
+        order: list[Line | Quote] = []
+        for line in sorted(kept, key=place):
+            order += [line, *follows.get(line, [])]
+        return order
+
+
+def _place(part: Line | Quote) -> tuple[int, float]:
+    return part.passage.source, part.passage.place
+
+
+def _introduces(passage: Passage) -> float:
+    """A film says what it is about early on."""
+    return passage.subject + 2.5 * math.exp(-passage.place / 0.12)
+
+
+def _hooks(line: Line) -> float:
+    """A first line names the subject, promises something, and is soon over."""
+    late = max(0, word_count(line.text) - _HOOK_WORDS)
+    return 0.7 * _introduces(line.passage) + 0.5 * line.passage.pull + stakes(line.text) - late
+
+
+def _sets_up(passage: Passage, quote: Quote) -> float:
+    """Said shortly before the quote and on its subject, without saying the same."""
+    likeness = float(passage.vector @ quote.passage.vector)
+    lead = quote.span.start - passage.sentence.start
+    near = math.exp(-lead / 40 if lead > 0 else lead / 15) * (
+        passage.source == quote.passage.source
+    )
+    return 4 * near + 5 * min(likeness, 0.55) - 12 * max(0, likeness - 0.75)
+
+
+def _repeats(text: str, other: str) -> bool:
+    ours, theirs = content(text), content(other)
+    return len(ours & theirs) > 0.6 * max(1, min(len(ours), len(theirs)))

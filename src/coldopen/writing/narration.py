@@ -1,0 +1,125 @@
+"""Narration: chosen sentences rewritten for a narrator, and kept only if they are still true."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from coldopen.backends.models import Models
+from coldopen.core.plan import Beat
+from coldopen.core.transcript import Sentence
+from coldopen.store.cache import Cache
+from coldopen.writing import prompts
+from coldopen.writing.ask import ask
+from coldopen.writing.filler import is_filler
+from coldopen.writing.passages import Passage, evidence
+from coldopen.writing.style import (
+    clarity,
+    is_personal,
+    is_question,
+    is_whole,
+    leans_back,
+    without_opener,
+)
+from coldopen.writing.truth import supported
+from coldopen.writing.words import content, copied, word_count
+
+FEWEST_WORDS, USUAL_WORDS, MOST_WORDS = 4, 14, 22
+NEAR_COPY = 0.75  # the share of a line's words taken in runs from its evidence
+_NOTE_WORDS = 55  # what the writer reads for one line; its time goes with this
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    text: str
+    passage: Passage
+    rests_on: tuple[Sentence, ...]
+
+    @property
+    def is_copy(self) -> bool:
+        return copied(self.text, _joined(self.rests_on)) >= NEAR_COPY
+
+    def beat(self) -> Beat:
+        cited = evidence(self.passage.source, self.rests_on)
+        return Beat(kind="narration", text=self.text, evidence=cited)
+
+
+def tellable(passage: Passage) -> float:
+    """How good a line a narrator could make of the passage."""
+    count = word_count(passage.text)
+    if count < 5 or count > _NOTE_WORDS or is_question(passage.text):
+        return -float("inf")
+    unexplained = leans_back(passage.text) and len(_note(passage)) == 1
+    return (
+        passage.subject
+        + 0.8 * passage.pull
+        + 2.2 * clarity(passage.text)
+        - 0.7 * is_personal(passage.text)
+        - 1.5 * unexplained
+        - 0.3 * max(0, 9 - count)
+        - 0.05 * max(0, count - 26)
+    )
+
+
+def narrate(
+    passages: Sequence[Passage], models: Models, cache: Cache, title: str, seed: int = 0
+) -> list[Line]:
+    """A line for each passage that yields one: the writer's if it holds, else the film's own.
+
+    A seed other than 0 asks for other wording.
+    """
+    notes = [_note(passage) for passage in passages]
+    replies = ask(
+        models.writer,
+        cache,
+        prompts.LINE_ORDER,
+        prompts.LINE_EXAMPLES,
+        [f"Note: {without_opener(_joined(note))}" for note in notes],
+        max_tokens=30,
+        temperature=0.6 if seed else 0.0,
+        seed=seed,
+    )
+    drafts = [Line(tidied(r), p, n) for r, p, n in zip(replies, passages, notes, strict=True)]
+    drafts = [line for line in drafts if speakable(line.text)]
+    pairs = [(_joined(line.rests_on), line.text) for line in drafts]
+    verdicts = supported(pairs, models.judge, title)
+    true = {line.passage: line for line, holds in zip(drafts, verdicts, strict=True) if holds}
+    return [line for passage in passages if (line := true.get(passage) or as_it_stands(passage))]
+
+
+def as_it_stands(passage: Passage) -> Line | None:
+    """The film's own sentence as a line, if a narrator could say it."""
+    text = without_opener(passage.text)
+    return Line(text, passage, (passage.sentence,)) if speakable(text) else None
+
+
+def tidied(reply: str) -> str:
+    """The first sentence of a reply, without a label, quotation marks or emphasis."""
+    text = re.sub(r"^\W*(note|line|title|question|voice-?over|narrator)\W*:", "", reply, flags=re.I)
+    text = re.sub(r"[*_#\"“”]", "", text).strip()
+    return without_opener(re.split(r"(?<=[a-z]{3}[.!?])\s+(?=[A-Z])", text)[0])
+
+
+def speakable(text: str) -> bool:
+    """Whether a narrator could say it as a statement, with nothing before it."""
+    return (
+        FEWEST_WORDS <= word_count(text) <= MOST_WORDS
+        and len(content(text)) >= 2
+        and is_whole(text)
+        and clarity(text) > 0.5
+        and not (is_question(text) or is_personal(text) or is_filler(text))
+        and not re.search(r"[\[\]{}<>|]", text)
+    )
+
+
+def _note(passage: Passage) -> tuple[Sentence, ...]:
+    """The sentence, after as many earlier ones as it needs to make sense."""
+    note, earlier = [passage.sentence], list(passage.before)
+    while earlier and leans_back(note[0].text):
+        if word_count(_joined([earlier[-1], *note])) > _NOTE_WORDS:
+            break
+        note.insert(0, earlier.pop())
+    return tuple(note)
+
+
+def _joined(sentences: Sequence[Sentence]) -> str:
+    return " ".join(sentence.text for sentence in sentences)

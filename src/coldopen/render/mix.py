@@ -1,5 +1,6 @@
 """A timeline's sound: lines and quotes levelled to match, over a bed, at the plan's loudness."""
 
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -60,7 +61,7 @@ def mastered(sound: Floats, target: float, ceiling: float = CEILING) -> Floats:
 
 
 def _mastering(sound: Floats, target: float, ceiling: float = CEILING) -> Floats | np.float32:
-    """The gain that reaches the target under the ceiling. Limiting costs loudness, so it repeats."""
+    """The gain that reaches the target under the ceiling. Limiting costs loudness: so, a loop."""
     measured = loudness(sound)
     if measured <= _HISS:
         return np.float32(1)
@@ -80,15 +81,16 @@ def _mastering(sound: Floats, target: float, ceiling: float = CEILING) -> Floats
 def _balanced(timeline: Timeline, cache: Cache) -> Stems:
     count, levels = samples_before(timeline.frames, timeline.rate), timeline.plan.levels
     tracks = {name: np.zeros((count, 2), np.float32) for name in ("voice", "quotes")}
-    wordless = {mark.beat for mark in timeline.marks if not mark.text.strip()}
+    wordless = {m.beat for m in timeline.marks if m.kind == "title" or not m.text.strip()}
     audible = []
-    for sound in timeline.sounds:
+    sounds = _unbroken(timeline)
+    for sound in sounds:
         level = getattr(levels, sound.track)
         start = samples_before(sound.at, timeline.rate)
         end = samples_before(sound.at + sound.frames, timeline.rate)
         if level > MUTE and (part := _part(timeline, sound, end - start)).any():
             rise, fall = _FADES["speech" if sound.speech else "recording"]
-            if sound.beat in wordless and sound is timeline.sounds[-1]:
+            if sound.beat in wordless and sound is sounds[-1]:
                 fall = _MONTAGE_FADE
             tracks[sound.track][start : start + len(part)] = _faded(part * gain(level), rise, fall)
             audible.append(sound)
@@ -101,6 +103,24 @@ def _balanced(timeline: Timeline, cache: Cache) -> Stems:
         bed = bed_sound(timeline, count, read, cache)
         bed *= ducking(timeline, audible, count) * (_levelling(bed) * gain(levels.bed))
     return Stems(tracks["voice"], tracks["quotes"], bed)
+
+
+def _unbroken(timeline: Timeline) -> list[Sound]:
+    """The sounds, with each that runs straight on from the one before made a part of it."""
+    sounds: list[Sound] = []
+    for sound in timeline.sounds:
+        last = sounds[-1] if sounds else None
+        if (
+            last
+            and sound.source is not None
+            and (last.track, last.source, last.at + last.frames)
+            == (sound.track, sound.source, sound.at)
+            and abs((sound.start - last.start) * timeline.rate - last.frames) < 0.51
+        ):
+            sounds[-1] = replace(last, beat=sound.beat, frames=last.frames + sound.frames)
+        else:
+            sounds.append(sound)
+    return sounds
 
 
 def _part(timeline: Timeline, sound: Sound, count: int) -> Floats:

@@ -38,6 +38,15 @@ def main_video(plan: Plan, media: Sequence[MediaInfo]) -> VideoInfo | None:
     return next((info.video for _, info in pairs if info.video), None)
 
 
+def _runs_on(before: Beat | None, beat: Beat) -> bool:
+    """Whether a title or a montage takes up the sound of the beat before it."""
+    if not (before and before.sound and beat.sound):
+        return False
+    wordless = beat.kind == "title" or (beat.kind == "quote" and not beat.text.strip())
+    same = before.sound.source == beat.sound.source
+    return wordless and same and abs(before.sound.end - beat.sound.start) < 0.05
+
+
 class _Conformer:
     def __init__(self, plan: Plan, models: Models, cache: Cache) -> None:
         self.plan, self.models, self.cache = plan, models, cache
@@ -56,10 +65,12 @@ class _Conformer:
         captions: list[Caption] = []
         all_takes = [[self.footage.take(clip) for clip in beat.clips] for beat in self.plan.beats]
         self.footage.shown += [take for takes in all_takes for take in takes]
-        at = 0
+        at, before = 0, None
         for beat, takes in zip(self.plan.beats, all_takes, strict=True):
             lay = {"narration": self._narration, "quote": self._quote, "title": self._title}
             pictures, heard, words, frames = lay[beat.kind](beat, takes)
+            if _runs_on(before, beat):  # from the very sample, wherever rounding left that
+                heard = [replace(heard[0], start=sounds[-1].start + sounds[-1].frames / self.rate)]
             marks.append(Mark(beat.id, beat.kind, beat.text, at, frames))
             cuts += [
                 Cut(beat.id, at + offset, take.frames, take.source, take.start, take.crop)
@@ -68,7 +79,7 @@ class _Conformer:
             ]
             sounds += [replace(sound, at=at + sound.at) for sound in heard]
             captions += self._captions(words, at, frames)
-            at += frames
+            at, before = at + frames, beat
             checks.check_length(at / self.footage.rate)
         parts = tuple(marks), tuple(cuts), tuple(sounds), tuple(captions)
         return Timeline(self.plan, self.media, self.rate, *self.size, at, *parts)

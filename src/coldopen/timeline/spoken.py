@@ -260,11 +260,9 @@ def _model_name(found: Match) -> str:
     digits, suffix = found[2] or found[4], found[3] or found[5] or ""
     said = _words(int(digits), "year") if len(digits) > 2 and digits[0] != "0" else _number(digits)
     ending = "s" if suffix == "s" else f" {suffix.upper()}" * bool(suffix)
-    return f"{'-'.join(found[1]) if _spelt(found[1]) else found[1] or ''}{'-' * bool(found[1])}{said}{ending}"
-
-
-def _spelt(letters: str | None) -> bool:
-    return bool(letters and letters.isupper() and len(letters) < 4)
+    prefix = found[1] or ""
+    letters = list(prefix) if prefix.isupper() and len(prefix) < 4 else [prefix] * bool(prefix)
+    return "-".join([*letters, said]) + ending
 
 
 @_rule(rf"{START}({YEAR})\b(?![.,]\d)")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+from coldopen.backends import hub
 from coldopen.store.cache import Cache
 
 MODEL = "facebook/bart-large-mnli"
@@ -40,7 +41,9 @@ def _entailment(pairs: list[tuple[str, str]]) -> list[float]:
 @cache
 def _load() -> tuple[Any, Any]:
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
+    from transformers.utils import logging
 
-    return AutoTokenizer.from_pretrained(MODEL), AutoModelForSequenceClassification.from_pretrained(
-        MODEL
-    )
+    folder = hub.prepared(hub.Recipe(MODEL, "checkpoint"))
+    logging.disable_progress_bar()
+    model = AutoModelForSequenceClassification.from_pretrained(folder)
+    return AutoTokenizer.from_pretrained(folder), model

@@ -1,0 +1,107 @@
+"""A whole film with its teaser in front, and its captions and chapters moved to match."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from coldopen.analysis.words import pieces, spread
+from coldopen.core.chapters import Chapter
+from coldopen.core.errors import InputError
+from coldopen.core.pictures import Floats
+from coldopen.core.plan import Crop
+from coldopen.core.transcript import Transcript
+from coldopen.media.encode_join import encode_sound
+from coldopen.media.sound import stream_sound
+from coldopen.render.loudness import RATE, Meter
+from coldopen.render.mix import mix, samples_before
+from coldopen.render.segments import Segment, segments, split
+from coldopen.render.subtitles import captions_text
+from coldopen.render.video import film_path, write_film
+from coldopen.store.cache import Cache
+from coldopen.store.files import protect
+from coldopen.store.outputs import write_editable
+from coldopen.timeline.captions import captions_of
+from coldopen.timeline.framing import frame_size
+from coldopen.timeline.model import Caption, Timeline
+
+TEASER_CHAPTER = "Teaser"
+_SEGMENT = 30.0  # seconds
+_QUIETEST, _LOUDEST = -36.0, -12.0  # LUFS, between which the teaser follows the film
+
+
+@dataclass(frozen=True)
+class Prepended:
+    path: Path  # its captions are beside it, as .srt
+    offset: float  # where the film now starts
+    chapters: tuple[Chapter, ...]  # the teaser, and then the film's
+
+
+def prepend(
+    timeline: Timeline,
+    path: Path | str,
+    transcript: Transcript | None = None,
+    chapters: Sequence[Chapter] = (),
+    *,
+    source: int = 0,
+    cache: Cache | None = None,
+    threads: int | None = None,
+) -> Prepended:
+    """Write the teaser and then one of its sources, whose transcript and chapters are given.
+
+    The film keeps its size, unless the plan names one, and its level: the teaser is brought to it.
+    """
+    cache, plan, info = cache or Cache(), timeline.plan, timeline.media[source]
+    path = film_path(Path(path), plan.delivery.codec)
+    protect([media.path for media in timeline.media], path)
+    if not info.video:
+        raise InputError(f"{info.path} has no picture for a teaser to go in front of.")
+    short = plan.delivery.size or min(info.video.width, info.video.height)
+    size = frame_size(plan.delivery.model_copy(update={"size": short}), info.video)
+    timeline = replace(timeline, width=size[0], height=size[1])
+    rate, offset = timeline.rate, timeline.seconds
+    frames = max(1, round(info.duration * rate))
+    film = [
+        Segment(size, rate, count, source, 0.0, Crop(mode="fit"), skip, frames)
+        for skip, count in split(frames, rate, _SEGMENT)
+    ]
+    moved = [Chapter(c.start + offset, c.end + offset, c.title) for c in chapters]
+    listed = (Chapter(0.0, offset, TEASER_CHAPTER), *moved) if moved else ()
+
+    def write_sound(file: Path) -> None:
+        blocks = _sound(timeline, source, samples_before(timeline.frames + frames, rate), cache)
+        encode_sound(blocks, RATE, file, lossless=plan.delivery.codec == "prores")
+
+    write_film(timeline, segments(timeline) + film, write_sound, path, cache, threads, listed)
+    captions = [*timeline.captions, *_film_captions(transcript, offset, info.duration)]
+    write_editable(path.with_suffix(".srt"), captions_text(captions))
+    return Prepended(path, offset, listed)
+
+
+def _sound(timeline: Timeline, source: int, count: int, cache: Cache) -> Iterator[Floats]:
+    info, plan = timeline.media[source], timeline.plan
+    track, meter = plan.sources[source].audio_track or 0, Meter()
+    for block in stream_sound(info, rate=RATE, channels=2, track=track):
+        meter.add(block)
+    level = min(meter.loudness, _LOUDEST) if meter.loudness > _QUIETEST else plan.delivery.loudness
+    delivery = plan.delivery.model_copy(update={"loudness": level})
+    teaser = mix(replace(timeline, plan=plan.model_copy(update={"delivery": delivery})), cache)
+    yield teaser
+    left = count - len(teaser)
+    for block in stream_sound(info, rate=RATE, channels=2, track=track):
+        yield block[:left]
+        left -= len(block[:left])
+    yield np.zeros((left, 2), np.float32)
+
+
+def _film_captions(
+    transcript: Transcript | None, offset: float, length: float
+) -> Iterator[Caption]:
+    """Each sentence keeps its own times, and a long one is shown in parts."""
+    sentences = [s for s in (transcript.sentences if transcript else ()) if s.start < length]
+    for sentence in sentences:
+        words = sentence.words or spread(pieces(" " + sentence.text), sentence.start, sentence.end)
+        for caption in captions_of(words, min(sentence.end, length)) if words else ():
+            start = max(caption.start, sentence.start)
+            yield Caption(start + offset, caption.end + offset, caption.lines)

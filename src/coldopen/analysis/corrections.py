@@ -13,8 +13,16 @@ from pydantic import BaseModel, ValidationError
 
 from coldopen.analysis.cues import read_cues
 from coldopen.analysis.sentences import sentence_from
-from coldopen.analysis.transcripts import JSON_NAME, SRT_NAME, parse_transcript, save_transcript
+from coldopen.analysis.transcripts import (
+    JSON_NAME,
+    SRT_NAME,
+    json_text,
+    parse_transcript,
+    save_transcript,
+    srt_text,
+)
 from coldopen.analysis.words import bare, joined, pieces, retimed, spread
+from coldopen.core.errors import InputError
 from coldopen.core.spans import Span, merged
 from coldopen.core.transcript import Sentence, Transcript, Word
 from coldopen.store.files import read_text, write_text
@@ -39,19 +47,34 @@ def save_for_correcting(transcript: Transcript, folder: Path, film: str) -> list
     return paths
 
 
+def save_correction(
+    heard: Transcript, shown: Transcript, span: Span, text: str, folder: Path, film: str
+) -> None:
+    """Change one sentence in both files, as if the user had. Empty text removes it.
+
+    `shown` is `heard` with the corrections made so far.
+    """
+    start, end = round(span.start, 3), round(span.end, 3)
+    rows = [row for row in _rows(shown) if row[:2] != (start, end)]
+    if text.strip():
+        rows.append((start, end, " ".join(text.split())))
+    corrected = _overlaid(heard, _rows(heard), rows)
+    texts = {folder / JSON_NAME: json_text(corrected), folder / SRT_NAME: srt_text(corrected)}
+    for path in texts:
+        if is_edited(path) and _edits(path, heard, film) is None:
+            raise InputError(f"{path} holds corrections to another film; move it away first.")
+    for path, content in texts.items():
+        write_text(path, content)
+        write_text(_origin_path(path), _Origin(film=film, rows=_rows(heard)).model_dump_json())
+
+
 def with_corrections(transcript: Transcript, folder: Path, film: str) -> Transcript:
     """Where both files change one sentence, the later edit holds."""
     paths = [folder / name for name in (JSON_NAME, SRT_NAME)]
     edited = [path for path in paths if path.is_file() and is_edited(path)]
     for path in sorted(edited, key=lambda path: path.stat().st_mtime_ns):
-        try:
-            origin = _Origin.model_validate_json(_origin_path(path).read_bytes())
-        except (OSError, ValidationError):
-            origin = None
-        if origin and origin.film == film:
-            transcript = _overlaid(transcript, origin.rows, _read(path))
-        elif not origin and _agree(transcript, rows := _read(path)):
-            transcript = _overlaid(transcript, _rows(transcript), rows)
+        if edits := _edits(path, transcript, film):
+            transcript = _overlaid(transcript, *edits)
         else:
             log.warning(
                 "%s is of another film, so its corrections are not used; "
@@ -59,6 +82,16 @@ def with_corrections(transcript: Transcript, folder: Path, film: str) -> Transcr
                 path,
             )
     return transcript
+
+
+def _edits(path: Path, transcript: Transcript, film: str) -> tuple[list[Row], list[Row]] | None:
+    """A file's sentences as they were written and as they are, if it is of this film."""
+    try:
+        origin = _Origin.model_validate_json(_origin_path(path).read_bytes())
+    except (OSError, ValidationError):
+        rows = _read(path)
+        return (_rows(transcript), rows) if _agree(transcript, rows) else None
+    return (origin.rows, _read(path) or origin.rows) if origin.film == film else None
 
 
 def _origin_path(path: Path) -> Path:

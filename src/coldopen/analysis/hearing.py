@@ -7,11 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from coldopen.analysis.corrections import save_for_correcting, with_corrections
+from coldopen.analysis.corrections import save_correction, save_for_correcting, with_corrections
 from coldopen.analysis.glossary import Glossary
 from coldopen.analysis.languages import language_code
 from coldopen.analysis.sentences import sentences_of
-from coldopen.analysis.snapping import snapped
 from coldopen.analysis.soundtrack import LOUDNESS_STEP, SILENCE, Soundtrack
 from coldopen.analysis.subtitles import read_subtitles
 from coldopen.analysis.transcribing import heard_words, voted_language
@@ -83,9 +82,9 @@ class Hearing:
 
     @cached_property
     def transcript(self) -> Transcript:
-        transcript = self._heard() if self._given is None else self._fitted(self._given)
-        if self._corrections:
-            transcript = with_corrections(transcript, Path(self._corrections), self._hash)
+        if not self._corrections:
+            return self._uncorrected
+        transcript = with_corrections(self._uncorrected, Path(self._corrections), self._hash)
         return Transcript(transcript.language, tuple(self._spelt(transcript.sentences)))
 
     @cached_property
@@ -116,6 +115,28 @@ class Hearing:
     def save(self, folder: Path) -> list[Path]:
         """Write transcript.json and transcript.srt so that edits come back as corrections."""
         return save_for_correcting(self.transcript, folder, self._hash)
+
+    def correct(self, index: int, text: str) -> None:
+        """Save new words for a sentence as the user's edit. Empty text removes the sentence."""
+        if not self._corrections:
+            raise InputError("There is no output folder to keep corrections in.")
+        shown = self.transcript
+        self.reload()  # so that an edit just made to the files is not written over
+        if not 0 <= index < len(shown.sentences):
+            raise InputError(f"The transcript has no sentence {index + 1}.")
+        span, folder = shown.sentences[index].span, Path(self._corrections)
+        save_correction(self._uncorrected, self.transcript, span, text, folder, self._hash)
+        self.reload()
+
+    def reload(self) -> None:
+        """Take up changes to the corrections on disk."""
+        for name in ("transcript", "sentence_vectors"):
+            vars(self).pop(name, None)
+
+    @cached_property
+    def _uncorrected(self) -> Transcript:
+        transcript = self._heard() if self._given is None else self._fitted(self._given)
+        return Transcript(transcript.language, tuple(self._spelt(transcript.sentences)))
 
     @cached_property
     def _hash(self) -> str:
@@ -151,11 +172,10 @@ class Hearing:
             if self._media:
                 log.warning("%s has no sound.", self._media.path.name)
             return Transcript(None)
-        windows = packed(track.speech, track.loudness, track.media.duration)
+        windows = packed(track.speech, track.loudness, Span(0.0, track.media.duration))
         if windows:
             language = self._language or voted_language(track, windows, transcriber, self._cache)
-            heard = heard_words(track, windows, language, transcriber, self._cache)
-            if words := snapped([word for words in heard for word in words], track.speech):
+            if words := heard_words(track, windows, language, transcriber, self._cache):
                 return Transcript(language, tuple(sentences_of(words, language)))
         log.warning("Nobody speaks in %s.", track.media.path.name)
         return Transcript(None)

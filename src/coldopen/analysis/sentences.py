@@ -20,7 +20,7 @@ _CLOSERS = r"""["'”’»)\]」』）]*$"""
 _STOP = re.compile(r"[.?!…。？！؟۔।॥։።။។]" + _CLOSERS)
 _COMMA = re.compile(r"[,;:—–、，；：،]" + _CLOSERS)
 _TRAILS_OFF = re.compile(r"(\.\.\.|…)$|[?!][\"”’»)]$")
-_OPENERS = frozenset(
+OPENERS = frozenset(
     """
     so but now and well okay ok then however anyway because if when what why how i we you they he
     she it's that's there's let's i'm we're this there
@@ -109,11 +109,12 @@ def _sentence_sized(
     if end - start > _MOST_WORDS_UNPUNCTUATED:
         run = words[start:end]
         sizes = list(accumulate((0.4 if is_unspaced(w.text) else 1 for w in run), initial=0.0))
-        written = sizes[-1] <= _MOST_WORDS and ends_sentence(run[-1].text)
         commas = sum(ends_clause(word.text) for word in run)
         most = _MOST_WORDS * 2 // 3 if commas * 20 > sizes[-1] else _MOST_WORDS_UNPUNCTUATED
+        if ends_sentence(run[-1].text) and sizes[-1] <= _MOST_WORDS + (most // 2 if commas else 0):
+            most = _MOST_WORDS
         origin = start
-        while not written and sizes[-1] - (done := sizes[start - origin]) > most:
+        while sizes[-1] - (done := sizes[start - origin]) > most:
             low = origin + bisect_left(sizes, done + _FEWEST_WORDS)
             high = origin + bisect_left(sizes, min(done + most, sizes[-1] - _FEWEST_WORDS))
             cut = max(
@@ -132,7 +133,7 @@ def _break_score(before: Word, after: Word) -> float:
         + 3 * ends_sentence(before.text)
         + 1.5 * ends_clause(before.text)
         - 2 * (before.text.strip().lower() in _UNFINISHED)
-        + 0.7 * (opening.lower() in _OPENERS)
+        + 0.7 * (opening.lower() in OPENERS)
         + 0.7 * (bare(opening) in _STRONG_OPENERS)
         + 0.5 * opening[:1].isupper()
         + 2 * after.text.startswith(" ")  # Thai marks its sentences with spaces alone

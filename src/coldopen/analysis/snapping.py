@@ -1,11 +1,16 @@
-"""A transcriber's word times, moved onto the edges of the speech that the detector found."""
+"""A transcriber's word times, moved onto the pauses that are really there."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+import numpy as np
+
 from coldopen.analysis.sentences import ends_clause, ends_sentence
+from coldopen.analysis.soundtrack import LOUDNESS_STEP
+from coldopen.analysis.words import anchor
+from coldopen.core.pictures import Floats
 from coldopen.core.spans import Span
 from coldopen.core.transcript import Word
 
@@ -13,25 +18,36 @@ _REACH = 0.3  # seconds by which a transcriber may misplace the edge of a word
 _SHORTEST_WORD = 0.04
 
 
-def snapped(words: Sequence[Word], speech: Sequence[Span]) -> list[Word]:
-    """Give each pause to the gap between words that best explains it."""
+def snapped(words: Sequence[Word], speech: Sequence[Span], loudness: Floats) -> list[Word]:
+    """Give each pause in the speech to the gap between words that best explains it. Where a
+    sentence ends without one, part it from the next at the quietest moment."""
     if not words or not speech:
         return list(words)
     starts, ends = [word.start for word in words], [word.end for word in words]
-    middles = [(word.start + word.end) / 2 for word in words]
+    anchors = [anchor(word) for word in words]
+    paused = set()
     edges = [Span(-1.0, -1.0), *speech, Span(float("inf"), float("inf"))]
     for before, after in pairwise(edges):
         pause = Span(before.end, after.start)
-        first, last = bisect_left(middles, pause.start), bisect_right(middles, pause.end)
-        gaps = range(max(0, first - 1), min(len(words), last + 1) + 1)
-        costs = {gap: _cost(words, gap, pause) for gap in gaps}
-        gap = min(costs, key=costs.__getitem__)
-        if costs[gap] > _REACH:
+        first = bisect_left(anchors, pause.start - _REACH)
+        last = bisect_right(anchors, pause.end + _REACH)
+        costs = {gap: _cost(words, gap, pause) for gap in range(first, last + 1)}
+        gap = min(costs, key=costs.__getitem__, default=None)
+        if gap is None or costs[gap] > _REACH:
             continue  # the detector missed some of the words here
-        if gap > 0 and starts[gap - 1] < pause.start < ends[gap - 1] + 2 * _REACH:
-            ends[gap - 1] = max(pause.start, starts[gap - 1] + _SHORTEST_WORD)
-        if gap < len(words) and starts[gap] - 2 * _REACH < pause.end < ends[gap] + _REACH:
+        paused.add(gap)
+        if gap > 0 and starts[gap - 1] < pause.start < words[gap - 1].end + 2 * _REACH:
+            ends[gap - 1] = pause.start
+        if gap < len(words) and words[gap].start - 2 * _REACH < pause.end < ends[gap] + _REACH:
             starts[gap] = pause.end
+    for gap in range(1, len(words)):
+        if gap not in paused and ends_sentence(words[gap - 1].text):
+            low = max(starts[gap - 1] + _SHORTEST_WORD, ends[gap - 1] - 0.05)
+            high = min(ends[gap] - _SHORTEST_WORD, starts[gap] + 0.15)
+            levels = loudness[(first := round(low / LOUDNESS_STEP)) : round(high / LOUDNESS_STEP)]
+            if len(levels) >= 3 and high - low < 2 * _REACH:
+                quietest = int(np.convolve(levels, np.ones(3), "valid").argmin())
+                ends[gap - 1] = starts[gap] = (first + quietest + 1.5) * LOUDNESS_STEP
     result, time = [], 0.0
     for word, start, end in zip(words, starts, ends, strict=True):
         start = round(max(start, time), 3)
@@ -45,9 +61,8 @@ def _cost(words: Sequence[Word], gap: int, pause: Span) -> float:
     cost = 0.0
     if gap > 0:
         before = words[gap - 1]
-        cost += max(0.0, min(before.end, before.start + _REACH) - pause.start)
+        cost += max(0.0, anchor(before) - pause.start)
         cost -= 0.2 if ends_sentence(before.text) else 0.1 if ends_clause(before.text) else 0.0
     if gap < len(words):
-        after = words[gap]
-        cost += max(0.0, pause.end - max(after.start, after.end - _REACH))
+        cost += max(0.0, pause.end - anchor(words[gap]))
     return cost

@@ -1,18 +1,32 @@
 """A sound track's language and words, in pieces that are cached as they are finished."""
 
+import re
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import astuple
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import astuple, replace
+from itertools import pairwise
 
+import numpy as np
+
+from coldopen.analysis.sentences import OPENERS, is_unfinished
+from coldopen.analysis.snapping import snapped
 from coldopen.analysis.soundtrack import Soundtrack
-from coldopen.analysis.windows import Window
+from coldopen.analysis.windows import Window, packed
+from coldopen.analysis.words import bare
 from coldopen.backends.protocols import Transcriber
+from coldopen.core.pictures import Floats
 from coldopen.core.progress import task
+from coldopen.core.spans import Span, merged
 from coldopen.core.transcript import Word
 from coldopen.store.cache import Cache
 
 BATCH = 24  # windows heard in one call, and so the most that an interruption loses
 _VOTERS = 5
+_MISSED = 2.0  # seconds of speech without a word
+_BELIEVABLE = 0.5  # mean confidence
+_SENTENCE_PAUSE = 0.6
+_PLAIN_STOP = re.compile(r"\s*[^\W\d][\w'’-]{3,}\.")  # too long for an abbreviation
 
 
 def voted_language(
@@ -40,21 +54,66 @@ def heard_words(
     language: str,
     transcriber: Transcriber,
     cache: Cache,
-) -> list[list[Word]]:
-    """The words of each window, in the film's time."""
+) -> list[Word]:
+    """All the words, in the film's time."""
 
-    def hear() -> list[list[tuple[object, ...]]]:
-        heard = transcriber.transcribe([window.sound(track.read) for window in batch], language)
-        return [[astuple(word) for word in words] for words in heard]
-
-    words = []
-    with task("Transcribing", len(windows)) as work:
+    def hear(windows: Sequence[Window], read: Callable[[Span], Floats]) -> Iterator[list[Word]]:
         for first in range(0, len(windows), BATCH):
             batch = windows[first : first + BATCH]
             key = ("words", *track.key, transcriber.name, language, repr(batch))
-            for window, rows in zip(batch, cache.json(key, hear), strict=True):
-                parts = window.placed([Word(*row) for row in rows])
-                words.append([word for part in parts for word in part])
-            work.reach(len(words))
-    track.release()
+            if (rows := cache.get_json(key)) is None:
+                heard = transcriber.transcribe([window.sound(read) for window in batch], language)
+                cache.put_json(key, rows := [[astuple(word) for word in found] for found in heard])
+            for window, found in zip(batch, rows, strict=True):
+                parts = window.placed([Word(*row) for row in found])
+                yield [word for part in parts for word in part]
+
+    words: list[Word] = []
+    with task("Transcribing", len(windows)) as work:
+        for found in hear(windows, track.read):
+            words += found
+            work.advance()
+        track.release()
+        # Whisper may stop early, skip a passage or fall into a loop. Heard alone, it seldom does.
+        for found in hear(_missed(words, track), track.excerpt):
+            if found and np.mean([word.confidence for word in found]) > _BELIEVABLE:
+                words += found
+    words.sort(key=lambda word: word.end)
+    return _mended(snapped(words, track.speech, track.loudness))
+
+
+def _missed(words: Sequence[Word], track: Soundtrack) -> list[Window]:
+    """A window for each long stretch of speech that has no words."""
+    ends = [span.end for span in track.speech]
+    said = merged(Span(word.start, word.end) for word in words)
+    windows = []
+    for gap in Span(0.0, track.media.duration).without(said):
+        near = track.speech[bisect_right(ends, gap.start) : bisect_right(ends, gap.end) + 1]
+        parts = [Span(max(s.start, gap.start), min(s.end, gap.end)) for s in near]
+        parts = [part for part in parts if part.length > 0.3]
+        if sum(part.length for part in parts) >= _MISSED:
+            windows += packed(parts, track.loudness, gap)
+    return windows
+
+
+def _mended(words: list[Word]) -> list[Word]:
+    """Make full stops and capitals agree. Where they differ, the pause shows which is right."""
+    lower = Counter(word.text for word in words if word.text.islower())
+    inside = Counter(word.text for before, word in pairwise(words) if before.text[-1].isalnum())
+    for index in range(1, len(words)):
+        before, word = words[index - 1], words[index]
+        pause, first = word.start - before.end, word.text.lstrip()[:1]
+        common = lower[word.text.lower()] > 0 or word.text.strip(" ,").lower() in OPENERS
+        common &= lower[word.text.lower()] + 2 >= inside[word.text] and bare(word.text) != "i"
+        if first.islower() and _PLAIN_STOP.fullmatch(before.text) and word.text.islower():
+            if pause < _SENTENCE_PAUSE:
+                words[index - 1] = replace(before, text=before.text[:-1] + ",")
+            else:
+                words[index] = replace(word, text=word.text.replace(first, first.upper(), 1))
+        elif word.text.istitle() and common and pause > 0 and _could_end(before.text):
+            words[index - 1] = replace(before, text=before.text + ".")
     return words
+
+
+def _could_end(text: str) -> bool:
+    return text[-1].isalnum() and not is_unfinished(text)

@@ -64,7 +64,11 @@ def verified(
     return [
         _revised(
             sentence,
-            snapped(heard.get(span, []), [part for part in track.speech if part.overlap(span)]),
+            snapped(
+                heard.get(span, []),
+                [part for part in track.speech if part.overlap(span)],
+                track.loudness,
+            ),
             keep_words=from_subtitles or sentence.corrected,
             keep_times=not from_subtitles,
         )

@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from coldopen.analysis.soundtrack import LOUDNESS_STEP, at_usual_level
+from coldopen.analysis.words import anchor
 from coldopen.backends.protocols import SPEECH_RATE
 from coldopen.core.pictures import Floats
 from coldopen.core.spans import Span, merged
@@ -41,7 +42,7 @@ class Window:
         starts = list(accumulate((part.length + self.gap for part in self.parts[:-1]), initial=0.0))
         placed: list[list[Word]] = [[] for _ in self.parts]
         for word in words:
-            index = max(0, bisect_right(starts, (word.start + word.end + self.gap) / 2) - 1)
+            index = max(0, bisect_right(starts, anchor(word) + self.gap / 2) - 1)
             part = self.parts[index]
             start, end = (
                 round(min(max(part.start + time - starts[index], part.start), part.end), 3)
@@ -51,7 +52,7 @@ class Window:
         return placed
 
 
-def packed(speech: Sequence[Span], loudness: Floats, duration: float) -> list[Window]:
+def packed(speech: Sequence[Span], loudness: Floats, within: Span) -> list[Window]:
     """As few windows as will hold the speech, while ending in the clearest pauses."""
     runs = [run for span in speech for run in _short_runs(span, loudness)]
     if not runs:
@@ -59,7 +60,10 @@ def packed(speech: Sequence[Span], loudness: Floats, duration: float) -> list[Wi
     pauses = [after.start - before.end for before, after in pairwise(runs)]
     margins = [min(_MARGIN, pause / 2) for pause in pauses]
     parts = [
-        Span(round(max(0.0, run.start - before), 3), round(min(duration, run.end + after), 3))
+        Span(
+            round(max(within.start, run.start - before), 3),
+            round(min(within.end, run.end + after), 3),
+        )
         for run, before, after in zip(runs, [_MARGIN, *margins], [*margins, _MARGIN], strict=True)
     ]
     ends = list(accumulate((part.length for part in parts), initial=0.0))

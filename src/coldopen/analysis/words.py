@@ -48,6 +48,11 @@ def text_of(words: Iterable[Word]) -> str:
     return "".join(word.text for word in words).strip()
 
 
+def anchor(word: Word) -> float:
+    """A moment surely inside a transcribed word, whose start may take in the pause before it."""
+    return max((word.start + word.end) / 2, word.end - 0.12)
+
+
 def spread(texts: Sequence[str], start: float, end: float) -> list[Word]:
     """Words that share the time from start to end by their lengths."""
     step = (end - start) / (sum(map(len, texts)) or 1)

@@ -14,6 +14,7 @@ _BEGINS_WORD = regex.compile(
     r"\s|[「『（]|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}&&\p{L}]",
     regex.V1,
 )
+_EARLY = 0.06  # seconds by which attention runs ahead of the sound, measured on read speech
 _SPOKEN = regex.compile(r"[\p{L}\p{N}%]")
 _OPENING = regex.compile(r"\s*[\p{Ps}\p{Pi}¿¡\"'$€£]*")
 
@@ -23,6 +24,7 @@ def timed_words(decoded: Decoded, seconds: float, text: Callable[[list[int]], st
     if not decoded.tokens:
         return []
     times = token_starts(np.stack(decoded.attention)[:, :, :frames]) * FRAME_SECONDS
+    times = np.minimum(times + _EARLY, seconds)
     groups: list[list[tuple[int, int, str]]] = []
     for letters in _whole_letters(decoded.tokens, text):
         so_far = "".join(part for _, _, part in groups[-1]) if groups else ""
@@ -35,11 +37,14 @@ def timed_words(decoded: Decoded, seconds: float, text: Callable[[list[int]], st
         # Punctuation is heard in the pause beside its word, so it does not count towards the time.
         spoken = [part for part in group if _SPOKEN.search(part[2])] or group
         first, last = spoken[0][0], spoken[-1][1]
+        written = "".join(part for _, _, part in group)
+        # A word's start takes in any pause before it, and any speech that was skipped.
+        longest = 0.4 + 0.1 * (len(written.encode()) + 4 * sum(map(str.isdigit, written)))
         words.append(
             Word(
-                round(float(times[first]), 2),
+                round(float(max(times[first], times[last] - longest)), 2),
                 round(float(times[last]), 2),
-                "".join(part for _, _, part in group),
+                written,
                 round(float(np.mean(decoded.chances[first:last])), 3),
             )
         )

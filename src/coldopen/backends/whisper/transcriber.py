@@ -20,7 +20,7 @@ from coldopen.core.errors import InputError
 from coldopen.core.pictures import Floats
 from coldopen.core.transcript import Word
 
-_DECODING = 1  # raise this when the same network would give other words or times
+_DECODING = 2  # raise this when the same network would give other words or times
 
 
 class Whisper:

@@ -1,4 +1,4 @@
-"""A highlight scorer in UniVTG's role: how well each second suits a query, and how much it matters."""
+"""A highlight scorer in UniVTG's role: how well each second suits a query, and stands out."""
 
 import numpy as np
 import torch

@@ -10,7 +10,7 @@ from coldopen.backends.learned.network import Encoder, Network, silent
 from coldopen.backends.learned.prior import Prior
 from coldopen.core.pictures import Floats
 
-WINDOW = 128  # seconds that the transformer sees at once
+WINDOW = 64  # seconds that the transformer sees at once
 
 
 class Scale(nn.Module):
@@ -46,7 +46,7 @@ class Mapper(nn.Module):
 
 
 class Retriever(Network):
-    """Both of the paper's models: one reads the text alone, the other text plus a prior's sample."""
+    """Both of the paper's models: on the text alone, and on text plus a prior's sample."""
 
     kind = "retriever"
 

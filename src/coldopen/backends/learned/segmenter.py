@@ -47,8 +47,9 @@ class Segmenter(Network):
         local = nn.functional.gelu(self.local(windows.mT).mT)
         return self.head(local + self.context(local, ended))[..., 0]
 
-    def windows(self, pictures: Floats, words: Floats) -> list[Floats]:
-        features = changes([pictures, words][: self.streams])
+    @classmethod
+    def windows(cls, pictures: Floats, words: Floats) -> list[Floats]:
+        features = changes([pictures, words][: cls.streams])
         return np.split(features, range(WINDOW, len(features), WINDOW))
 
     @torch.no_grad()

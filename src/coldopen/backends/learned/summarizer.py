@@ -17,6 +17,7 @@ from coldopen.core.pictures import Floats
 FRAMES = 100  # candidates for the cover, evenly spaced
 CLIP = 4  # of those, in each clip of the video encoder
 WRITES = 256  # tokens
+FAMILY = ("t5", "mt5")
 
 
 def candidates(seconds: int) -> NDArray[np.intp]:
@@ -47,7 +48,13 @@ class Summarizer(Network):
     kind = "summarizer"
 
     def __init__(
-        self, size: int, layers: int, reads: int, language_model: dict[str, Any], tokenizer: str
+        self,
+        size: int,
+        layers: int,
+        reads: int,
+        language_model: dict[str, Any],
+        tokenizer: str,
+        pretrained: Any = None,
     ) -> None:
         super().__init__(
             size=size,
@@ -57,7 +64,7 @@ class Summarizer(Network):
             tokenizer=tokenizer,
         )
         config = transformers.AutoConfig.for_model(**language_model)
-        self.text = transformers.AutoModelForSeq2SeqLM.from_config(config)
+        self.text = pretrained or transformers.AutoModelForSeq2SeqLM.from_config(config)
         self.tokenizer = Tokenizer.from_str(tokenizer)
         self.tokenizer.enable_padding(pad_id=config.pad_token_id)
         width = config.d_model

@@ -88,10 +88,10 @@ def _end_to_end(
     """Every whole second of every film, with an unusable one after each so no clip joins two."""
     rows, usable, places = [], [], []
     for source, analysis in enumerate(analyses):
-        if not analysis.has_picture:
+        if not (analysis.media and analysis.media.video):
             continue
         vectors = analysis.sight.each_second
-        count = min(len(vectors), int(analysis.duration))
+        count = int(analysis.media.video.end + 0.01)
         free = np.arange(count + 1) < count
         for span in exclude[source] if exclude else ():
             free[max(0, int(span.start)) : ceil(span.end)] = False

@@ -1,0 +1,1 @@
+"""A short recipe for each corpus, all ending in `manifest.Item`."""

@@ -1,0 +1,29 @@
+"""Whatever a command is given as DATA, as items."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from coldopen.core.errors import InputError
+from coldopen.lab import manifest
+from coldopen.lab.datasets import archive, documentarynet, mmsum
+from coldopen.lab.manifest import Item
+
+
+def read_dataset(path: Path) -> list[Item]:
+    """A manifest or its folder, DocumentaryNet's CSV, MMSum's layout, or a folder of films."""
+    if (path / manifest.NAME).is_file():
+        return manifest.read_manifest(path / manifest.NAME).items
+    if (path / "annotation").is_dir():
+        return mmsum.read_layout(path)
+    if path.is_dir():
+        return archive.read_folder(path)
+    if path.suffix.lower() == ".csv":
+        return documentarynet.read_annotations(path)
+    return manifest.read_manifest(path).items
+
+
+def chosen(items: list[Item], split: str, without: Collection[str] = ()) -> list[Item]:
+    """The items of a split, or of "all", that are in none of the categories `without`."""
+    if unknown := set(without) - {item.category for item in items}:
+        raise InputError(f"No film is in the category “{min(unknown)}”.")
+    return [i for i in items if split in ("all", i.split) and i.category not in without]

@@ -1,0 +1,67 @@
+"""From a data set to a weights file."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from safetensors.torch import save_model
+
+from coldopen.backends.learned.header import KEY, Header, read_header
+from coldopen.backends.learned.network import Network
+from coldopen.backends.learned.segmenter import LocalToGlobal, Segmenter
+from coldopen.backends.models import Models
+from coldopen.core.errors import InputError
+from coldopen.lab.formats import write_json
+from coldopen.lab.manifest import Item
+from coldopen.lab.training import mmsum, teasergen
+from coldopen.lab.training.loop import Curve, Trainer
+from coldopen.lab.training.session import Session
+from coldopen.store.files import atomic
+
+_PAPER = {"epochs": 15, "batch": 16, "rate": 1e-4, "seed": 0}
+_SEGMENTER = _PAPER | {"batch": 4, "rate": 1e-3, "width": 64, "layers": 2}
+_SUMMARIZER = {
+    "batch": 4,
+    "layers": 4,
+    "reads": 1536,
+    "base": "google/mt5-small",
+    "labels": "smooth",
+}
+RECIPES: dict[str, tuple[Callable[[Session], tuple[Network, Trainer]], dict[str, Any]]] = {
+    "retriever": (teasergen.retriever, _PAPER | {"width": 768, "layers": 3, "prior_layers": 12}),
+    "highlight": (teasergen.highlight, _PAPER | {"width": 256, "layers": 2}),
+    "summarizer": (mmsum.summarizer, _PAPER | _SUMMARIZER),
+    "segmenter": (partial(mmsum.segmenter, Segmenter), _SEGMENTER),
+    "lgss": (partial(mmsum.segmenter, LocalToGlobal), _SEGMENTER),
+}
+
+
+def train(
+    kind: str, items: Sequence[Item], output: Path, models: Models, **options: Any
+) -> dict[str, Curve]:
+    """Train on the items of the train split. Options that are None take the kind's defaults."""
+    if kind not in RECIPES:
+        raise InputError(f"The model must be one of {', '.join(RECIPES)}.")
+    recipe, defaults = RECIPES[kind]
+    given = {name: value for name, value in options.items() if value is not None}
+    if unknown := set(given) - set(defaults):
+        raise InputError(f"--{min(unknown).replace('_', '-')} does not apply to the {kind}.")
+    if given.get("width", 0) % 2:
+        raise InputError("--width must be even.")
+    if output.exists():
+        read_header(output, kind)  # only weights of the same kind are ever replaced
+    session = Session(items, models, output, defaults | given)
+    network, trainer = recipe(session)
+    header = Header(
+        kind=network.kind,
+        settings=network.settings,
+        embedder=models.embedder.name,
+        films=session.seen,
+        categories=sorted({item.category for item in items if item.split != "test"}),
+    )
+    with atomic(output) as temporary:
+        save_model(network, str(temporary), {KEY: header.model_dump_json()})
+    write_json(trainer.folder / "losses.json", {n: asdict(c) for n, c in trainer.curves.items()})
+    return trainer.curves

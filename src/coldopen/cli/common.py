@@ -56,7 +56,7 @@ class ModelOptions:
     def models(self) -> "Models":
         from coldopen.backends.models import Models
 
-        return Models(**vars(self))
+        return Models(**{f.name: getattr(self, f.name) for f in dataclasses.fields(ModelOptions)})
 
 
 @dataclass(frozen=True)
@@ -80,12 +80,10 @@ class FilmOptions(ModelOptions):
     ] = None
 
     def open(self, *paths: Path, folder: Path | None = None) -> "Project":
-        from coldopen.backends.models import Models
         from coldopen.project.project import Project
 
-        given = dict(vars(self))
-        models = Models(**{f.name: given.pop(f.name) for f in dataclasses.fields(ModelOptions)})
-        return Project(*paths, folder=folder, models=models, **given)
+        own = {name: getattr(self, name) for name in FilmOptions.__annotations__}
+        return Project(*paths, folder=folder, models=self.models(), **own)
 
 
 Command = Callable[..., None]

@@ -74,10 +74,14 @@ class Scriptwriter:
         if not passages:
             return []
         narrator, tongue = self.narrator, self._tongue(passages)
+        shown = [clip for beat in kept for clip in beat.clips]
         story = Story(
             self.analyses,
             passages,
-            self.excluded,
+            [
+                [*spans, *(clip.span for clip in shown if clip.source == source)]
+                for source, spans in enumerate(self.excluded)
+            ],
             title,
             tongue,
             timed=(lambda text: narrator.say(text).seconds) if narrator else estimated,

@@ -19,7 +19,7 @@ _SPONSOR = re.compile(
 _FILLER = re.compile(
     r"""^\W*((oh|so|and|well|okay|ok|alright|all\ right)\W+)*(
       hello | hi | hey | howdy | greetings | welcome | what's\ up | bye | goodbye | cheers
-    | good\ (morning|afternoon|evening|night) | thanks | thank\ you | see\ you
+    | good\ (morning|afternoon|evening|night) | thanks(?!\ to) | thank\ you | see\ you
     | hola | bienvenid\w+ | gracias | bonjour | bienvenue | merci | hallo | willkommen | danke
     | ciao | grazie | olá | obrigad\w | halo | selamat\ datang | terima\ kasih | привет | спасибо
     )\b

@@ -3,6 +3,7 @@
 import html
 import itertools
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,9 +12,9 @@ import pysubs2
 
 from coldopen.core.errors import InputError
 
-_STAMP = r"(?:\d{1,3}:)?\d{1,2}:\d{1,2}(?:[.,]\d{1,6})?"
+_STAMP = r"(?:\d{1,3}:)?\d{1,2}:\d{1,2}(?:[.,]\d{1,6}|:\d{3})?"
 _TIMING = re.compile(rf"\s*({_STAMP})\s*[-–—]{{1,3}} ?>\s*({_STAMP})(?:\s.*)?")
-_LOOKS_TIMED = re.compile(r"\s*-?\d[\d:.,; ]{3,20}-->")
+_LOOKS_TIMED = re.compile(r".{0,20}(\d:\d.{0,12}-->|--> *\d+:\d)")
 WORD_TIME = re.compile(rf"<({_STAMP})>")
 _MARKUP = re.compile(
     r"<rt>[^<]{0,200}</rt>|</?(?:[biusc]|v|font|span|lang|ruby|em|strong)(?:[ .][^<>]{0,200})?>"
@@ -40,13 +41,13 @@ class Cue:
 
 
 def seconds(stamp: str) -> float:
-    *larger, last = stamp.replace(",", ".").split(":")
+    *larger, last = re.sub(r",|:(?=\d{3}$)", ".", stamp).split(":")
     return float(last) + sum(int(part) * 60**power for power, part in enumerate(larger[::-1], 1))
 
 
 def read_cues(text: str, path: Path) -> list[Cue]:
     """The cues in order of time, without markup but for the times of single words."""
-    lines = text.splitlines()
+    lines = unicodedata.normalize("NFC", text).splitlines()
     is_arrowed = text.lstrip().startswith("WEBVTT") or any(map(_TIMING.fullmatch, lines))
     cues = _arrowed_cues(lines, path) if is_arrowed else _other_cues(text, path)
     return sorted(_without_markup(cues), key=lambda cue: cue.start)
@@ -65,19 +66,20 @@ def _arrowed_cues(lines: list[str], path: Path) -> Iterator[Cue]:
                 f"Line {number + 1} of {path.name} has times that cannot be read; "
                 "write them as 00:01:02,500 --> 00:01:04,000."
             )
-    numbered = bool(timings) and lines[timings[0][0] - 1].strip().isdigit() and timings[0][0] > 0
+    numbered = bool(timings) and "".join(lines[: timings[0][0]]).strip()[-1:].isdigit()
     for index, (number, start, end) in enumerate(timings):
         if end < start:
             raise InputError(f"The subtitle on line {number + 1} of {path.name} ends too early.")
         following = timings[index + 1][0] if index + 1 < len(timings) else None
         body = lines[number + 1 : following]
-        while body and not body[0]:
-            del body[0]
-        if following is not None and body:
-            spaced = following - 2 > number and not lines[following - 2].strip()
-            named = is_vtt and spaced
-            if named or (body[-1].strip().isdigit() and (numbered or spaced)):
-                body.pop()
+        if following is not None and is_vtt:
+            if len(body) > 1 and not body[-2].strip():
+                body.pop()  # the next cue's name
+        elif following is not None:
+            body = "\n".join(body).rstrip().split("\n")
+            apart = len(body) > 1 and not body[-2].strip()
+            if body[-1].strip("\ufeff \t").isdigit() and (numbered or apart):
+                body.pop()  # the next cue's number
         if is_vtt:
             blocks = "\n".join(body).split("\n\n")
             kept = (block for block in blocks if not re.match(r"\s*(NOTE|STYLE|REGION)\s", block))

@@ -80,8 +80,9 @@ class Glossary:
                 if owned and (name := self._name(heard + owned[0])):
                     found = last, before + name + after[2:]
                 elif name := self._name(heard):
-                    tail = regex.search(r"[^\p{L}\p{M}\p{N}]*$", name)
-                    found = last, before + name + after.removeprefix(tail[0] if tail else "")
+                    tail = name[len(name.rstrip("+#.!?'’*)")) :]  # as in C++ and Jr.
+                    if after.startswith(tail) or _key(heard) != _key(name):
+                        found = last, before + name + after.removeprefix(tail)
             yield first, *found
             first = found[0]
 

@@ -75,7 +75,7 @@ class Models:
 
     @cached_property
     def careful_transcriber(self) -> Transcriber:
-        """For the few sentences that reach the screen. A transcriber that the user names is both."""
+        """For the few sentences that reach the screen. One that the user names is both."""
         from coldopen.backends.whisper import Whisper
 
         return (
@@ -86,7 +86,7 @@ class Models:
     def embedder(self) -> Embedder:
         from coldopen.backends.siglip import Siglip
 
-        return Siglip(self._embedder or EMBEDDER, self.threads)
+        return Siglip(self._embedder or EMBEDDER, self.hardware)
 
     @cached_property
     def writer(self) -> Writer:

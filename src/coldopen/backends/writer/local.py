@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from os.path import commonprefix
+from itertools import takewhile
 
 import numpy as np
 
@@ -106,7 +106,9 @@ def _groups(prompts: list[list[int]], max_tokens: int) -> Iterator[list[list[int
     """Runs of prompts of about equal cost, each of which fits in a tree."""
     if not prompts:
         return
-    shared = len(commonprefix(prompts))
+    shared = sum(
+        1 for _ in takewhile(lambda same: len(set(same)) == 1, zip(*prompts, strict=False))
+    )
     own = sum(len(prompt) - shared + max_tokens for prompt in prompts)
     count = min(len(prompts), -(-own // max(_TREE_TOKENS - shared, shared)))
     for indices in np.array_split(np.arange(len(prompts)), count):

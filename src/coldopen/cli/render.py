@@ -1,5 +1,69 @@
 """The render command."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
+from typer import Option
+
+from coldopen.cli.common import Folder, ModelOptions, command
+from coldopen.core.errors import InputError
 
 app = typer.Typer()
+
+
+@command(app)
+def render(
+    folder: Folder,
+    options: ModelOptions,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="PATH", help="An .mp4 or .mov file, or a folder."),
+    ] = None,
+    aspect: Annotated[
+        str | None, Option(metavar="SHAPE", help="source, 16:9, 9:16 or 1:1.")
+    ] = None,
+    size: Annotated[int | None, Option(metavar="PIXELS", help="The short side.")] = None,
+    codec: Annotated[str | None, Option(metavar="NAME", help="h264 or prores.")] = None,
+    loudness: Annotated[float | None, Option(metavar="LUFS", help="-23 for broadcast.")] = None,
+    captions: Annotated[
+        bool | None, Option("--captions/--no-captions", help="Burn the captions in.")
+    ] = None,
+    voice: Annotated[
+        str | None, Option(metavar="NAME", help="A Piper voice, or its .onnx file.")
+    ] = None,
+    prepend: Annotated[
+        bool, Option("--prepend", help="Also write the film with the teaser in front of it.")
+    ] = False,
+) -> None:
+    """Render a plan again, after editing it or for another delivery.
+
+    Changed lines are spoken again, and only the shots that changed are encoded. The options
+    stand in for the plan's own settings this once; plan.json is not changed.
+
+    \b
+    Examples:
+      coldopen render film.coldopen
+      coldopen render film.coldopen --aspect 9:16 --captions -o vertical.mp4
+      coldopen render film.coldopen --codec prores --loudness -23
+    """
+    from pydantic import ValidationError
+
+    import coldopen
+    from coldopen.core.plan import Delivery
+
+    teaser = coldopen.load(folder, models=options.models())
+    asked = dict(aspect=aspect, size=size, codec=codec, loudness=loudness, captions=captions)  # noqa: C408
+    given = {name: value for name, value in asked.items() if value is not None}
+    try:
+        teaser.plan.delivery = Delivery(**teaser.plan.delivery.model_dump() | given)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        wanted = problem["msg"].removeprefix("Input ")
+        raise InputError(f"--{problem['loc'][0]} {wanted}.") from None
+    teaser.plan.voice = voice or teaser.plan.voice
+    if output and (output.is_dir() or output.suffix in ("", ".coldopen")):
+        output /= "teaser.mp4"
+    print(path := teaser.render(output))
+    if prepend:
+        print(teaser.prepend(output and path.with_stem(f"film-with-{path.stem}")))

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
 from pathlib import Path
 
 import av
@@ -80,7 +79,6 @@ def _configure(
     context.options = dict(encoder.options)
 
 
-@cache
 def _working_hardware(size: Size, rate: Fraction) -> list[Encoder]:
     """FFmpeg lists an encoder whether or not the machine has the chip, so each is tried."""
     for encoder in HARDWARE:

@@ -16,7 +16,7 @@ from coldopen.core.chapters import Chapter
 from coldopen.core.errors import InputError, OutputError
 from coldopen.core.plan import Codec
 from coldopen.core.progress import task
-from coldopen.media.encode import HARDWARE, Encoder, encode, encoders
+from coldopen.media.encode import Encoder, encode, encoders
 from coldopen.media.encode_join import MismatchError, check_plays, encode_sound, join
 from coldopen.render.loudness import RATE, loudness, true_peak
 from coldopen.render.mix import CEILING, mastered, mix
@@ -76,7 +76,8 @@ def write_film(
     """Encode the sound, and the segments that the cache lacks, side by side; then join them."""
     size, rate = parts[0].size, parts[0].rate
     with scratch(path.parent) as folder, atomic(path) as temporary:
-        for encoder in encoders(timeline.plan.delivery.codec, size, rate):
+        choices = encoders(timeline.plan.delivery.codec, size, rate)
+        for encoder in choices:
             sound = folder / "sound.mov"
             job = _Job(timeline, encoder, folder, cache, threads or allowed_cores())
             try:
@@ -84,7 +85,7 @@ def write_film(
                 join(pieces, sound, temporary, rate, timeline.plan.title, chapters)
                 break
             except (av.FFmpegError, MismatchError) as error:
-                if encoder in HARDWARE:
+                if encoder is not choices[-1]:
                     log.warning("The hardware encoder failed, so x264 takes over.")
                 elif isinstance(error, OSError):
                     raise

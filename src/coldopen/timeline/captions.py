@@ -1,9 +1,8 @@
 """Timed words as captions: at most two balanced lines, broken between phrases."""
 
-import math
 import unicodedata
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise, starmap
 
 import numpy as np
 import regex
@@ -38,26 +37,49 @@ def line_length(size: Size) -> int:
 def captions_of(words: Sequence[Word], length: float, width: int = WIDEST) -> list[Caption]:
     """Captions for words on a clock that runs from 0 to `length`."""
     phrases = _phrases(words)
-    best: list[tuple[float, list[tuple[int, int, tuple[str, ...]]]]] = [(0.0, [])]
+    cues = _cues(phrases, width)
+    starts = [min(max(0.0, phrases[cue[0]].start - EARLY), length) for cue in cues]
+    captions = []
+    for cue, start, limit in zip(cues, starts, [*starts[1:], length], strict=False):
+        lines = ("".join(p.text for p in phrases[a:b]).strip() for a, b in pairwise(cue))
+        end = max(phrases[cue[-1] - 1].end + LINGER, start + 1)
+        captions.append(Caption(start, limit if limit - end < 0.25 else end, tuple(lines)))
+    return captions
+
+
+def _cues(phrases: Sequence[Word], width: int) -> list[tuple[int, ...]]:
+    """The cheapest way to show the phrases. Each cue is the indexes at which its lines part."""
+    reach = list(accumulate((columns(phrase.text) for phrase in phrases), initial=0))
+    begins = [at + p.text.startswith(" ") for at, p in zip(reach, phrases, strict=False)]
+    breaks = [0.0, *starmap(_break_cost, pairwise(phrases)), 0.0]
+    joins = list(accumulate(starmap(_join_cost, pairwise(phrases)), initial=0.0))
+
+    def layouts(start: int, end: int) -> Iterator[tuple[float, tuple[int, ...]]]:
+        if reach[end] - begins[start] <= width or end - start == 1:
+            yield 0, (start, end)
+            return
+        for at in range(start + 1, end):
+            top, bottom = reach[at] - begins[start], reach[end] - begins[at]
+            if top <= width and bottom <= width:
+                uneven = abs(top - bottom) / width
+                yield 8 * uneven**2 + uneven + breaks[at] / 2, (start, at, end)
+
+    best: list[tuple[float, tuple[int, ...]]] = [(0.0, ())]  # up to each phrase; the last cue
     for end in range(1, len(phrases) + 1):
         options = []
-        for start in range(end - 1, -1, -1):
-            cost, lines = _layout(phrases[start:end], width)
-            if math.isinf(cost):
+        for start in reversed(range(end)):
+            if not (layout := min(layouts(start, end), default=None)):
                 break
-            cost += 2 + (
-                1.5 * _break_cost(*phrases[end - 1 : end + 1]) if end < len(phrases) else 0
-            )
-            options.append((best[start][0] + cost, start, lines))
-        cost, start, lines = min(options)
-        best.append((cost, [*best[start][1], (start, end, lines)]))
-    cues = best[-1][1]
-    starts = [min(max(0.0, phrases[first].start - EARLY), length) for first, _, _ in cues]
-    captions = []
-    for (_, last, lines), start, limit in zip(cues, starts, [*starts[1:], length], strict=False):
-        end = max(phrases[last - 1].end + LINGER, start + 1)
-        captions.append(Caption(start, limit if limit - end < 0.25 else end, lines))
-    return captions
+            seconds = phrases[end - 1].end - phrases[start].start
+            cost = 2 + layout[0] + 1.5 * breaks[end] + joins[end - 1] - joins[start]
+            cost += 4 * max(0.0, seconds - LONGEST_SHOWN) + 8 * max(0.0, 1 - seconds)
+            options.append((best[start][0] + cost, layout[1]))
+        best.append(min(options))
+    cues, end = [], len(phrases)
+    while end:
+        cues.append(best[end][1])
+        end = cues[-1][0]
+    return cues[::-1]
 
 
 def _phrases(words: Sequence[Word]) -> list[Word]:
@@ -83,27 +105,10 @@ def _phrases(words: Sequence[Word]) -> list[Word]:
     return timed
 
 
-def _layout(phrases: Sequence[Word], width: int) -> tuple[float, tuple[str, ...]]:
-    """The best way to show the phrases together, and how bad it is."""
-
-    def line(part: Sequence[Word]) -> str:
-        return "".join(phrase.text for phrase in part).strip()
-
-    seconds = phrases[-1].end - phrases[0].start
-    cost = 4 * max(0.0, seconds - LONGEST_SHOWN) + 8 * max(0.0, 1 - seconds)
-    for before, after in pairwise(phrases):  # a caption should not run ahead of the speaker
-        cost += 6 * max(0.0, after.start - before.end - 0.6)
-        cost += 2.5 * bool(_SENTENCE_END.search(before.text))
-    if columns(line(phrases)) <= width or len(phrases) == 1:
-        return cost, (line(phrases),)
-    options: list[tuple[float, tuple[str, ...]]] = [(math.inf, ())]
-    for at in range(1, len(phrases)):
-        lines = line(phrases[:at]), line(phrases[at:])
-        top, bottom = map(columns, lines)
-        if max(top, bottom) <= width:
-            uneven = 8 * ((top - bottom) / width) ** 2 + abs(top - bottom) / width
-            options.append((cost + uneven + _break_cost(*phrases[at - 1 : at + 1]) / 2, lines))
-    return min(options)
+def _join_cost(before: Word, after: Word) -> float:
+    """A caption should not run ahead of the speaker, across a pause or into the next sentence."""
+    pause = max(0.0, after.start - before.end - 0.6)
+    return 6 * pause + 2.5 * bool(_SENTENCE_END.search(before.text))
 
 
 def _break_cost(before: Word, after: Word) -> float:

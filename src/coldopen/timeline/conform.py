@@ -141,11 +141,10 @@ class _Conformer:
         if beat.clips:
             return beat.alternatives
         return beat.alternatives + [
-            Clip(source=part.source, start=shot.start, end=shot.end)
+            Clip(source=part.source, start=part.start, end=part.end)
             for part in beat.evidence
-            if part.source < len(self.media) and self.media[part.source].video
-            if part.start < part.end <= self.media[part.source].duration
-            for shot in self.sources.shots(part.source, part.span)
+            if part.source < len(self.media)
+            and part.start < part.end <= self.media[part.source].duration
         ]
 
     def _near(self, beat: Beat) -> Excerpt | None:

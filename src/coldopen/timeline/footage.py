@@ -12,7 +12,7 @@ from coldopen.media.probe import MediaInfo
 
 SHORTEST, LONGEST = 1.5, 6.0  # seconds that a refitted shot should last
 FLASH = 0.5  # a shot shorter than this reads as a mistake
-SEARCH = 30.0  # seconds of film that are searched at a time for more pictures
+SEARCH = 12.0  # seconds of film that are searched at a time for more pictures
 _ROUNDING = 0.05  # of a frame: plans hold times to the millisecond
 
 ShotFinder = Callable[[int, Span], list[Span]]  # the clean shots in a span of a source
@@ -73,7 +73,7 @@ class Footage:
         takes = list(takes)
         self._shorten(takes, frames)
         self._grow(takes, frames, LONGEST)
-        self._add(takes, frames, map(self.take, spares))
+        self._add(takes, frames, self._spares(spares))
         self._grow(takes, frames, math.inf)
         if takes:
             last = takes[-1]
@@ -96,7 +96,7 @@ class Footage:
         for take in sorted(takes, key=lambda take: take.frames):
             wanted = int(min(frames - _total(takes), longest * self.rate - take.frames))
             if wanted > 0:
-                span, free = self.span(take), self._free_around(take)
+                span, free = self.span(take), self._free_around(take, wanted / self.rate)
                 later = min(wanted, self._within(free.end - span.end))
                 earlier = min(wanted - later, self._within(span.start - free.start))
                 if earlier:
@@ -109,18 +109,18 @@ class Footage:
     def _frame_from(self, source: int, time: float) -> float:
         return self.snap(source, time, lambda frame: math.ceil(frame - _ROUNDING))
 
-    def _free_around(self, take: Take) -> Span:
+    def _free_around(self, take: Take, seconds: float) -> Span:
         """As far as a take can reach without crossing a cut or a second that is shown already."""
         span, whole = self.span(take), self.extent(take.source)
-        if take.room is None:
-            around = Span(max(0, span.start - SEARCH / 2), min(whole.end, span.end + SEARCH / 2))
-            shots = [
-                s for s in self.shots(take.source, around) if s.overlap(span) > 0.5 / self.rate
-            ]
-            take.room = Span(shots[0].start, shots[-1].end) if shots else span
+        room = take.room
+        if room is None:
+            reach = span.padded(min(seconds, SEARCH) + FLASH)
+            found = self.shots(take.source, Span(max(0, reach.start), min(whole.end, reach.end)))
+            shots = [shot for shot in found if shot.overlap(span) > 0.5 / self.rate]
+            room = Span(shots[0].start, shots[-1].end) if shots else span
         others = self._spans(take.source, but=take)
-        start = max(take.room.start, whole.start, *(o.end for o in others if o.start < span.start))
-        end = min(take.room.end, whole.end, *(o.start for o in others if o.end > span.end))
+        start = max(room.start, whole.start, *(o.end for o in others if o.start < span.start))
+        end = min(room.end, whole.end, *(o.start for o in others if o.end > span.end))
         return Span(min(start, span.start), max(end, span.end))
 
     def _spans(self, source: int, but: Take | None = None) -> list[Span]:
@@ -145,6 +145,15 @@ class Footage:
             self.shown.append(offer)
             _trim(takes, frames)
             self._grow(takes, frames, LONGEST)
+
+    def _spares(self, spares: Sequence[Clip]) -> Iterator[Take]:
+        """A spare without `room` may hold a cut, so it comes last, and gives its longest shot."""
+        for spare in sorted(spares, key=lambda spare: spare.room is None):
+            if spare.room:
+                yield self.take(spare)
+            elif self.media[spare.source].video and (shots := self.shots(spare.source, spare.span)):
+                shot = max(shots, key=lambda shot: shot.length)
+                yield self.take(spare.model_copy(update={"start": shot.start, "end": shot.end}))
 
     def _unused(self, near: Excerpt | None) -> Iterator[Take]:
         """Shots that the teaser does not show, onwards from `near`, and then back from it."""

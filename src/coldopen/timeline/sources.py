@@ -3,6 +3,7 @@
 import math
 from dataclasses import astuple
 
+from coldopen.analysis.film import Analysis
 from coldopen.backends.models import Models
 from coldopen.core.plan import Plan
 from coldopen.core.spans import Span
@@ -19,12 +20,18 @@ class Sources:
     def __init__(self, plan: Plan, models: Models, cache: Cache) -> None:
         self.plan, self.models, self.cache = plan, models, cache
         self.media = tuple(probe(source.path) for source in plan.sources)
+        self._analyses: dict[int, Analysis] = {}
 
     def shots(self, source: int, span: Span) -> list[Span]:
-        from coldopen.analysis.sight import Sight  # slow to import, and seldom needed
-
-        [shots] = Sight(self.media[source], self.models, self.cache).shots_in([span])
+        [shots] = self._analysis(source).sight.shots_in([span])
         return [shot.span for shot in shots]
+
+    def _analysis(self, source: int) -> Analysis:
+        if source not in self._analyses:
+            self._analyses[source] = Analysis(
+                self.media[source].path, self.models, cache=self.cache
+            )
+        return self._analyses[source]
 
     def words(self, source: int, span: Span) -> list[Word]:
         info, track = self.media[source], self.plan.sources[source].audio_track or 0

@@ -15,7 +15,7 @@ NUMBER = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?"
 START = r"(?<![\w.,])"  # not the middle of a word or of a longer number
 YEAR = r"(?:1[0-9]|20)\d\d"
 DASH = r"(?:-| ?– ?)"
-_ROMAN = r"(?=[IVXL])(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})\b"
+_ROMAN = r"(?=[IVXL]+\b)(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})(?<=[IVXL])\b"
 _ROMAN_VALUES = {"I": 1, "V": 5, "X": 10, "L": 50}
 _DENOMINATORS = {2: ("half", "halves"), 4: ("quarter", "quarters")}
 
@@ -95,7 +95,9 @@ def _before_number(found: Match) -> str:
     return found[0] if ends_sentence else tables.BEFORE_NUMBERS[found[1]] + " "
 
 
-@_rule(rf"\b(?:({_any(tables.TITLES)})\.?|({_any(tables.DOTTED_TITLES)})\.) (?=[A-ZÀ-Þ])")
+@_rule(
+    rf"\b(?:({_any(tables.TITLES)})\.?|({_any(tables.DOTTED_TITLES)})\.) (?=[A-ZÀ-Þ]|(?:and|&) Mrs)"
+)
 def _title(found: Match) -> str:
     if found[1] == "St" and re.search(r"[\w,] [A-Z\d]\w+ $", found.string[: found.start()]):
         return found[0]  # Baker St.
@@ -125,12 +127,25 @@ def _roman(found: Match) -> str:
     if ranked or re.fullmatch(tables.RULERS, name, re.VERBOSE):
         addressed = re.search(r"\b(?:told|tell|asked|ask|promised|the) $", before)
         pronoun = re.match(r" (?:am|have|know|think|want|love|need|do|don|can)\b", after)
-        if numeral == "I" and not ranked and (addressed or pronoun):
+        initial = len(numeral) == 1 and re.match(rf"\. (?!(?:{tables.OPENERS})\b)[A-Z]", after)
+        if not ranked and (
+            initial or numeral == "L" or (numeral == "I" and (addressed or pronoun))
+        ):
             return found[0]
         return f"{name} the {_words(value, 'ordinal').title()}"
     if len(numeral) == 1 or numeral in ("XL", "XXX", "LX"):
         return found[0]  # Malcolm X, Model X
     return f"{name} {_words(value)}"
+
+
+@_rule(rf"{START}[1-9]\d{{0,2}}(?: 000)+\b")
+def _spaced_thousands(found: Match) -> str:
+    return found[0].replace(" ", ",")
+
+
+@_rule(rf"{START}([1-8])['’′] ?(\d|1[01])[\"”″]")
+def _height(found: Match) -> str:
+    return f"{found[1]} foot {found[2]}"
 
 
 @_rule(rf"{START}({YEAR})-(0[1-9]|1[0-2])-([0-3]\d)\b")

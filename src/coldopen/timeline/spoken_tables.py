@@ -57,3 +57,5 @@ RULERS = """Henry|Edward|George|William|Charles|James|Richard|Elizabeth|Mary|Lou
     |Innocent|Urban|Julius|John|Francis|Ferdinand|Isabella|Felipe|Carlos|Alfonso|Gustav|Christian
     |Mehmed|Suleiman|Otto|Leopold|Joseph|Rama|Hassan|Abdullah|Moctezuma"""
 RANKS = "King|Queen|Pope|Emperor|Empress|Tsar|Czar|Pharaoh|Sultan|Prince|Kaiser|Shah"
+# After "Henry V." one of these starts a sentence; another word makes the V an initial.
+OPENERS = "He|She|It|They|We|His|Her|Its|The|A|An|This|That|But|And|In|At|By|When|Then|Now|What|Who"

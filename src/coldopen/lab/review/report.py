@@ -95,13 +95,13 @@ def review(folder: Path, models: Models, source: Path | None = None, judged: boo
             weigh(lines, subject.beats, film)
     words = [word for sentence in sentences for word in sentence.words]
     planned = sum(line.words for line in lines)
-    # A mono track is spread over two channels at the same loudness, which lowers its peak.
+    # A mono track is read into both channels, and would count twice.
     mono = 10 * np.log10(2) if info.audio and info.audio[0].channels == 1 else 0
     return Review(
         film=str(subject.film),
         seconds=round(info.picture.end, 2),
-        loudness_lufs=round(loudness(sound), 1),
-        true_peak_dbtp=round(true_peak(sound) + float(mono), 1),
+        loudness_lufs=round(loudness(sound) - float(mono), 1),
+        true_peak_dbtp=round(true_peak(sound), 1),
         shot_seconds=[round(shot.length, 2) for shot in seen.shots],
         cuts_per_100_seconds=round(100 * (len(seen.shots) - 1) / info.picture.end, 1),
         flash_shots=sum(shot.length < FLASH for shot in seen.shots),

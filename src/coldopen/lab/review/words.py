@@ -53,7 +53,7 @@ def compared(beats: Sequence[Beat], heard: str, language: str | None) -> list[Li
 
 
 def weigh(lines: Sequence[Line], beats: Sequence[Beat], source: Analysis | None) -> None:
-    """Judge each narrated statement by its evidence or, lacking any, by the film's nearest words."""
+    """Judge each narrated statement by its evidence, or else by the film's nearest words."""
     given = {beat.text: [part.text for part in beat.evidence if part.text] for beat in beats}
     statements = [line for line in lines if line.kind == "narration" and not is_question(line.text)]
     for line in statements:

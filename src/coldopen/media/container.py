@@ -1,6 +1,7 @@
 """Opening a media file safely, and getting at its packets whatever state it is in."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from av.container import InputContainer
 from av.stream import Discard, Stream
 
 from coldopen.core.errors import InputError
+from coldopen.media import splices
 
 # Only formats that hold their own media. Playlists, concat scripts and picture sequences name
 # other files or addresses; FFmpeg refuses what is not listed before it parses a header.
@@ -16,16 +18,21 @@ FORMATS = (
     "mov,matroska,avi,asf,flv,live_flv,mpegts,mpeg,mxf,ogg,dv,nut,rm,wtv,ivf,yuv4mpegpipe,gif,"
     "mpegvideo,wav,w64,aiff,caf,au,mp3,aac,loas,flac,wv,ape,tta,ac3,eac3,dts,truehd,amr,dsf"
 )
+STILLS = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"BM")
 MOST_READ_ERRORS = 100  # in a row; then the rest of the file is taken to be lost
 
 
-def open_container(path: Path) -> InputContainer:
+def open_container(path: Path, position: int = 0) -> InputContainer:
     """Open the file and nothing else, whatever its name or its content says."""
     try:
         return av.open(
             f"file:{path.absolute()}",
             "r",
-            container_options={"format_whitelist": FORMATS, "protocol_whitelist": "file"},
+            container_options={
+                "format_whitelist": FORMATS,
+                "protocol_whitelist": "file",
+                "skip_initial_bytes": str(position),
+            },
             metadata_errors="surrogateescape",
         )
     except av.FFmpegError as error:
@@ -41,7 +48,7 @@ def why_unreadable(path: Path) -> str:
         return f"{path} cannot be read: {error.strerror}."
     if head.startswith((b"#EXTM3U", b"ffconcat", b"[playlist]")) or b"<MPD" in head:
         return f"{path} is a playlist, not a film: give the video file itself."
-    if head.startswith((b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*")) or head[8:12] == b"WEBP":
+    if head.startswith(STILLS) or head[8:12] == b"WEBP":
         return f"{path} is a still picture, not a film."
     if head[4:8] == b"ftyp":
         return f"{path} has no index, so it cannot be played: its recording or copy was cut short."
@@ -80,17 +87,30 @@ def packet_time(packet: av.Packet) -> float | None:
     )
 
 
+def version_of(path: Path) -> tuple[int, ...]:
+    """Changes whenever the file does."""
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+@lru_cache(maxsize=64)
+def _splices(path: Path, format: str, version: tuple[int, ...]) -> splices.Splices | None:
+    if format not in splices.FORMATS or not splices.may_jump(path, format):
+        return None
+    with open_container(path) as container:
+        leading = [*container.streams.video, *container.streams.audio][0]
+        return splices.find_splices(packets(container, leading))
+
+
 class Cursor:
     """One stream of an open file, which can be read from any time on the file's own clock."""
 
     def __init__(self, path: Path, index: int, first: float) -> None:
-        self.path, self.index, self.first = path, index, first
-        self._open()
-
-    def _open(self) -> None:
-        self.container = open_container(self.path)
-        self.stream = choose(self.container, self.index)
-        self._untouched = True
+        self.path, self.first = path, first
+        self.container = open_container(path)
+        self.stream = choose(self.container, index)
+        self._splices = _splices(path, self.container.format.name, version_of(path))
+        self._index, self._id, self._untouched = index, self.stream.id, True
 
     def close(self) -> None:
         self.container.close()
@@ -104,7 +124,7 @@ class Cursor:
         back = 0.0
         while time - back > self.first:
             if self._seek(time - back):
-                rest = packets(self.container, self.stream)
+                rest = self._packets()
                 for packet in rest:
                     at = packet_time(packet)
                     if at is not None and at > time:
@@ -115,18 +135,44 @@ class Cursor:
                         return
             back = back * 3 + 1
         if not self._untouched:  # no seek is sure to reach the very first packet
-            self.close()
-            self._open()
+            self._reopen(0)
         self._untouched = False
-        yield from packets(self.container, self.stream)
+        yield from self._packets()
+
+    def _packets(self) -> Iterator[av.Packet]:
+        shift = 0
+        for packet in packets(self.container, self.stream):
+            if self._splices and packet.dts is not None:
+                if packet.pos is not None:
+                    shift = self._splices.shift(packet.pos, packet.dts)
+                packet.dts += shift
+                packet.pts = None if packet.pts is None else packet.pts + shift
+            yield packet
+
+    def _reopen(self, position: int) -> bool:
+        """Some formats number their streams in order of appearance, so go by the stream's id."""
+        container, name = open_container(self.path, position), self._id
+        found = (
+            [one.index for one in container.streams if one.id == name]
+            if position
+            else [self._index]
+        )
+        if not found:
+            container.close()
+            return False
+        self.close()
+        self.container, self.stream = container, choose(container, found[0])
+        return True
 
     def _seek(self, time: float) -> bool:
         self._untouched = False
         try:
+            if self._splices:
+                return self._reopen(self._splices.position_before(time))
             if self.stream.type == "video":
                 self.container.seek(int(time / self.stream.time_base), stream=self.stream)
             else:  # by the picture, if there is one: often only that has an index
                 self.container.seek(int(time * av.time_base))
-        except av.FFmpegError:
+        except (av.FFmpegError, InputError):
             return False
         return True

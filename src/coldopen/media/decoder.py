@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from heapq import heappop, heappush
 from itertools import chain
 from math import inf
 from typing import NamedTuple, Self
@@ -46,6 +47,10 @@ class Decoder:
         self._cursor = Cursor(info.path, self.video.index, info.origin + self.video.start)
         self._tick = float(self._cursor.stream.time_base)
         self._last_key = 0.0
+        # These containers stamp frames in stored order, which for these codecs is not shown order.
+        self._unstamped = self._cursor.container.format.name in ("avi", "asf") and (
+            self.video.codec in ("h264", "hevc")
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -98,19 +103,26 @@ class Decoder:
         Before `exact_from`, frames that no other frame is built on are skipped.
         """
         context, last = None, -inf
+        slots: list[float] = []
         damage = Span(inf, inf)  # from the latest fault to the key frame that heals it
         for item in chain(coded, [None]):
             if item is not None:
                 context = context or self._context()
-                context.skip_frame = "NONREF" if item.time < exact_from else "DEFAULT"
+                skip = item.time < exact_from and not self._unstamped
+                context.skip_frame = "NONREF" if skip else "DEFAULT"
+                if self._unstamped:
+                    heappush(slots, item.time)
                 damage = self._followed(damage, item)
             try:
                 frames = context.decode(item.packet if item else None) if context else []
             except av.FFmpegError:
                 damage = Span(min(last, damage.start) if damage.end > last else last, inf)
+                del slots[-1:]
                 continue
             for frame in frames:
-                if frame.pts is None:
+                if slots:
+                    time = heappop(slots)
+                elif frame.pts is None:
                     time = max(last + self.video.frame_seconds, self.video.start)
                 else:
                     time = frame.pts * self._tick - self.info.origin

@@ -115,7 +115,7 @@ class Normaliser:
         scale = f"{fitted[0]}:{fitted[1]}:flags={self.scaler}"
         if table is not None:
             then("scale", scale)
-            then("format", "gbrp12le")
+            then("format", "rgb48le")  # with planar formats, haldclut mixes up the channels
             then("haldclut", "clut=first")
             tables = add_source(graph, table)
             tables.link_to(last, 0, 1)

@@ -16,13 +16,14 @@ from av.stream import Disposition, Stream
 
 from coldopen.core.errors import InputError
 from coldopen.core.spans import clock
-from coldopen.media.container import Cursor, open_container, packet_time, packets
+from coldopen.media.container import Cursor, open_container, packet_time, packets, version_of
 from coldopen.media.rates import cadence, standard_rate
+from coldopen.media.tags import read_timecode, read_title
 
 log = logging.getLogger("coldopen")
 
 MOST_HOURS = 24
-MOST_PIXELS = 8192 * 8192
+MOST_SIDE = 8192  # pixels
 EARLY_SOUND = 0.25  # sound that starts this long before the picture sets the zero point
 SAMPLE = 240  # packets from which the frame rate is measured, at each end of the film
 NOT_FILM = Disposition.attached_pic | Disposition.timed_thumbnails | Disposition.still_image
@@ -39,9 +40,10 @@ class VideoInfo:
     pixel_aspect: Fraction
     rate: Fraction  # the nearest standard rate
     variable_rate: bool
-    timecode: str | None  # of the first frame
+    timecode: str | None  # of the first frame, counted at `rate`
     drop_frame: bool
     codec: str
+    timecode_in_tmcd: bool = True  # False when it is only in a camera maker's own data track
     index: int = 0  # of the stream in the file
     start: float = 0.0  # of the first frame; above 0 only when the sound starts well before it
     end: float = 0.0  # of the last frame
@@ -91,7 +93,7 @@ def probe(path: str | Path) -> MediaInfo:
         raise InputError(f"{path} is a pipe or a device: save the film as a file first.")
     if not status.st_size:
         raise InputError(f"{path} is empty.")
-    return _probe(path.absolute(), (status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    return _probe(path.absolute(), version_of(path))
 
 
 @lru_cache(maxsize=64)  # so each file is measured, and warned of, once
@@ -120,15 +122,13 @@ def _probe(path: Path, version: tuple[int, ...]) -> MediaInfo:
         ends = [_tail(path, track.index, origin, claimed)[1] - origin for track in audio]
         ends += [video.end] if video else []
         duration = max(ends)
-        if video and not audio and video.end - video.start < 1.5 * video.frame_seconds:
-            raise InputError(f"{path} is a still picture, not a film.")
         _check_limits(path, duration, None)
         if stated and _stated_length(container, [picture, *sounds], origin) > duration + 0.5:
             log.warning(
                 "%s is cut short: it should last %s, but only the first %s is there to be used.",
                 *(path.name, clock(round(claimed)), clock(duration)),
             )
-        return MediaInfo(path, duration, _title(container), video, audio, origin)
+        return MediaInfo(path, duration, read_title(container), video, audio, origin)
 
 
 def _usable_streams(
@@ -156,9 +156,9 @@ def _usable_streams(
 def _check_limits(path: Path, seconds: float, picture: av.VideoStream | None) -> None:
     if seconds > MOST_HOURS * 3600:
         raise InputError(f"{path} lasts {clock(seconds)}, and the limit is {MOST_HOURS} hours.")
-    if picture and picture.width * picture.height > MOST_PIXELS:
+    if picture and max(picture.width, picture.height) > MOST_SIDE:
         raise InputError(
-            f"{path} is {picture.width}x{picture.height}, and the limit is 8192x8192 pixels."
+            f"{path} is {picture.width}x{picture.height}, and the limit is {MOST_SIDE} pixels a side."
         )
 
 
@@ -219,6 +219,8 @@ def _video(
 ) -> VideoInfo:
     with closing(Cursor(path, stream.index, first)) as cursor:
         head = list(islice(_times(cursor.packets_from(first)), SAMPLE))
+    if len(head) < 2 and not container.streams.audio:
+        raise InputError(f"{path} is a still picture, not a film.")
     tail, end = _tail(path, stream.index, origin, (container.duration or 0) / av.time_base)
     gap, variable = cadence([head, tail], float(stream.guessed_rate or 0))
     if stream.frames and stream.average_rate:  # the middle may vary though the ends do not
@@ -226,19 +228,20 @@ def _video(
     pixel = stream.sample_aspect_ratio or Fraction(1)
     width, height = round(frame.width * pixel), frame.height
     transposed, mirrored, flipped = _orientation(frame)
-    tags = [stream.metadata, container.metadata, *(s.metadata for s in container.streams.data)]
-    timecode = next((v for tag in tags for k, v in tag.items() if k.lower() == "timecode"), None)
+    rate = standard_rate(1 / gap)
+    timecode = read_timecode(path, container, stream, 1 / gap, rate)
     return VideoInfo(
         width=height if transposed else width,
         height=width if transposed else height,
         stored_width=frame.width,
         stored_height=frame.height,
         pixel_aspect=pixel,
-        rate=standard_rate(1 / gap),
+        rate=rate,
         variable_rate=variable,
-        timecode=timecode,
-        drop_frame=timecode is not None and timecode[-3:-2] in ";.,",
+        timecode=timecode.text,
+        drop_frame=timecode.drop_frame,
         codec=stream.codec_context.codec.canonical_name,
+        timecode_in_tmcd=timecode.in_tmcd,
         index=stream.index,
         start=first - origin,
         end=max(end, max(tail, default=first) + gap) - origin,
@@ -256,14 +259,3 @@ def _orientation(frame: av.VideoFrame) -> tuple[bool, bool, bool]:
         return False, False, False
     a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist()
     return (True, c < 0, b < 0) if abs(b) > abs(a) else (False, a < 0, d < 0)
-
-
-def _title(container: InputContainer) -> str | None:
-    """The title tag. One that is not UTF-8 is taken to be from Western Windows."""
-    tags = [container.metadata]
-    if container.format.name == "ogg":  # which keeps its tags with the stream
-        tags += [stream.metadata for stream in container.streams]
-    title = next((v for tag in tags for k, v in tag.items() if k.lower() == "title"), "")
-    if any("\udc80" <= character <= "\udcff" for character in title):
-        title = title.encode(errors="surrogateescape").decode("cp1252", errors="ignore")
-    return " ".join(title.split()) or None

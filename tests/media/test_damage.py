@@ -1,0 +1,59 @@
+"""A damaged film is used as far as it decodes, and the user is told what was lost."""
+
+import numpy as np
+import pytest
+
+from coldopen.analysis.film import Analysis
+from coldopen.core.spans import Span
+from coldopen.media.frames import image_at
+from coldopen.media.probe import probe
+from coldopen.media.sound import read_sound, stream_sound
+
+
+def assert_shots_show_the_true_picture(analysis, clean):
+    for shot in analysis.sight.shots:
+        for time in (shot.start, shot.span.middle, shot.end - 0.04):
+            ours, theirs = image_at(analysis.media, time), image_at(probe(clean), time)
+            assert np.abs(ours.astype(float) - theirs).mean() < 4
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("a.mp4", "-c copy -movflags faststart"),
+        ("a.mkv", "-c copy"),
+        ("a.avi", "-c:v libx264 -c:a mp2"),
+    ],
+)
+def test_a_truncated_film_ends_where_its_data_does(name, options, resave, clean, models, caplog):
+    path = resave(name, f"{options} -colorspace bt709")
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 7 // 10])
+    analysis = Analysis(path, models)
+    assert 3.5 < analysis.duration < 4.8
+    assert 3.4 < analysis.sight.shots[-1].end <= analysis.duration
+    assert analysis.sight.pictures.times.max() < analysis.duration
+    assert_shots_show_the_true_picture(analysis, clean)
+    assert image_at(analysis.media, 6).shape == (180, 320, 3)
+    list(stream_sound(analysis.media))
+    [warning] = caplog.messages
+    assert "cut short" in warning
+    assert "00:06" in warning
+
+
+@pytest.mark.parametrize("name", ["a.ts", "a.mkv", "a.mp4"])
+def test_a_hole_in_the_middle_moves_nothing_after_it(name, resave, clean, models, caplog):
+    path = resave(name, "-g 15 -c:a copy -pes_payload_size 0 -cluster_time_limit 300")
+    data = path.read_bytes()
+    start, end = (len(data) * share // 100 // 188 * 188 for share in (35, 45))
+    path.write_bytes(data[:start] + bytes(0 if name == "a.ts" else end - start) + data[end:])
+    analysis = Analysis(path, models)
+    assert analysis.duration == pytest.approx(6, abs=0.1)
+    last = analysis.sight.shots[-1]
+    assert (last.start, last.end) == pytest.approx((4.4, 6), abs=0.01)
+    assert 3.5 < sum(shot.span.length for shot in analysis.sight.shots) < 5.7
+    heard = np.concatenate(list(stream_sound(analysis.media)))[80000:88000]
+    assert np.correlate(read_sound(probe(clean), Span(4.9, 5.6)), heard).argmax() == pytest.approx(
+        1600, abs=400
+    )
+    assert analysis.sight.losses
+    assert sorted(message.split()[1] for message in caplog.messages) == ["picture", "sound"]

@@ -19,6 +19,7 @@ SLOWEST_RATE, FASTEST_RATE = 1, 240
 Place = Sequence[str | int]
 
 _COUNTED = {"beats": "beat", "clips": "clip", "alternatives": "alternative", "words": "word"}
+_A_RATE = 'should be a rate such as 25 or "30000/1001"'
 _EXPECTED = {
     "model_type": "should be an object in { }",
     "dict_type": "should be an object in { }",
@@ -26,6 +27,8 @@ _EXPECTED = {
     "string_type": "should be text in quotes",
     "float_type": "should be a number such as 81.5",
     "float_parsing": "should be a number such as 81.5",
+    "fraction_parsing": _A_RATE,
+    "fraction_type": _A_RATE,
     "too_short": "is empty",
 }
 
@@ -60,7 +63,7 @@ def parse_plan(text: str, name: str = "the plan") -> Plan:
     except ValidationError as error:
         raise mistake(name, *_invalid(error)) from error
     except (ZeroDivisionError, OverflowError, TypeError) as error:
-        raise mistake(name, ["rate"], 'should be a rate such as 25 or "30000/1001"') from error
+        raise mistake(name, ["rate"], _A_RATE) from error
     for place, part, fields in _parts(plan, data, ()):
         _check_fields(name, place, part, fields)
         if isinstance(part, Excerpt) and part.source >= len(plan.sources):

@@ -1,0 +1,179 @@
+"""One film's work, the same in a local process and on a cluster's worker."""
+
+import json
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import asdict, dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Literal
+
+from filelock import FileLock
+
+from coldopen.backends.models import Models
+from coldopen.batch.films import Film
+from coldopen.batch.places import Place, mirrored, staging
+from coldopen.core.errors import ColdopenError
+from coldopen.store.files import reason, write_text, writing
+from coldopen.store.outputs import RECORDS
+
+RECEIPT = f"{RECORDS}/batch.json"  # written last: a folder that has one is complete
+
+log = logging.getLogger("coldopen")
+_one_film_at_a_time = threading.Lock()  # a worker's threads share one set of models
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What is the same for every film."""
+
+    publish: dict[str, Any] = field(default_factory=dict)  # keywords of `Project.publish`
+    reading: dict[str, Any] = field(default_factory=dict)  # of `Project`, such as `language`
+    models: dict[str, Any] = field(default_factory=dict)  # of `make_models`
+    make_models: Callable[..., Models] = Models
+    with_subtitles: bool = False  # use a subtitle file that lies beside a film
+
+
+@dataclass
+class Outcome:
+    film: str
+    status: Literal["done", "failed", "waiting"]
+    folder: str = ""
+    title: str = ""
+    language: str = ""
+    duration: float | None = None
+    seconds: float | None = None  # that the work took
+    error: str = ""
+    warnings: list[str] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Job:
+    film: Film
+    output: Place
+    settings: Settings
+
+    @property
+    def folder(self) -> Place:
+        return self.output / self.film.folder
+
+    @property
+    def subtitles(self) -> Place | None:
+        return self.film.subtitles if self.settings.with_subtitles else None
+
+    def order(self) -> str:
+        """Everything that decides the result. Where it runs, and on how many cores, does not."""
+        settings = self.settings
+        asked = settings.publish | settings.reading | settings.models
+        asked = {k: v for k, v in asked.items() if k not in ("device", "threads", "writer_url")}
+        named = [Place.of(value) for value in asked.values() if isinstance(value, Path)]
+        stamps = [place.stamp() for place in (self.film.place, self.subtitles, *named) if place]
+        return json.dumps([stamps, asked], sort_keys=True, default=str)
+
+    def finished(self) -> Outcome | None:
+        """The outcome of an earlier run of the same order, if all its files are still there."""
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            receipt = json.loads(self.folder.system.cat_file((self.folder / RECEIPT).path))
+            outcome = Outcome(**receipt["outcome"])
+            if receipt["order"] == self.order() and set(outcome.files) <= set(self.folder.files()):
+                return outcome
+        return None
+
+    def failed(self, error: str) -> Outcome:
+        return Outcome(self.film.name, "failed", error=error)
+
+
+def work(job: Job) -> Outcome:
+    """Make a film's folder, unless another run has. A fault is an outcome, never an exception."""
+    try:
+        with _one_film_at_a_time, _claimed(job):
+            return job.finished() or _publish(job)
+    except ColdopenError as error:
+        return job.failed(str(error))
+    except OSError as error:
+        return job.failed(f"Cannot fetch the film or store its results: {reason(error)}.")
+    except Exception as error:
+        log.debug("%s failed", job.film.name, exc_info=True)
+        return job.failed(f"Unexpected {type(error).__name__}: {error}")
+
+
+@contextmanager
+def _claimed(job: Job) -> Iterator[None]:
+    """Two batches over one archive take turns at a film, and the second finds it done."""
+    with ExitStack() as stack:
+        if job.output.local:
+            lock = job.output.local / RECORDS / "claims" / f"{job.film.name}.lock"
+            with writing(lock.parent):
+                stack.enter_context(FileLock(lock))
+        yield
+
+
+def _publish(job: Job) -> Outcome:
+    from coldopen.project.project import Project
+
+    started, settings = time.monotonic(), job.settings
+    with _local_files(job) as (film, subtitles, folder), _warnings() as warnings:
+        order = job.order() if film.exists() else ""
+        (folder / RECEIPT).unlink(missing_ok=True)
+        models = _models(settings.make_models, **settings.models)
+        project = Project(
+            film, folder=folder, subtitles=subtitles, models=models, **settings.reading
+        )
+        written = project.publish(**settings.publish)
+        outcome = Outcome(
+            job.film.name,
+            "done",
+            folder=job.film.folder,
+            title=project.title,
+            language=project.transcript.language or "",
+            duration=round(project.analysis.duration, 2),
+            seconds=round(time.monotonic() - started, 1),
+            warnings=warnings,
+            files=[path.relative_to(folder).as_posix() for path in written if path.is_file()],
+        )
+        write_text(folder / RECEIPT, json.dumps({"order": order, "outcome": asdict(outcome)}))
+    return outcome
+
+
+@lru_cache(maxsize=1)
+def _models(make: Callable[..., Models], **options: Any) -> Models:
+    return make(**options)
+
+
+@contextmanager
+def _local_files(job: Job) -> Iterator[tuple[Path, Path | None, Path]]:
+    """The film, its subtitles and its folder, as this machine can open them.
+
+    A remote film is staged beside its folder, so its plan finds it when a user does the same.
+    """
+    with ExitStack() as stack:
+        film, folder = job.film.place.local, job.folder.local
+        subtitles = job.subtitles and job.subtitles.local
+        if not (film and folder):
+            stage = stack.enter_context(staging())
+            film = film or job.film.place.fetch(stage / job.film.place.name)
+            if job.subtitles and not subtitles:
+                subtitles = job.subtitles.fetch(stage / job.subtitles.name)
+            copy = mirrored(job.folder, stage / job.folder.name, job.folder.files(), last=RECEIPT)
+            folder = stack.enter_context(copy)
+        yield film, subtitles or None, folder
+
+
+@contextmanager
+def _warnings() -> Iterator[list[str]]:
+    messages: list[str] = []
+
+    class Collector(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            messages.append(record.getMessage())
+
+    handler = Collector(logging.WARNING)
+    log.addHandler(handler)
+    try:
+        yield messages
+    finally:
+        log.removeHandler(handler)

@@ -1,0 +1,1 @@
+"""Timing whole commands, stage by stage, beside a baseline."""

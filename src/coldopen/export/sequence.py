@@ -1,0 +1,148 @@
+"""A timeline as editing programs see it: files, and whole frames of them on tracks."""
+
+import logging
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+from pathlib import Path
+
+from coldopen.export.camera import Origin, origin_of
+from coldopen.media.probe import AudioInfo, MediaInfo, VideoInfo
+from coldopen.timeline.framing import window
+from coldopen.timeline.model import Cut, Mark, Timeline
+
+SAMPLE_RATE = 48_000
+
+log = logging.getLogger("coldopen")
+
+
+@dataclass(frozen=True)
+class File:
+    path: Path
+    rate: Fraction
+    frames: int
+    audio: tuple[AudioInfo, ...]
+    video: VideoInfo | None = None
+    origin: Origin = field(default_factory=Origin)
+
+    @property
+    def channels(self) -> int:
+        return sum(track.channels for track in self.audio)
+
+    def frames_at(self, rate: Fraction) -> int:
+        return math.floor(self.frames * rate / self.rate)
+
+
+@dataclass(frozen=True)
+class Placement:
+    """The whole picture's width, and its centre's shift from the frame's, in the frame's pixels."""
+
+    width: float = 0.0
+    right: float = 0.0
+    down: float = 0.0
+
+    @property
+    def shifted(self) -> bool:
+        return max(abs(self.right), abs(self.down)) >= 0.5
+
+
+@dataclass(frozen=True)
+class Item:
+    """`frames` timeline frames from `at`, showing the file from its own frame `first`."""
+
+    file: File
+    at: int
+    frames: int
+    first: int
+    placement: Placement = field(default_factory=Placement)
+
+    def first_at(self, rate: Fraction) -> int:
+        latest = self.file.frames_at(rate) - self.frames
+        return min(round(self.first * rate / self.file.rate), latest)
+
+
+@dataclass(frozen=True)
+class Track:
+    name: str
+    file: File
+    items: tuple[Item, ...]
+
+
+@dataclass(frozen=True)
+class Sequence:
+    name: str
+    rate: Fraction
+    drop_frame: bool
+    size: tuple[int, int]
+    frames: int
+    picture: tuple[Item, ...]
+    sound: tuple[Track, ...]
+    marks: tuple[Mark, ...]
+
+    @property
+    def titles(self) -> list[Mark]:
+        return [mark for mark in self.marks if mark.kind == "title" and mark.text]
+
+    def with_gaps(self, items: Iterable[Item]) -> Iterator[tuple[int, int, Item | None]]:
+        """The start, length and item of each stretch of a track, with None for a gap."""
+        reached = 0
+        for item in items:
+            if item.at > reached:
+                yield reached, item.at - reached, None
+            yield item.at, item.frames, item
+            reached = item.at + item.frames
+        if reached < self.frames:
+            yield reached, self.frames - reached, None
+
+
+def sequence_of(timeline: Timeline, sound: Iterable[Track]) -> Sequence:
+    used = sorted({cut.source for cut in timeline.cuts})
+    films = {source: _film(timeline.media[source]) for source in used}
+    return Sequence(
+        name=timeline.plan.title or "Teaser",
+        rate=timeline.rate,
+        drop_frame=any(f.origin.drop_frame and f.rate == timeline.rate for f in films.values()),
+        size=(timeline.width, timeline.height),
+        frames=timeline.frames,
+        picture=tuple(_item(timeline, cut, films[cut.source]) for cut in timeline.cuts),
+        sound=tuple(sound),
+        marks=timeline.marks,
+    )
+
+
+def _film(media: MediaInfo) -> File:
+    video = media.picture
+    if video.variable_rate:
+        log.warning(
+            "%s has a variable frame rate; its cuts are placed by time at %.5g frames a second,"
+            " and an editing program may show them a frame off.",
+            media.path.name,
+            video.rate,
+        )
+    return File(
+        path=media.path.absolute(),
+        rate=video.rate,
+        frames=max(1, math.floor(video.end * video.rate + 0.1)),
+        audio=media.audio,
+        video=video,
+        origin=origin_of(media),
+    )
+
+
+def _item(timeline: Timeline, cut: Cut, film: File) -> Item:
+    """A cut that would pass the film's last frame slips back: Final Cut refuses an overrun."""
+    assert film.video
+    frames = min(cut.frames, film.frames_at(timeline.rate))
+    latest = film.frames - math.ceil(frames * film.rate / timeline.rate)
+    shown = window(
+        cut.crop, (film.video.width, film.video.height), (timeline.width, timeline.height)
+    )
+    width = timeline.width / (shown.right - shown.left)
+    height = timeline.height / (shown.bottom - shown.top)
+    placement = Placement(
+        width,
+        right=width * (1 - shown.left - shown.right) / 2,
+        down=height * (1 - shown.top - shown.bottom) / 2,
+    )
+    return Item(film, cut.at, frames, min(round(cut.start * film.rate), latest), placement)

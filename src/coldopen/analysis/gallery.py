@@ -20,7 +20,7 @@ from coldopen.store.cache import Cache
 
 VERSION = 1
 CHUNK = 240.0  # seconds of film in a cache entry, at most
-BUDGET = 165  # frames embedded for a film of the usual length
+BUDGET = 140  # frames embedded for a film of the usual length
 GROWTH = 0.7  # the budget grows with this power of the length
 SAME = 0.12  # pictures this near are one picture, and share a vector
 ALIKE = 0.33  # and these share one when the budget is spent

@@ -27,7 +27,7 @@ Mask = NDArray[np.bool_]
 class Glimpse(NamedTuple):
     time: float
     image: Image
-    detail: float  # the power of its edges, which sags while two pictures are mixed
+    grey: Image  # five times as wide and high
     damaged: bool
 
 
@@ -39,8 +39,8 @@ def find_shots(decoder: Decoder, spans: Sequence[Span]) -> Iterator[list[Shot]]:
     def glimpse(decoded: Decoded) -> Glimpse:
         image = normalise(decoded.frame, decoded.pixel).to_ndarray()
         small = cv2.resize(image, GRID, interpolation=cv2.INTER_AREA).astype(np.uint8, copy=False)
-        detail = cv2.norm(image[1:, 1:], image[:-1, :-1], cv2.NORM_L2SQR)
-        return Glimpse(decoded.time, small, detail, decoded.damaged)
+        grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY).astype(np.uint8, copy=False)
+        return Glimpse(decoded.time, small, grey, decoded.damaged)
 
     seen: list[Glimpse] = []
     run: Iterator[Decoded] = iter(())
@@ -77,7 +77,7 @@ def _shots(seen: list[Glimpse], span: Span, decoder: Decoder) -> list[Shot]:
     cuts[1:] |= holes[:-1]
     unusable = np.array([one.damaged for one in seen])
     unusable |= (frames.max(axis=(1, 2)) < BLACK) | (luma.min(axis=1) > WHITE)
-    unusable |= _transitions(flat, luma, np.array([one.detail for one in seen]), cuts, step)
+    unusable |= _transitions(flat, luma, [one.grey for one in seen], cuts, step)
 
     shots = []
     pieces = np.where(unusable, -1, np.cumsum(cuts))
@@ -114,10 +114,12 @@ def _correlation(luma: Floats, lag: int) -> Floats:
     return np.einsum("nd,nd->n", unit[:-lag], unit[lag:])
 
 
-def _transitions(frames: Floats, luma: Floats, detail: Floats, cuts: Mask, step: float) -> Mask:
+def _transitions(frames: Floats, luma: Floats, greys: list[Image], cuts: Mask, step: float) -> Mask:
     """Fades and dissolves: frames that are a mix of very different ones on either side."""
     found = np.zeros(len(frames), bool)
     piece, spread, level = np.cumsum(cuts), luma.std(axis=1) + 0.01, luma.mean(axis=1)
+    # The power of the edges sags while two pictures are mixed.
+    detail = np.array([cv2.norm(one[1:, 1:], one[:-1, :-1], cv2.NORM_L2SQR) for one in greys])
     for half in sorted({max(1, round(seconds / step)) for seconds in (0.04, 0.12, 0.25, 0.5, 1)}):
         lag = 2 * half
         if len(frames) <= lag:
@@ -133,9 +135,17 @@ def _transitions(frames: Floats, luma: Floats, detail: Floats, cuts: Mask, step:
         mixed = (dissolving | fading) & (np.abs(share - 0.5) < 0.25)
         mixed &= (power > 0.07**2 * frames.shape[1]) & (piece[lag:] == piece[:-lag])
         for start in sorted(np.flatnonzero(mixed), key=lambda index: -power[index]):
-            if not found[start + half]:
+            if not found[start + half] and not _only_moved(greys[start], greys[start + lag]):
                 found[_extent(frames, start + half, change[start], half)] = True
     return found
+
+
+def _only_moved(before: Image, after: Image) -> bool:
+    """Whether movement explains the change. A slow pan also looks like a mix, when it is small."""
+    flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST).calc(before, after, None)  # type: ignore[call-overload]
+    places = flow + np.indices(before.shape, np.float32)[::-1].transpose(1, 2, 0)
+    back = cv2.remap(after, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+    return cv2.norm(before, back, cv2.NORM_L1) < 0.45 * cv2.norm(before, after, cv2.NORM_L1)
 
 
 def _extent(frames: Floats, middle: int, direction: Floats, half: int) -> slice:

@@ -123,10 +123,11 @@ def _probe(path: Path, version: tuple[int, ...]) -> MediaInfo:
         ends += [video.end] if video else []
         duration = max(ends)
         _check_limits(path, duration, None)
-        if stated and _stated_length(container, [picture, *sounds], origin) > duration + 0.5:
+        promised = _stated_length(container, [picture, *sounds], origin) if stated else 0
+        if promised > duration + 0.5:
             log.warning(
                 "%s is cut short: it should last %s, but only the first %s is there to be used.",
-                *(path.name, clock(round(claimed)), clock(duration)),
+                *(path.name, clock(round(promised)), clock(duration)),
             )
         return MediaInfo(path, duration, read_title(container), video, audio, origin)
 
@@ -158,13 +159,15 @@ def _check_limits(path: Path, seconds: float, picture: av.VideoStream | None) ->
         raise InputError(f"{path} lasts {clock(seconds)}, and the limit is {MOST_HOURS} hours.")
     if picture and max(picture.width, picture.height) > MOST_SIDE:
         raise InputError(
-            f"{path} is {picture.width}x{picture.height}, and the limit is {MOST_SIDE} pixels a side."
+            f"{path} is {picture.width}x{picture.height}, and the limit is {MOST_SIDE} a side."
         )
 
 
 def _stated_length(container: InputContainer, streams: list[Stream | None], origin: float) -> float:
     """How long the header says that the picture and sound last. Subtitles may run on."""
     lengths = [float(s.duration * s.time_base) for s in streams if s and s.duration and s.time_base]
+    if container.format.name == "avi":  # FFmpeg shortens its durations to fit the file's size
+        lengths += [float(s.frames * s.time_base) for s in streams[:1] if s and s.time_base]
     if lengths:
         return max(lengths)
     return 0 if container.streams.subtitles else (container.duration or 0) / av.time_base - origin

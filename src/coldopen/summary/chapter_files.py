@@ -109,7 +109,8 @@ def _json_entries(text: str) -> Iterable[tuple[float, str]]:
     return [(entry.start, entry.title) for entry in entries]
 
 
-def _read(path: Path, duration: float) -> list[Chapter]:
+def read_list(path: Path, duration: float) -> list[Chapter]:
+    """The chapters in a .json file, or in lines of a time and a title."""
     parse = _json_entries if path.suffix == ".json" else _text_entries
     text = read_text(path)
     try:
@@ -128,7 +129,7 @@ def edited_list(folder: Path) -> Path | None:
 def read_chapters(folder: Path, duration: float) -> list[Chapter] | None:
     """The chapters in the folder, with the user's edits. None if there are none yet."""
     path = edited_list(folder) or folder / "chapters.json"
-    return _read(path, duration) if path.exists() else None
+    return read_list(path, duration) if path.exists() else None
 
 
 def save_chapters(chapters: Sequence[Chapter], folder: Path, by_user: bool = False) -> list[Path]:
@@ -142,5 +143,5 @@ def save_chapters(chapters: Sequence[Chapter], folder: Path, by_user: bool = Fal
         write_text(folder / "chapters.json", texts[folder / "chapters.json"])
         (folder / "chapters.txt").unlink(missing_ok=True)
     own = edited_list(folder)
-    kept = own if own and as_json(_read(own, chapters[-1].end)) == as_json(chapters) else None
+    kept = own if own and as_json(read_list(own, chapters[-1].end)) == as_json(chapters) else None
     return [path if path == kept else write_editable(path, text) for path, text in texts.items()]

@@ -69,18 +69,6 @@ def _lines(marks: np.ndarray) -> list[np.ndarray]:
     return [g for g in groups if len(g) >= 3 and g[:, 2].sum() > 2 * g[:, 3].max()]
 
 
-def _without_bars(picture: Image.Image) -> tuple[int, int, int, int]:
-    """The picture's box without the even black bars of a letterbox or a pillarbox."""
-    lit = np.asarray(picture.convert("L")) > 12
-    insets = []
-    for profile in (lit.mean(axis=0), lit.mean(axis=1)):
-        rows = np.flatnonzero(profile > 0)
-        bar = min(rows[0], len(profile) - 1 - rows[-1]) if len(rows) else 0
-        # A bar ends on a full line of picture, which a drawing on black does not.
-        insets.append(int(bar) if bar and profile[min(bar + 2, len(profile) - 1)] > 0.7 else 0)
-    return insets[0], insets[1], picture.width - insets[0], picture.height - insets[1]
-
-
 def _marked(size: tuple[int, int], boxes: Sequence[Box], spare: float) -> Image.Image:
     """A mask of the boxes, each grown by a share of its height."""
     mask = Image.new("L", size)
@@ -163,11 +151,11 @@ def _apart(picture: Image.Image, text: str) -> Image.Image:
 
 
 def compose(
-    frame: Image.Image, text: str, faces: Sequence[Box], subject: Box
+    frame: Image.Image, text: str, faces: Sequence[Box], subject: Box, area: Box
 ) -> tuple[Image.Image, bool]:
-    """A 1280x720 thumbnail, and whether the picture fills it."""
+    """A 1280x720 thumbnail of this area of the frame, and whether the picture fills it."""
     heads, focus = _marked(frame.size, faces, 0.2), _marked(frame.size, [subject, *faces], 0)
-    inner = _without_bars(frame)
+    inner = _marked(frame.size, [area], 0).getbbox()
     frame, heads, focus = (image.crop(inner) for image in (frame, heads, focus))
     frame = ImageEnhance.Color(frame).enhance(1.1)
     if not 1.25 <= frame.width / frame.height <= 2.5:

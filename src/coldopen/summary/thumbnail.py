@@ -59,7 +59,9 @@ def check(analysis: Analysis, choice: Choice) -> None:
 def _composed(analysis: Analysis, time: float, text: str) -> tuple[Image.Image, bool]:
     sight = analysis.sight
     frame = Image.fromarray(image_at(sight.media, time))
-    return compose(frame, " ".join(text.split()), sight.faces(time), sight.subject(time))
+    return compose(
+        frame, " ".join(text.split()), sight.faces(time), sight.subject(time), sight.active_area
+    )
 
 
 def draw(analysis: Analysis, time: float, text: str) -> Image.Image:

@@ -1,0 +1,83 @@
+"""Where a film's chapters start, from its words, its pauses and its pictures together."""
+
+import numpy as np
+
+from coldopen.core.errors import InputError
+from coldopen.core.pictures import Floats, Pictures
+from coldopen.core.transcript import Transcript
+from coldopen.summary import scenes
+from coldopen.summary.chapter_files import FEWEST, SHORTEST
+from coldopen.summary.decoding import USUAL, capacity, chances, choose
+from coldopen.summary.signs import Column, signs_of
+from coldopen.summary.weights import shipped
+
+MOST = 200
+_SILENCE = 20.0  # seconds before a sentence from which a chapter may start on a picture instead
+_WITH_WORDS, _ALONE = 0.6, 1.2  # log-odds for each standard deviation of the picture's change
+_UNLIKELY = -12.0
+
+
+def check_count(count: int | None, duration: float) -> None:
+    most = min(MOST, max(1, int(duration // SHORTEST)))
+    if count is not None and not 1 <= count <= most:
+        raise InputError(
+            f"The count must be from 1 to {most}: chapters last at least {SHORTEST:g} s,"
+            f" and there are at most {MOST}."
+        )
+
+
+def _silent(times: Column, transcript: Transcript) -> Column:
+    """Whether each time is outside every sentence, and well before the next."""
+    starts = np.array([*(sentence.start for sentence in transcript.sentences), np.inf])
+    ends = np.maximum.accumulate([0, *(sentence.end for sentence in transcript.sentences)])
+    following = np.searchsorted(starts, times)
+    return (times >= ends[following]) & (starts[following] - times >= _SILENCE)
+
+
+def decide(
+    transcript: Transcript,
+    odds: Column,
+    duration: float,
+    pictures: Pictures | None = None,
+    count: int | None = None,
+) -> list[float]:
+    """The starts, given the log-odds of a boundary at each sentence."""
+    times = np.array([sentence.start for sentence in transcript.sentences])
+    odds = np.r_[_UNLIKELY, odds[1:]][: len(times)]  # the first sentence opens the first chapter
+    if pictures is not None and len(pictures) > 1:
+        change = scenes.change(pictures)
+        # Editors cut in the pause before a sentence, or on its first words.
+        earlier = np.array([0, *(sentence.end for sentence in transcript.sentences)])[:-1]
+        near = np.clip(earlier - 0.5, times - _SILENCE, times), times + 2
+        odds += _WITH_WORDS * scenes.greatest(change, pictures.starts, *near, -0.5)
+        free = _silent(pictures.starts, transcript)
+        room = np.clip(np.gradient(pictures.starts), 0.5, 30)
+        times = np.r_[times, pictures.starts[free]]
+        odds = np.r_[odds, (np.log(room / USUAL) + _ALONE * change - _ALONE**2 / 2)[free]]
+    order = np.argsort(times, kind="stable")
+    usable = order[(times[order] >= SHORTEST) & (times[order] <= duration - SHORTEST)]
+    times, chance = times[usable], chances(times[usable], odds[usable], duration)
+    wanted = count or FEWEST
+    if capacity(times, duration) < wanted <= duration // SHORTEST:
+        # Too little is said or shown to go by: the times of an even division may serve too.
+        even = np.floor(np.arange(1, wanted) * duration / wanted)
+        order = np.argsort(np.r_[times, even], kind="stable")
+        times, chance = np.r_[times, even][order], np.r_[chance, np.zeros(len(even))][order]
+    return choose(times, chance, duration, count)
+
+
+def find_starts(
+    transcript: Transcript,
+    vectors: Floats,
+    duration: float,
+    pictures: Pictures | None = None,
+    count: int | None = None,
+    encoder: str = "",
+) -> list[float]:
+    """The chapters' starts, the first at zero. `encoder` names the model that made the vectors."""
+    check_count(count, duration)
+    odds = np.zeros(0)
+    if transcript.sentences:
+        scorer = shipped().scorer(transcript.language, encoder)
+        odds = scorer.odds(signs_of(transcript, vectors, duration), vectors)
+    return decide(transcript, odds, duration, pictures, count)

@@ -1,0 +1,28 @@
+"""What the pictures say of where chapters begin. These weights are set by reason, not fitted."""
+
+import numpy as np
+
+from coldopen.core.pictures import Pictures
+from coldopen.summary.signs import Column, cosines, sides
+
+_REACHES = (12.0, 45.0)  # seconds
+_STILL = 0.02  # change that varies less than this is one scene, however it is scaled
+
+
+def change(pictures: Pictures) -> Column:
+    """How unlike the film is before and after the start of each picture, in standard deviations."""
+    lengths = pictures.ends - pictures.starts
+    total = np.zeros(len(pictures))
+    for reach in _REACHES:
+        # A long picture counts as its nearest few seconds would.
+        spans = np.minimum(lengths, 2 * reach)
+        dip = 1 - cosines(*sides(pictures.vectors * spans[:, None], spans, reach))
+        dip[0] = 0
+        total += (dip - min(np.median(dip), 0.15)) / (dip.std() + _STILL)
+    return np.clip(total / len(_REACHES), -2, 4)
+
+
+def greatest(values: Column, at: Column, starts: Column, ends: Column, otherwise: float) -> Column:
+    """For each start and end, the greatest of the values whose times lie between them."""
+    ranges = zip(np.searchsorted(at, starts), np.searchsorted(at, ends), strict=True)
+    return np.array([values[first:last].max(initial=otherwise) for first, last in ranges])

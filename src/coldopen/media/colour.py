@@ -2,7 +2,6 @@
 
 from functools import cache
 
-import av
 import numpy as np
 from av.video.reformatter import ColorPrimaries, ColorTrc
 from numpy.typing import NDArray
@@ -12,7 +11,7 @@ Light = NDArray[np.float64]
 WHITE = 203  # nits of diffuse white in HDR (ITU-R BT.2408)
 KNEE = 0.8  # light up to this share of white is kept; all above is bent into what is left
 GAMMA = 2.4  # of a BT.709 display (ITU-R BT.1886)
-LEVEL = 7  # a Hald table of this level has 49 steps for each of red, green and blue
+STEPS = 49  # in the table, for each of red, green and blue
 HDR = (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67)
 
 # The chromaticities of red, green and blue. All have a D65 white.
@@ -42,8 +41,11 @@ def _light(signal: Light, transfer: int, luminance: Light) -> Light:
 
 
 @cache
-def _table(transfer: int, primaries: int) -> NDArray[np.uint16]:
-    steps = np.linspace(0, 1, LEVEL**2)
+def cube_table(transfer: int, primaries: int) -> str | None:
+    """The table as the text of a .cube file, or None if a matrix is all that is needed."""
+    if transfer not in HDR and primaries not in WIDE:
+        return None
+    steps = np.linspace(0, 1, STEPS)
     blue, green, red = np.meshgrid(steps, steps, steps, indexing="ij")
     signal = np.stack([red, green, blue], axis=-1).reshape(-1, 3)
     unstated = primaries == ColorPrimaries.UNSPECIFIED
@@ -54,12 +56,5 @@ def _table(transfer: int, primaries: int) -> NDArray[np.uint16]:
         peak = light.max(axis=1, keepdims=True).clip(KNEE)
         over = (peak - KNEE) / (1 - KNEE)
         light *= (KNEE + (1 - KNEE) * over / (1 + over)) / peak
-    coded = np.round(light.clip(0, 1) ** (1 / GAMMA) * 65535)
-    return coded.astype(np.uint16).reshape(LEVEL**3, LEVEL**3, 3)
-
-
-def hald_table(transfer: int, primaries: int) -> av.VideoFrame | None:
-    """The table for FFmpeg's `haldclut` filter, or None if a matrix is all that is needed."""
-    if transfer not in HDR and primaries not in WIDE:
-        return None
-    return av.VideoFrame.from_ndarray(_table(transfer, primaries), format="rgb48le")
+    coded = (light.clip(0, 1) ** (1 / GAMMA)).ravel().tolist()
+    return f"LUT_3D_SIZE {STEPS}\n" + "%.4f %.4f %.4f\n" * STEPS**3 % tuple(coded)

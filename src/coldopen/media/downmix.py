@@ -16,8 +16,6 @@ DEAD = 1e-4  # a side with this share of the other's power has nothing plugged i
 @cache
 def _matrix(names: tuple[str, ...]) -> Floats:
     """Channels x 2."""
-    if len(names) == 2:
-        return np.eye(2, dtype=np.float32)
     if "FL" not in names:  # mono, or a recorder's separate microphones
         return np.full((len(names), 2), len(names) ** -0.5, np.float32)
 
@@ -43,7 +41,8 @@ class Downmix:
 
     def __call__(self, planes: Floats, names: tuple[str, ...]) -> Floats:
         """From channels x samples to samples x channels."""
-        stereo = np.einsum("cn,cs->sn", np.nan_to_num(planes, posinf=0, neginf=0), _matrix(names))
+        planes = np.nan_to_num(np.array(planes, order="C"), copy=False, posinf=0, neginf=0)
+        stereo = planes if len(names) == 2 else np.einsum("cn,cs->sn", planes, _matrix(names))
         left, right = np.einsum("sn,sn->s", stereo, stereo).tolist()
         if max(left, right) > 1e-6 * planes.shape[1]:
             together = float(np.einsum("n,n", *stereo))

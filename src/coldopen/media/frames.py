@@ -52,7 +52,7 @@ def image_at(info: MediaInfo, time: float, height: int | None = None) -> Image:
 def _converted(
     info: MediaInfo, times: Iterable[float], size: Size, format: Format, threads: int
 ) -> Iterator[av.VideoFrame]:
-    normalise = Normaliser(info.picture, size, format)
+    normalise = Normaliser(info.picture, size, format, threads=threads)
     source = None
     with Decoder(info, threads=threads) as decoder:
         for shown in _showing(decoder, times):

@@ -1,13 +1,15 @@
 """Decoded frames made upright, square-pixelled and BT.709, on a canvas of one size."""
 
 from fractions import Fraction
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Literal
 
 import av
 import av.filter
 from av.video.reformatter import ColorPrimaries, ColorRange, ColorTrc
 
-from coldopen.media.colour import hald_table
+from coldopen.media.colour import cube_table
 from coldopen.media.probe import VideoInfo
 
 Size = tuple[int, int]  # width, height
@@ -38,9 +40,11 @@ def add_source(graph: av.filter.Graph, frame: av.VideoFrame) -> av.filter.contex
 class Normaliser:
     """Converts frames one at a time. Its filters are rebuilt when the frames change in kind."""
 
-    def __init__(self, video: VideoInfo, size: Size, format: Format, *, scaler: str = FINE) -> None:
+    def __init__(
+        self, video: VideoInfo, size: Size, format: Format, *, scaler: str = FINE, threads: int = 1
+    ) -> None:
         self.video, self.size, self.format = video, size, format
-        self.scaler = scaler
+        self.scaler, self.threads = scaler, threads
         self._kind: tuple[object, ...] = ()
         self._graph: av.filter.Graph | None = None
         self._count = 0
@@ -95,7 +99,7 @@ class Normaliser:
         video = self.video
         canvas = self.size[::-1] if video.transposed else self.size
         fitted = self._fitted(frame, pixel, canvas)
-        table = hald_table(frame.color_trc, frame.color_primaries)
+        table = cube_table(frame.color_trc, frame.color_primaries)
         turns = [("transpose", "cclock_flip")] * video.transposed
         turns += [("hflip", "")] * video.mirrored + [("vflip", "")] * video.flipped
         as_wanted = (*canvas, self.format, BT709, ColorRange.MPEG)
@@ -104,21 +108,21 @@ class Normaliser:
             return
 
         self._graph = graph = av.filter.Graph()
-        graph.threads = 1
+        graph.threads = self.threads
         last = self._source = add_source(graph, frame)
 
-        def then(name: str, arguments: str = "") -> None:
+        def then(name: str, arguments: str = "", **options: str) -> None:
             nonlocal last
-            previous, last = last, graph.add(name, arguments or None)
+            previous, last = last, graph.add(name, arguments or None, **options)
             previous.link_to(last)
 
         scale = f"{fitted[0]}:{fitted[1]}:flags={self.scaler}"
         if table is not None:
             then("scale", scale)
-            then("format", "rgb48le")  # with planar formats, haldclut mixes up the channels
-            then("haldclut", "clut=first")
-            tables = add_source(graph, table)
-            tables.link_to(last, 0, 1)
+            then("format", "gbrp16le")  # for which lut3d is five times as quick
+            with TemporaryDirectory() as folder:  # the filter reads its table as it is made
+                (file := Path(folder, "table.cube")).write_text(table)
+                then("lut3d", file=str(file))
         yuv = ":out_color_matrix=bt709:out_range=tv" if self.format == "yuv420p" else ""
         then("scale", scale + yuv)
         then("format", self.format)
@@ -132,7 +136,3 @@ class Normaliser:
         then("sidedata", "mode=delete")
         then("buffersink")
         graph.configure()
-        if table is not None:
-            table.pts, table.time_base = 0, TICK
-            tables.push(table)
-            tables.push(None)

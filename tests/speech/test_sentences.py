@@ -16,6 +16,7 @@ seeded = settings(derandomize=True, deadline=None, max_examples=150)
         ["Dr. Holt paid $3.50 in the U.S. for it.", "Why?"],
         ["It must be... must be awful.", "It is."],
         ['"Who is there?" she asked.', "Nobody."],
+        ["Multiply it by x.", "Now add one."],
         ["John F. Kennedy came in 1962.", "He left."],
     ],
 )

@@ -10,7 +10,7 @@ import sentencex
 from coldopen.analysis.words import bare, is_unspaced, pieces, text_of
 from coldopen.core.transcript import Sentence, Word
 
-LONG_PAUSE = 3.0  # seconds; no sentence goes on across one
+_LONG_PAUSE = 3.0  # seconds; it ends a sentence, and twice as long ends even an unfinished one
 _MOST_WORDS = 60
 _MOST_WORDS_UNPUNCTUATED = 26
 _FEWEST_WORDS = 5  # on each side of a break that no full stop marks
@@ -19,6 +19,7 @@ _BLOCK = 400  # words given to the splitter at once, so that a stray quotation m
 _CLOSERS = r"""["'”’»)\]」』）]*$"""
 _STOP = re.compile(r"[.?!…。？！؟۔।॥։።။។]" + _CLOSERS)
 _COMMA = re.compile(r"[,;:—–、，；：،]" + _CLOSERS)
+_SHORT_WORD = re.compile(r" (?!vs?\.)([a-z]+|[A-Z])\.")
 _TRAILS_OFF = re.compile(r"(\.\.\.|…)$|[?!][\"”’»)]$")
 OPENERS = frozenset(
     """
@@ -57,7 +58,12 @@ def sentences_of(
 
     `breaks` are the indexes of words known to begin one, and `hints` of words that well might.
     """
-    pauses = (i for i in range(1, len(words)) if words[i].start - words[i - 1].end >= LONG_PAUSE)
+    pauses = (
+        index
+        for index, (before, after) in enumerate(pairwise(words), 1)
+        if (pause := after.start - before.end) >= _LONG_PAUSE
+        and (pause >= 2 * _LONG_PAUSE or not is_unfinished(before.text))
+    )
     stops = _full_stops([word.text for word in words], language)
     edges = sorted({0, *breaks, *pauses, *stops, len(words)})
     return [
@@ -95,11 +101,24 @@ def _full_stops(texts: Sequence[str], language: str | None) -> Iterator[int]:
         ends = (part["start_index"] + len(part["text"].rstrip()) for part in found)
         places = ((bisect_left(starts, end), end) for end in ends)
         cuts = [cut for cut, end in places if 0 < cut < len(block) and starts[cut] == end]
+        cuts = sorted(
+            {*cuts, *(i for i in range(1, len(block)) if _plain_stop(*block[i - 1 : i + 1]))}
+        )
         for cut in cuts:
             if not (_TRAILS_OFF.search(block[cut - 1]) and block[cut].lstrip(" .…")[:1].islower()):
                 yield first + cut
         is_last = first + _BLOCK >= len(texts)
         first += _BLOCK if is_last else max([*cuts, _BLOCK // 2])
+
+
+def _plain_stop(before: str, after: str) -> bool:
+    """A full stop that the splitter takes for an initial's or an abbreviation's: "add x. Now"."""
+    return (
+        before.endswith(".")
+        and _SHORT_WORD.fullmatch(before) is not None
+        and after.lstrip()[:1].isupper()
+        and after.strip(" ,").lower() in OPENERS
+    )
 
 
 def _sentence_sized(

@@ -19,6 +19,7 @@ SILENCE = -100.0  # dBFS
 CHUNK = 240  # seconds; a whole number of the detector's steps and of loudness steps
 STEP = SPEECH_STEP / SPEECH_RATE
 
+_KEPT = 3  # chunks in memory: a short film is decoded once, and a long one needs no more room
 _SURE, _STILL = 0.5, 0.3  # speech must reach the first probability, and lasts while over the second
 _SHORTEST_PAUSE = 0.09
 _SHORTEST_SPEECH = 0.12
@@ -29,8 +30,7 @@ _MOST_GAIN = 36.0
 class Soundtrack:
     def __init__(self, media: MediaInfo, track: int, detector: SpeechDetector, cache: Cache):
         self.media, self.track, self._detector, self._cache = media, track, detector, cache
-        # Three chunks are kept, so that a short film is decoded once and a long one fits in memory.
-        self._chunk = lru_cache(maxsize=3)(self._decode)
+        self._chunk = lru_cache(maxsize=_KEPT)(self._decode)
 
     @cached_property
     def key(self) -> tuple[str, int]:
@@ -58,6 +58,10 @@ class Soundtrack:
     def excerpt(self, span: Span) -> Floats:
         """The samples of a span, for a reader that jumps about."""
         return read_sound(self.media, span, rate=SPEECH_RATE, track=self.track)
+
+    def sample(self, span: Span) -> Floats:
+        """Whichever of the two is quicker while the whole track is being worked on."""
+        return self.read(span) if self.media.duration <= _KEPT * CHUNK else self.excerpt(span)
 
     def release(self) -> None:
         self._chunk.cache_clear()

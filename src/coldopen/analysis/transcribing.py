@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import astuple, replace
 from itertools import pairwise
 
@@ -14,6 +14,7 @@ from coldopen.analysis.snapping import snapped
 from coldopen.analysis.soundtrack import Soundtrack
 from coldopen.analysis.windows import Window, packed
 from coldopen.analysis.words import bare
+from coldopen.backends.batches import evenly
 from coldopen.backends.protocols import Transcriber
 from coldopen.core.pictures import Floats
 from coldopen.core.progress import task
@@ -21,7 +22,7 @@ from coldopen.core.spans import Span, merged
 from coldopen.core.transcript import Word
 from coldopen.store.cache import Cache
 
-BATCH = 24  # windows heard in one call, and so the most that an interruption loses
+BATCH = 12  # windows heard in one call, and so the most that an interruption loses
 _VOTERS = 5
 _MISSED = 2.0  # seconds of speech without a word
 _BELIEVABLE = 0.5  # mean confidence
@@ -33,14 +34,12 @@ def voted_language(
     track: Soundtrack, windows: Sequence[Window], transcriber: Transcriber, cache: Cache
 ) -> str:
     """The language of stretches from all through the speech, each weighed by its length."""
-    count = min(_VOTERS, len(windows))
-    voters = [windows[(2 * index + 1) * len(windows) // (2 * count)] for index in range(count)]
+    voters = _voters(windows)
 
     def vote() -> str:
-        read = track.read if len(windows) <= BATCH else track.excerpt
         votes: Counter[str] = Counter()
         with task("Finding the language"):
-            ballots = transcriber.languages([window.sound(read) for window in voters])
+            ballots = transcriber.languages([window.sound(track.sample) for window in voters])
         for window, ballot in zip(voters, ballots, strict=True):
             votes.update({code: chance * window.length for code, chance in ballot.items()})
         return votes.most_common(1)[0][0]
@@ -57,12 +56,16 @@ def heard_words(
 ) -> list[Word]:
     """All the words, in the film's time."""
 
-    def hear(windows: Sequence[Window], read: Callable[[Span], Floats]) -> Iterator[list[Word]]:
-        for first in range(0, len(windows), BATCH):
-            batch = windows[first : first + BATCH]
+    voters = _voters(windows)
+
+    def sound(window: Window, in_order: bool) -> Floats:
+        return window.sound(track.read if in_order and window not in voters else track.sample)
+
+    def hear(windows: Sequence[Window], in_order: bool) -> Iterator[list[Word]]:
+        for batch in evenly(windows, BATCH):
             key = ("words", *track.key, transcriber.name, language, repr(batch))
             if (rows := cache.get_json(key)) is None:
-                heard = transcriber.transcribe([window.sound(read) for window in batch], language)
+                heard = transcriber.transcribe([sound(w, in_order) for w in batch], language)
                 cache.put_json(key, rows := [[astuple(word) for word in found] for found in heard])
             for window, found in zip(batch, rows, strict=True):
                 parts = window.placed([Word(*row) for row in found])
@@ -70,16 +73,22 @@ def heard_words(
 
     words: list[Word] = []
     with task("Transcribing", len(windows)) as work:
-        for found in hear(windows, track.read):
+        # The voters go first, because the transcriber has done most of its work on them.
+        for found in hear([*voters, *(w for w in windows if w not in voters)], in_order=True):
             words += found
             work.advance()
-        track.release()
         # Whisper may stop early, skip a passage or fall into a loop. Heard alone, it seldom does.
-        for found in hear(_missed(words, track), track.excerpt):
+        for found in hear(_missed(words, track), in_order=False):
             if found and np.mean([word.confidence for word in found]) > _BELIEVABLE:
                 words += found
+    track.release()
     words.sort(key=lambda word: word.end)
     return _mended(snapped(words, track.speech, track.loudness))
+
+
+def _voters(windows: Sequence[Window]) -> list[Window]:
+    count = min(_VOTERS, len(windows))
+    return [windows[(2 * index + 1) * len(windows) // (2 * count)] for index in range(count)]
 
 
 def _missed(words: Sequence[Word], track: Soundtrack) -> list[Window]:

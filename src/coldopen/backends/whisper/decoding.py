@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 
@@ -16,11 +16,11 @@ _LOOP_TOKENS = 24  # a loop is at least this long, and goes round at least three
 class Network(Protocol):
     batch: int  # the most windows to decode at once
 
-    def encode(self, spectrogram: Floats) -> Any:
-        """What the decoder listens to."""
+    def encode(self, row: int, spectrogram: Floats) -> None:
+        """Put a window in a row of the batch. It stays there until a step moves the rows."""
 
-    def begin(self, memories: Sequence[Any]) -> None:
-        """Start on these encoded windows."""
+    def begin(self, count: int) -> None:
+        """Start decoding the first `count` rows."""
 
     def step(self, tokens: Sequence[int], rows: Sequence[int]) -> tuple[Floats, Floats]:
         """Go on with these rows of the last step. Gives each one's logits, and its alignment
@@ -41,11 +41,11 @@ def softmax(logits: Floats) -> Floats:
 
 
 def decode(
-    network: Network, memories: Sequence[Any], prompt: Sequence[int], settings: Settings
+    network: Network, count: int, prompt: Sequence[int], settings: Settings
 ) -> list[Decoded]:
-    results = [Decoded() for _ in memories]
+    results = [Decoded() for _ in range(count)]
     live, rows = list(results), list(range(len(results)))
-    network.begin(memories)
+    network.begin(count)
     for token in prompt[:-1]:
         logits, _ = network.step([token] * len(live), rows)
         if token == settings.start:

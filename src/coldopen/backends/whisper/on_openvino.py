@@ -9,15 +9,20 @@ import openvino as ov
 from coldopen.backends.runtime import compiled, core
 from coldopen.core.pictures import Floats
 
-_MEMORY_BYTES = 250_000_000  # for the keys and values of the windows in one batch
+_MEMORY_BYTES = 450_000_000  # for the keys and values of the windows in one batch
 _OWN_INPUTS = 3  # of the decoder, before the keys and values
 _GROWTH = 32  # tokens for which room is made at a time
+
+
+def computing_type() -> ov.Type:
+    """bfloat16 where the processor has it."""
+    return core().get_property("CPU", "INFERENCE_PRECISION_HINT")
 
 
 class OpenVinoNetwork:
     def __init__(self, folder: Path, threads: int) -> None:
         # Keys and values pass between the graphs in the type that they compute in, uncopied.
-        self._type = core().get_property("CPU", "INFERENCE_PRECISION_HINT")
+        self._type = computing_type()
         encoder, decoder = (core().read_model(folder / f"{n}.xml") for n in ("encoder", "decoder"))
         self._shape = [len(encoder.outputs), *list(encoder.output(0).shape)[1:]]
         outputs, inputs = (ov.preprocess.PrePostProcessor(model) for model in (encoder, decoder))
@@ -26,25 +31,26 @@ class OpenVinoNetwork:
         for index in range(_OWN_INPUTS, len(decoder.inputs)):
             inputs.input(index).tensor().set_element_type(self._type)
         inputs.output(2).tensor().set_element_type(self._type)
-        self._encoder = compiled(outputs.build(), threads).create_infer_request()
+        precision = {"INFERENCE_PRECISION_HINT": self._type}
+        self._encoder = compiled(outputs.build(), threads, **precision).create_infer_request()
         # OpenVINO 2026.4 crashes in the kernel that it generates for this attention of one query.
         self._decoder = compiled(
-            inputs.build(), threads, SNIPPETS_MODE="DISABLE"
+            inputs.build(), threads, SNIPPETS_MODE="DISABLE", **precision
         ).create_infer_request()
         self._bits = np.dtype(f"u{self._type.size}")
         self.batch = max(1, _MEMORY_BYTES // (int(np.prod(self._shape)) * self._type.size))
-        self._memory = self._past = np.empty(0)  # each is keys or values, row, head, place, width
+        # Each of these is indexed by layer's keys or values, row, head, place and width.
+        self._rows = np.empty([self._shape[0], self.batch, *self._shape[1:]], self._bits)
+        self._memory = self._past = self._rows
         self._position = 0
 
-    def encode(self, spectrogram: Floats) -> np.ndarray:
-        memory = np.empty(self._shape, self._bits)
-        for index, part in enumerate(memory):
-            self._encoder.set_output_tensor(index, self._tensor(part[None]))
+    def encode(self, row: int, spectrogram: Floats) -> None:
+        for index, part in enumerate(self._rows):
+            self._encoder.set_output_tensor(index, self._tensor(part[row : row + 1]))
         self._encoder.infer([spectrogram[None]], share_outputs=True)
-        return memory
 
-    def begin(self, memories: Sequence[np.ndarray]) -> None:
-        self._memory = np.stack(memories, axis=1)
+    def begin(self, count: int) -> None:
+        self._memory = self._rows[:, :count]
         self._past = self._memory[:, :, :, :0]
         self._position = 0
 

@@ -28,16 +28,17 @@ class TorchNetwork:
         self._heads = settings.alignment_heads
         window_bytes = 2 * settings.decoder_layers * FRAMES * settings.width * self._type.itemsize
         self.batch = max(1, int(max(hardware.memory, 1.0) * 1e9 / 4 / window_bytes))
+        self._rows: dict[int, torch.Tensor] = {}
         self._memory = torch.empty(0)
         self._past: Any = None
 
     @torch.inference_mode()
-    def encode(self, spectrogram: Floats) -> torch.Tensor:
+    def encode(self, row: int, spectrogram: Floats) -> None:
         features = torch.from_numpy(spectrogram[None]).to(self._device, self._type)
-        return self._model.model.encoder(features).last_hidden_state
+        self._rows[row] = self._model.model.encoder(features).last_hidden_state
 
-    def begin(self, memories: Sequence[torch.Tensor]) -> None:
-        self._memory, self._past = torch.cat(list(memories)), None
+    def begin(self, count: int) -> None:
+        self._memory, self._past = torch.cat([self._rows[row] for row in range(count)]), None
 
     @torch.inference_mode()
     def step(self, tokens: Sequence[int], rows: Sequence[int]) -> tuple[Floats, Floats]:

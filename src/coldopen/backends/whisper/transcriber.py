@@ -2,13 +2,14 @@
 
 import hashlib
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from coldopen.backends.batches import evenly
 from coldopen.backends.hardware import Hardware
 from coldopen.backends.hub import Recipe, prepared
 from coldopen.backends.protocols import SPEECH_RATE
@@ -30,7 +31,7 @@ class Whisper:
             self.recipe = Recipe(source, "checkpoint")
         else:
             self.recipe = Recipe(source, "int8-2", "coldopen.backends.whisper.convert:convert")
-        self._encoded: dict[bytes, Any] = {}  # by `languages`, for `transcribe` to use
+        self._held: dict[int, bytes] = {}  # the windows that `languages` left in the network
         self._lock = threading.Lock()  # the network holds the state of one batch
 
     @property
@@ -43,11 +44,10 @@ class Whisper:
             return [{"en": 1.0} for _ in windows]
         ballots = []
         with self._lock:
-            self._encoded = {}
-            for batch in self._batches(windows):
-                memories = [self._encode(window) for window in batch]
-                self._encoded |= dict(zip(map(_digest, batch), memories, strict=True))
-                self._network.begin(memories)
+            for batch in evenly(windows, self._network.batch):
+                self._encode(batch)
+                self._held = dict(enumerate(map(_digest, batch)))
+                self._network.begin(len(batch))
                 logits, _ = self._network.step([settings.start] * len(batch), range(len(batch)))
                 for chances in softmax(logits[:, list(settings.languages.values())]).tolist():
                     ballots.append(dict(zip(settings.languages, chances, strict=True)))
@@ -62,9 +62,9 @@ class Whisper:
             )
         words = []
         with self._lock:
-            for batch in self._batches(windows):
-                memories = [self._encode(window) for window in batch]
-                results = decode(self._network, memories, settings.prompt(language), settings)
+            for batch in evenly(windows, self._network.batch):
+                self._encode(batch)
+                results = decode(self._network, len(batch), settings.prompt(language), settings)
                 words += [self._words(*pair) for pair in zip(results, batch, strict=True)]
         return words
 
@@ -73,17 +73,11 @@ class Whisper:
             return []
         return timed_words(decoded, len(window) / SPEECH_RATE, self._tokenizer.decode)
 
-    def _batches(self, windows: Sequence[Floats]) -> Iterator[Sequence[Floats]]:
-        """As few as the network allows, of even sizes."""
-        count = -(-len(windows) // self._network.batch)
-        for index in range(count):
-            yield windows[index * len(windows) // count : (index + 1) * len(windows) // count]
-
-    def _encode(self, window: Floats) -> Any:
-        known = self._encoded.pop(_digest(window), None) if self._encoded else None
-        if known is not None:
-            return known
-        return self._network.encode(spectrogram(window, self._settings.mels))
+    def _encode(self, batch: Sequence[Floats]) -> None:
+        held, self._held = self._held, {}
+        for row, window in enumerate(batch):
+            if row not in held or held[row] != _digest(window):
+                self._network.encode(row, spectrogram(window, self._settings.mels))
 
     @cached_property
     def _folder(self) -> Path:

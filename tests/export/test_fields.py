@@ -18,11 +18,9 @@ from hypothesis import strategies as st
 import coldopen
 from coldopen.cli.app import main
 from coldopen.core.errors import InputError
-from coldopen.export import camera, sequence
 from coldopen.export.formats import FORMATS, export
 from coldopen.export.timecode import to_frames, to_timecode
 from coldopen.export.urls import file_url, premiere_url
-from coldopen.media.probe import probe
 from coldopen.render.mix import stems
 
 NTSC = Fraction(1000, 1001)
@@ -60,10 +58,9 @@ def test_timecode_agrees_with_opentimelineio(kind, seconds):
     assert to_frames(expected, rate, drop) == frames
 
 
-def test_timecode_at_other_rates_past_midnight_and_unreadable():
+def test_timecode_at_other_rates_and_past_midnight():
     assert to_timecode(120 * 61 + 119, Fraction(120), False) == "00:01:01:119"
     assert to_timecode(15 * 86401, Fraction(15), False) == "00:00:01:00"
-    assert to_frames("reel 4", Fraction(25), False) == 0
 
 
 @pytest.mark.parametrize(
@@ -208,19 +205,14 @@ def test_a_cut_never_overruns_its_film(teaser_of, tmp_path):
         assert (clip.frames, clip.timecode + clip.frames) == (30, 120)
 
 
-def test_a_timecode_track_is_read_at_its_own_rate_and_without_a_tag(tmp_path):
-    info = probe(numbered_film(tmp_path / "a.mov", 30 * NTSC, seconds=1, timecode="01:00:00;10"))
-    assert camera.origin_of(info) == camera.Origin(107902, True)
-    faster = replace(info, video=replace(info.video, rate=60 * NTSC))
-    assert camera.origin_of(faster) == camera.Origin(2 * 107902, True)
-    untagged = replace(info, video=replace(info.video, timecode=None))
-    assert camera.origin_of(untagged).frame == 107902
-
-
-def test_sony_timecode_is_for_resolve_and_not_final_cut(teaser_of, monkeypatch):
-    monkeypatch.setattr(sequence, "origin_of", lambda media: camera.Origin(90000, sony=True))
-    teaser = teaser_of()
-    starts = [read(teaser.export(to)[0], 25).picture[0].timecode for to in ("finalcut", "resolve")]
+def test_sony_timecode_is_for_resolve_and_not_final_cut(teaser_of, tmp_path):
+    timeline = teaser_of(timecode="01:00:00:00").timeline
+    [film] = timeline.media
+    sony = replace(
+        timeline, media=(replace(film, video=replace(film.video, timecode_in_tmcd=False)),)
+    )
+    paths = [export(sony, stems(sony), tmp_path, to)[0] for to in ("finalcut", "resolve")]
+    starts = [read(path, 25).picture[0].timecode for path in paths]
     assert starts == [25, 90025]
 
 

@@ -52,10 +52,12 @@ def _source(sequence: Sequence, item: Item | None) -> tuple[int, bool]:
     if item is None:
         return 0, sequence.drop_frame
     file, rate = item.file, sequence.rate
+    if file.video is None:  # a WAV has no timecode, and counts as the list does
+        return item.first, sequence.drop_frame
     if file.rate == rate:
-        return file.origin.frame + item.first, file.origin.drop_frame
+        return file.origin + item.first, file.drop_frame
     # Timecode counts its own seconds, so keep the hours, minutes and seconds as they read.
-    return (file.origin.frame + item.first) * round(rate) // round(file.rate), False
+    return (file.origin + item.first) * round(rate) // round(file.rate), False
 
 
 def _counting(drop_frame: bool) -> str:

@@ -65,7 +65,8 @@ class _Writer:
 
     def origin(self, file: File) -> int:
         """Final Cut does not read Sony's timecode, and would find no media at that time."""
-        return 0 if file.origin.sony and not self.resolve else file.origin.frame
+        unread = file.video and not file.video.timecode_in_tmcd and not self.resolve
+        return 0 if unread else file.origin
 
     def asset(self, file: File) -> Element:
         if file not in self.assets:
@@ -157,7 +158,7 @@ class _Writer:
             item,
             self.frames(item.at),
             format=self.asset(file).get("format"),
-            tcFormat="DF" if file.origin.drop_frame else "NDF",
+            tcFormat="DF" if file.drop_frame else "NDF",
             srcEnable="video" if file.audio else None,
         )
         if file.rate != self.sequence.rate:  # or Final Cut would change its speed to match

@@ -36,9 +36,9 @@ def _track(sequence: Sequence, name: str, kind: str, items: tuple[Item, ...]) ->
             track.append(otio.schema.Gap(duration=duration))
             continue
         file = item.file
-        whole = TimeRange(_time(file.origin.frame, file.rate), _time(file.frames, file.rate))
+        whole = TimeRange(_time(file.origin, file.rate), _time(file.frames, file.rate))
         reference = otio.schema.ExternalReference(file_url(file.path), whole)
         reference.name = file.path.name
-        used = TimeRange(_time(file.origin.frame + item.first, file.rate), duration)
+        used = TimeRange(_time(file.origin + item.first, file.rate), duration)
         track.append(otio.schema.Clip(file.path.name, reference, used))
     return track

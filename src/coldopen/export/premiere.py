@@ -169,7 +169,7 @@ class _Writer:
         add_values(element, name=file.path.name, pathurl=premiere_url(file.path))
         _rate(element, file.rate)
         add(element, "duration", file.frames)
-        _timecode(element, file.origin.frame, file.rate, file.origin.drop_frame)
+        _timecode(element, file.origin, file.rate, file.drop_frame)
         media = add(element, "media")
         if video := file.video:
             stored = (video.stored_width, video.stored_height)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
 
-from coldopen.export.camera import Origin, origin_of
+from coldopen.export.timecode import to_frames
 from coldopen.media.probe import AudioInfo, MediaInfo, VideoInfo
 from coldopen.timeline.framing import window
 from coldopen.timeline.model import Cut, Mark, Timeline
@@ -24,7 +24,8 @@ class File:
     frames: int
     audio: tuple[AudioInfo, ...]
     video: VideoInfo | None = None
-    origin: Origin = field(default_factory=Origin)
+    origin: int = 0  # the timecode of its first frame, as a count of frames
+    drop_frame: bool = False
 
     @property
     def channels(self) -> int:
@@ -102,7 +103,7 @@ def sequence_of(timeline: Timeline, sound: Iterable[Track]) -> Sequence:
     return Sequence(
         name=timeline.plan.title or "Teaser",
         rate=timeline.rate,
-        drop_frame=any(f.origin.drop_frame and f.rate == timeline.rate for f in films.values()),
+        drop_frame=any(f.drop_frame and f.rate == timeline.rate for f in films.values()),
         size=(timeline.width, timeline.height),
         frames=timeline.frames,
         picture=tuple(_item(timeline, cut, films[cut.source]) for cut in timeline.cuts),
@@ -113,6 +114,7 @@ def sequence_of(timeline: Timeline, sound: Iterable[Track]) -> Sequence:
 
 def _film(media: MediaInfo) -> File:
     video = media.picture
+    drop_frame = video.drop_frame and round(video.rate) % 30 == 0  # some cameras flag other rates
     if video.variable_rate:
         log.warning(
             "%s has a variable frame rate; its cuts are placed by time at %.5g frames a second,"
@@ -126,7 +128,8 @@ def _film(media: MediaInfo) -> File:
         frames=max(1, math.floor(video.end * video.rate + 0.1)),
         audio=media.audio,
         video=video,
-        origin=origin_of(media),
+        origin=to_frames(video.timecode, video.rate, drop_frame) if video.timecode else 0,
+        drop_frame=drop_frame,
     )
 
 

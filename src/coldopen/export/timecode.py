@@ -10,9 +10,7 @@ def _dropped(rate: Fraction, drop_frame: bool) -> int:
 
 
 def to_frames(timecode: str, rate: Fraction, drop_frame: bool) -> int:
-    """A tag that is not a timecode counts as zero, as it does in editing programs."""
-    found = re.fullmatch(r"(\d+):(\d+):(\d+)[:;.,](\d+)", timecode.replace(";", ":"))
-    hours, minutes, seconds, frames = map(int, found.groups()) if found else (0, 0, 0, 0)
+    hours, minutes, seconds, frames = map(int, re.split("[:;]", timecode))
     minutes += 60 * hours
     skipped = _dropped(rate, drop_frame) * (minutes - minutes // 10)
     return (minutes * 60 + seconds) * round(rate) + frames - skipped

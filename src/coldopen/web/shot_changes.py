@@ -1,0 +1,177 @@
+"""Changes to a beat's pictures, and to where a quote starts and ends."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from coldopen.core.errors import InputError
+from coldopen.core.plan import Beat, Clip, Crop, Plan, Range, Seconds
+from coldopen.core.spans import Span
+from coldopen.teaser.editing import clip_at
+from coldopen.teaser.quotes import between_pauses
+from coldopen.timeline.footage import SHORTEST
+from coldopen.web.beat_changes import NEW_SHOT, BeatChange, reword, settle
+from coldopen.web.shown import heard_excerpt, shown_clips
+from coldopen.web.workspace import Workspace
+
+MOST_ALTERNATIVES = 12
+
+
+class ShotChange(BeatChange):
+    shot: int = Field(default=0, ge=0)
+
+    def opened(self, plan: Plan, space: Workspace, needs_shot: bool = True) -> Beat:
+        """The beat, with the clips that the page shows: those are what the user means."""
+        beat = self.target(plan)
+        beat.clips, beat.cut_for = shown_clips(space.timeline, beat), beat.text
+        if needs_shot and self.shot >= len(beat.clips):
+            raise InputError("That shot is no longer in the beat.")
+        return beat
+
+
+def _keep_sound(beat: Beat, space: Workspace) -> None:
+    """Let a quote run on under other pictures."""
+    if beat.kind == "quote" and not beat.sound:
+        beat.sound = heard_excerpt(space.timeline, beat)
+
+
+def _set_aside(beat: Beat, clip: Clip) -> None:
+    beat.alternatives = [clip, *beat.alternatives][:MOST_ALTERNATIVES]
+
+
+class PictureChange(ShotChange):
+    """Names a picture by a moment in it."""
+
+    source: int = Field(ge=0)
+    time: Seconds
+
+    def picture(self, beat: Beat, plan: Plan, space: Workspace, seconds: float) -> Clip:
+        def holds(clip: Clip) -> bool:
+            return clip.source == self.source and clip.start <= self.time < clip.end
+
+        chosen = next(filter(holds, beat.alternatives), None)
+        beat.alternatives = [clip for clip in beat.alternatives if not holds(clip)]
+        if chosen and chosen.room:
+            start = max(chosen.room.start, min(chosen.start, chosen.room.end - seconds))
+            span = {"start": start, "end": round(min(start + seconds, chosen.room.end), 3)}
+            return chosen.model_copy(update=span)
+        with space.seeing:
+            film = space.film(self.source)
+            row = film.sight.pictures.index_at(self.time)
+            return clip_at(film, self.source, row, seconds, plan.delivery.aspect)
+
+
+class Swap(PictureChange):
+    op: Literal["swap"]
+
+    def apply(self, plan: Plan, space: Workspace) -> None:
+        beat = self.opened(plan, space)
+        _keep_sound(beat, space)
+        old = beat.clips[self.shot]
+        beat.clips[self.shot] = self.picture(beat, plan, space, old.length)
+        settle(beat, plan, space)
+        _set_aside(beat, old)  # only now, or it might come back to fill a gap
+
+
+class AddShot(PictureChange):
+    """Under words, which fix the beat's length, the shot before it gives up the time."""
+
+    op: Literal["add_shot"]
+
+    def apply(self, plan: Plan, space: Workspace) -> None:
+        beat = self.opened(plan, space, needs_shot=False)
+        _keep_sound(beat, space)
+        seconds = NEW_SHOT
+        if beat.text and beat.kind != "title" and 0 < self.shot <= len(beat.clips):
+            before = beat.clips[self.shot - 1]
+            seconds = max(SHORTEST, before.length / 2)
+            before.end = before.start + max(before.length - seconds, min(1.0, before.length))
+        beat.clips.insert(self.shot, self.picture(beat, plan, space, seconds))
+        settle(beat, plan, space)
+
+
+class RemoveShot(ShotChange):
+    op: Literal["remove_shot"]
+
+    def apply(self, plan: Plan, space: Workspace) -> None:
+        beat = self.opened(plan, space)
+        _keep_sound(beat, space)
+        old = beat.clips.pop(self.shot)
+        settle(beat, plan, space)
+        _set_aside(beat, old)
+
+
+class MoveShot(ShotChange):
+    op: Literal["move_shot"]
+    to: int = Field(ge=0)
+
+    def apply(self, plan: Plan, space: Workspace) -> None:
+        beat = self.opened(plan, space)
+        _keep_sound(beat, space)
+        beat.clips.insert(self.to, beat.clips.pop(self.shot))
+        settle(beat, plan, space)
+
+
+class Reframe(ShotChange):
+    op: Literal["crop"]
+    crop: Crop
+
+    def apply(self, plan: Plan, space: Workspace) -> None:
+        self.opened(plan, space).clips[self.shot].crop = self.crop
+
+
+class Trim(ShotChange, Range):
+    """If the words then need more picture, it comes from other shots."""
+
+    op: Literal["trim"]
+
+    def apply(self, plan: Plan, space: Workspace) -> None:
+        beat = self.opened(plan, space)
+        clip = beat.clips[self.shot]
+        room = clip.room
+        clip.start, clip.end = self.start, self.end
+        clip.room = closed = Range(start=self.start, end=self.end)  # so that it does not grow back
+        settle(beat, plan, space)
+        for clip in beat.clips:
+            if clip.room == closed:
+                clip.room = room
+        if beat.kind == "quote" and beat.text:
+            _follow_sound(beat, plan, space)
+
+
+class TrimQuote(ShotChange, Range):
+    """To the pauses around these words. The speaker's picture follows; cutaways are refitted."""
+
+    op: Literal["trim_quote"]
+
+    def apply(self, plan: Plan, space: Workspace) -> None:
+        beat = self.opened(plan, space, needs_shot=False)
+        old = heard_excerpt(space.timeline, beat)
+        if beat.kind != "quote" or old is None:
+            raise InputError("That beat is not one unbroken quote.")
+        with space.wording:
+            paused = between_pauses(space.film(old.source), self.span)[0]
+        new = Span(
+            old.start if self.start == old.start else round(paused.start, 3),
+            old.end if self.end == old.end else round(paused.end, 3),
+        )
+
+        def in_step(clip: Clip) -> bool:
+            return clip.source == old.source and clip.span.overlap(old.span) > 0
+
+        kept = [c for c in beat.clips if not in_step(c) or c.span.overlap(new)] or beat.clips[:1]
+        first, last = in_step(kept[0]), in_step(kept[-1])
+        kept[0].start = new.start if first else kept[0].start
+        kept[-1].end = new.end if last else kept[-1].end
+        heard = old.model_copy(update={"start": new.start, "end": new.end})
+        beat.clips, beat.sound = kept, beat.sound and heard
+        reword(beat, space, heard)
+        settle(beat, plan, space)
+
+
+def _follow_sound(beat: Beat, plan: Plan, space: Workspace) -> None:
+    """Trimming the speaker's picture trims the quote."""
+    heard = heard_excerpt(space.conformed(plan), beat)
+    if heard and heard.source in space.films:
+        beat.sound = beat.sound and heard
+        reword(beat, space, heard)

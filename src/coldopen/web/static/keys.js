@@ -1,0 +1,91 @@
+// Keyboard shortcuts, and the list of them.
+
+import { ask } from "./dialogs.js";
+import { $, clamp, h } from "./dom.js";
+import * as pictures from "./pictures.js";
+import { backToTeaser, playBeat, player, seek, step, toggle } from "./player.js";
+import * as script from "./script.js";
+import { beat, redo, state, undo } from "./store.js";
+import * as toolbar from "./toolbar.js";
+import * as transcript from "./transcript.js";
+
+const shot = (way) => () =>
+  script.choose(state.selected, clamp(state.shot + way, 0, Math.max(0, beat().shots.length - 1)));
+const second = () => Math.round(player.reel.rate);
+const find = (field) => (field.focus(), field.select());
+
+// The keys as shown, what they do, and the action for each.
+const KEYS = [
+  ["Space", "Play or pause", { " ": toggle }],
+  ["← →", "A frame back or on; with Shift, a second", {
+    ArrowLeft: () => step(-1), ArrowRight: () => step(1),
+    "Shift+ArrowLeft": () => step(-second()), "Shift+ArrowRight": () => step(second()),
+  }],
+  ["Home End", "The teaser’s start or end", { Home: () => seek(0), End: () => seek(Infinity) }],
+  ["Esc", "Back to the teaser", { Escape: backToTeaser }],
+  ["↑ ↓", "The previous or next beat", {
+    ArrowUp: () => script.chooseNext(-1), ArrowDown: () => script.chooseNext(1),
+  }],
+  ["Alt+↑ Alt+↓", "Move the beat", {
+    "Alt+ArrowUp": () => script.move(state.selected, -1),
+    "Alt+ArrowDown": () => script.move(state.selected, 1),
+  }],
+  ["Enter", "Rewrite the beat; again, to hear it", { Enter: () => script.write(state.selected) }],
+  ["P", "Play the beat", { p: () => playBeat(beat()) }],
+  ["L", "Lock or unlock the beat", { l: () => script.toggleLock(state.selected) }],
+  ["Del", "Delete the beat", {
+    Delete: () => script.remove(state.selected), Backspace: () => script.remove(state.selected),
+  }],
+  ["N", "Add a line", { n: () => script.add("narration") }],
+  [", .", "The previous or next shot", { ",": shot(-1), ".": shot(1) }],
+  ["I O", "Go to the start or end handle; ← → then trim", {
+    i: () => $(".handle.start")?.focus(), o: () => $(".handle.end")?.focus(),
+  }],
+  ["F", "Find a picture", { f: () => find(pictures.query) }],
+  ["/", "Search the transcript; ↓ goes to the match", {
+    "/": () => ($("#tab-transcript").click(), find(transcript.query)),
+  }],
+  ["Q E V", "In the transcript: quote, correct, use as evidence", {}],
+  ["Ctrl+Z", "Undo; with Shift, redo", { "Ctrl+z": undo, "Ctrl+Shift+z": redo, "Ctrl+y": redo }],
+  ["G X R", "Regenerate, export, render", {
+    g: toolbar.regenerate, x: toolbar.exportTimeline, r: toolbar.render,
+  }],
+  ["?", "This list", { "?": showKeys }],
+];
+const ACTIONS = Object.assign({}, ...KEYS.map(([, , actions]) => actions));
+
+export function showKeys() {
+  const rows = KEYS.map(([keys, text]) =>
+    [h("dt", {}, keys.split(" ").map((key) => h("kbd", {}, key))), h("dd", {}, text)]);
+  ask("Keys", h("dl.keys", {}, rows), ["Close"]);
+}
+
+function nameOf({ key, ctrlKey, metaKey, altKey, shiftKey }) {
+  const control = ctrlKey || metaKey;
+  const shift = shiftKey && (control || key.length > 1); // otherwise it is part of the character
+  const plain = key.length === 1 ? key.toLowerCase() : key;
+  return [control && "Ctrl", altKey && "Alt", shift && "Shift", plain].filter(Boolean).join("+");
+}
+
+/** Whether the focused control has its own use for a key. */
+function takes(target, name) {
+  if (target.matches("textarea, input:not([type=range], [type=checkbox])")) {
+    return "dirty" in target.dataset || target.type === "search" || !name.startsWith("Ctrl+");
+  }
+  if (target.matches("select")) return !name.startsWith("Ctrl+");
+  if (target.matches("[type=range]")) return /Arrow|Home|End/.test(name);
+  if (target.closest(".sentences")) return /Delete|Backspace|Home|End|Enter/.test(name);
+  return target.matches("button, a, [type=checkbox]") && (name === " " || name === "Enter");
+}
+
+export function start() {
+  addEventListener("keydown", (event) => {
+    if (event.defaultPrevented || $("dialog[open]") || !state.plan || !event.key) return;
+    const { target } = event;
+    const name = nameOf(event);
+    if (name === "Escape" && target.matches("input")) return target.blur();
+    if (takes(target, name) || !ACTIONS[name]) return;
+    event.preventDefault();
+    ACTIONS[name]();
+  });
+}

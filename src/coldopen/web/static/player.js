@@ -1,0 +1,170 @@
+// Playing a reel: the teaser, or an excerpt of a source. The sound is the clock.
+
+import { request, url } from "./api.js";
+import { $, clamp } from "./dom.js";
+import * as frames from "./frames.js";
+import { emit, film, on, state } from "./store.js";
+
+const AHEAD = 12; // seconds of picture to fetch
+const BUFFER = 0.4; // seconds of it that must be there before playing
+
+export const player = { reel: undefined, frame: 0, playing: false };
+
+const canvas = $("#screen canvas");
+const audio = new AudioContext({ sampleRate: 48000 });
+let sound = {}; // the reel's address and, once it has arrived, its buffer
+let run; // while sound is running: its node, and the clock's time at frame 0
+let until;
+let teaserFrame = 0;
+let drawn;
+let scheduled = false;
+
+export const onTeaser = () => player.reel === state.plan.reel;
+
+function upcoming(seconds) {
+  const { reel, frame } = player;
+  const length = reel.parts.length && Math.min(reel.frames - frame, Math.ceil(seconds * reel.rate));
+  return Array.from({ length }, (_, i) => frames.locate(reel, frame + i));
+}
+
+const fetchAhead = () => frames.want(() => upcoming(AHEAD));
+
+async function fetchSound({ sound: [path, query] }) {
+  const address = url(path, query);
+  if (sound.address === address) return;
+  sound.controller?.abort();
+  const mine = (sound = { address, controller: new AbortController() });
+  try {
+    const response = await request(address, { signal: mine.controller.signal });
+    mine.buffer = await audio.decodeAudioData(await response.arrayBuffer());
+  } catch (error) {
+    if (mine !== sound) return;
+    sound = {};
+    pause();
+    throw error;
+  }
+  wake();
+}
+
+function stopSound() {
+  run?.node.stop();
+  run = undefined;
+}
+
+function startSound() {
+  const offset = player.frame / player.reel.rate;
+  const node = new AudioBufferSourceNode(audio, { buffer: sound.buffer });
+  node.connect(audio.destination);
+  node.start(0, offset, (until - player.frame) / player.reel.rate);
+  run = { node, zero: audio.currentTime + (audio.outputLatency || 0) - offset };
+}
+
+function wake() {
+  if (!scheduled && player.reel) requestAnimationFrame(tick);
+  scheduled = Boolean(player.reel);
+}
+
+/** Draw the current frame if it is decoded, and start on the next few. */
+function draw() {
+  if (!player.reel.parts.length) return canvas.getContext("2d").reset(), true; // sound alone
+  const [image] = upcoming(player.playing ? 0.15 : 1e-3).map(frames.bitmap);
+  if (!image) return false;
+  const { width, height } = image;
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  canvas.getContext("2d").drawImage(image, 0, 0);
+  return true;
+}
+
+function tick() {
+  scheduled = false;
+  const { reel } = player;
+  if (run) {
+    const reached = Math.floor((audio.currentTime - run.zero) * reel.rate);
+    const second = (frame) => Math.floor(frame / reel.rate);
+    const fetch = second(reached) > second(player.frame);
+    player.frame = clamp(reached, player.frame, until - 1);
+    if (fetch) fetchAhead();
+    if (reached >= until) pause();
+    else if (!upcoming(1e-3).every(frames.has)) stopSound(); // wait for the picture
+  } else if (player.playing && sound.buffer && upcoming(BUFFER).every(frames.has)) startSound();
+  if (drawn !== player.frame && draw()) drawn = player.frame;
+  if (onTeaser()) teaserFrame = player.frame;
+  const waiting = run ? false : player.playing || drawn !== player.frame || !(sound.buffer || reel.still);
+  $("#screen").setAttribute("aria-busy", waiting);
+  emit("playhead");
+  if (player.playing) wake();
+}
+
+function show(reel, frame) {
+  stopSound();
+  if (reel !== player.reel) drawn = undefined;
+  Object.assign(player, { reel, frame: clamp(Math.round(frame), 0, reel.frames - 1) });
+  until = reel.frames;
+  $("#screen").setAttribute("aria-busy", true);
+  if (!reel.still) fetchSound(reel);
+  fetchAhead();
+  wake();
+}
+
+export function pause() {
+  player.playing = false;
+  stopSound();
+  wake();
+}
+
+function play(reel, from, to = reel.frames) {
+  audio.resume();
+  show(reel, from);
+  until = to;
+  player.playing = true;
+}
+
+export function toggle() {
+  if (player.playing) return pause();
+  if (player.reel.still) return play(state.plan.reel, teaserFrame);
+  play(player.reel, player.frame >= player.reel.frames - 1 ? 0 : player.frame);
+}
+
+export const seek = (frame) => show(state.plan.reel, frame);
+export const step = (count) => (pause(), show(player.reel, player.frame + count));
+export const playBeat = ({ at, frames }) => play(state.plan.reel, at, at + frames);
+
+export function backToTeaser() {
+  if (!onTeaser()) pause(), seek(teaserFrame);
+}
+
+function excerpt(source, start, end, label) {
+  const { picture } = film(source);
+  const { rate } = picture ?? state.plan.reel;
+  const count = Math.max(1, Math.round((end - start) * rate));
+  const part = { at: 0, frames: count, path: "excerpt", query: { source, start, frames: count } };
+  const sound = ["sound", { source, start, end }];
+  return { label, source, start, rate, frames: count, parts: picture ? [part] : [], sound };
+}
+
+/** The {source, time} on the screen, unless it shows a plain card. */
+export function shown() {
+  const { reel, frame } = player;
+  if (!onTeaser()) return { source: reel.source, time: reel.start + frame / reel.rate };
+  const shots = state.plan.beats.flatMap((beat) => beat.shots);
+  const shot = shots.find(({ at, frames }) => at <= frame && frame < at + frames);
+  return shot && { source: shot.source, time: shot.start + (frame - shot.at) / reel.rate };
+}
+
+/** Play up to two minutes of a source, whole and with its own sound. */
+export function playExcerpt({ source, start, end }, label) {
+  play(excerpt(source, start, Math.min(end, start + 120, film(source).duration), label), 0);
+}
+
+/** Show one frame of a source, such as the one under a handle that is being dragged. */
+export function peek(source, time, label) {
+  pause();
+  show({ ...excerpt(source, time, time, label), still: true }, 0);
+}
+
+frames.arrivals.addEventListener("frame", wake);
+on("plan", ({ reel }) => {
+  if (reel === player.reel) return;
+  if (player.reel?.label) pause();
+  show(reel, teaserFrame);
+});

@@ -8,12 +8,14 @@ from coldopen.core.transcript import Transcript
 from coldopen.summary import scenes
 from coldopen.summary.chapter_files import FEWEST, SHORTEST
 from coldopen.summary.decoding import USUAL, capacity, chances, choose
+from coldopen.summary.formulas import formulas
 from coldopen.summary.signs import Column, signs_of
 from coldopen.summary.weights import shipped
 
 MOST = 200
 _SILENCE = 20.0  # seconds before a sentence from which a chapter may start on a picture instead
 _WITH_WORDS, _ALONE = 0.6, 1.2  # log-odds for each standard deviation of the picture's change
+_FORMULA = 4.0  # log-odds for a sentence with which the programme opens its items
 _UNLIKELY = -12.0
 
 
@@ -44,16 +46,20 @@ def decide(
     """The starts, given the log-odds of a boundary at each sentence."""
     times = np.array([sentence.start for sentence in transcript.sentences])
     odds = np.r_[_UNLIKELY, odds[1:]][: len(times)]  # the first sentence opens the first chapter
+    odds[1:] += _FORMULA * formulas(transcript)[1:]
     if pictures is not None and len(pictures) > 1:
         change = scenes.change(pictures)
         # Editors cut in the pause before a sentence, or on its first words.
         earlier = np.array([0, *(sentence.end for sentence in transcript.sentences)])[:-1]
         near = np.clip(earlier - 0.5, times - _SILENCE, times), times + 2
-        odds += _WITH_WORDS * scenes.greatest(change, pictures.starts, *near, -0.5)
-        free = _silent(pictures.starts, transcript)
-        room = np.clip(np.gradient(pictures.starts), 0.5, 30)
-        times = np.r_[times, pictures.starts[free]]
-        odds = np.r_[odds, (np.log(room / USUAL) + _ALONE * change - _ALONE**2 / 2)[free]]
+        odds += scenes.evidence(scenes.greatest(change, pictures.starts, *near, -1), _WITH_WORDS)
+        at = pictures.starts
+        turns = change >= scenes.greatest(change, at, at - SHORTEST / 2, at + SHORTEST / 2, -np.inf)
+        at, change = at[turns], change[turns]
+        room = np.clip(np.diff(at, append=duration), 5, 30)
+        free = _silent(at, transcript)
+        times = np.r_[times, at[free]]
+        odds = np.r_[odds, (np.log(room / USUAL) + scenes.evidence(change, _ALONE))[free]]
     order = np.argsort(times, kind="stable")
     usable = order[(times[order] >= SHORTEST) & (times[order] <= duration - SHORTEST)]
     times, chance = times[usable], chances(times[usable], odds[usable], duration)

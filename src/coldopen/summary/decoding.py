@@ -14,6 +14,7 @@ _SPREAD = 0.6  # of the logarithm of a chapter's length
 _NEAR = 9.5  # seconds within which a start counts as right
 _APART = 20.0  # seconds between starts, unless the count needs them closer
 _BOLDNESS = 0.9  # the chances run a little low, since a start may be right by a near miss
+_SURPLUS = 1.3  # where all is in doubt F1 favours many guesses, but a reader does not
 _LOOK_BACK = 600  # candidates that a chapter may span, which keeps the work linear
 
 
@@ -84,7 +85,8 @@ def choose(times: Column, chance: Column, duration: float, count: int | None) ->
         gains = (total[high] - total[low] + 0.25 * chance) * np.minimum(1, clear / _APART) ** 2
         best = int(np.argmax(np.where(clear >= SHORTEST, gains, -1)))
         gain = min(1.0, total[high[best]] - total[low[best]]) * min(1, clear[best] / _APART) ** 2
-        if len(starts) >= needed and gain * (len(starts) - 1 + expected) <= _BOLDNESS * hits:
+        pays = gain * (len(starts) - 1 + expected) > _BOLDNESS * hits
+        if len(starts) >= needed and not (pays and len(starts) <= _SURPLUS * expected):
             break
         tried = sorted([*starts, float(times[best])])
         if len(starts) < needed and _room(tried, times, duration) < needed:  # it crowds others out

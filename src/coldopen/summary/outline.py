@@ -10,10 +10,18 @@ from coldopen.core.errors import InputError
 from coldopen.core.progress import task
 from coldopen.core.spans import Span
 from coldopen.summary.boundaries import check_count, find_starts
-from coldopen.summary.chapter_files import edited_list, from_starts, read_chapters, youtube_problems
+from coldopen.summary.chapter_files import (
+    SHORTEST,
+    edited_list,
+    from_starts,
+    read_chapters,
+    youtube_problems,
+)
 from coldopen.summary.titles import numbered, write_titles
 
 log = logging.getLogger("coldopen")
+
+_NEAR_CUT = 1.5  # seconds
 
 
 def starts_of(analysis: Analysis, count: int | None = None) -> list[float]:
@@ -24,7 +32,7 @@ def starts_of(analysis: Analysis, count: int | None = None) -> list[float]:
         )
     check_count(count, analysis.duration)
     transcript = analysis.transcript
-    return find_starts(
+    starts = find_starts(
         transcript,
         analysis.hearing.sentence_vectors,
         analysis.duration,
@@ -32,6 +40,20 @@ def starts_of(analysis: Analysis, count: int | None = None) -> list[float]:
         count,
         encoder=analysis.models.encoder(transcript.language).name,
     )
+    return _on_cuts(analysis, starts) if analysis.has_picture else starts
+
+
+def _on_cuts(analysis: Analysis, starts: list[float]) -> list[float]:
+    """Starts that were found in the pictures are only near their cuts; move them on to the cuts."""
+    spoken = {0.0, *(sentence.start for sentence in analysis.transcript.sentences)}
+    rows = [row for row, start in enumerate(starts) if start not in spoken]
+    spans = [Span(starts[row], starts[row]).padded(_NEAR_CUT) for row in rows]
+    edges = [*starts, analysis.duration]
+    for row, span, shots in zip(rows, spans, analysis.sight.shots_in(spans), strict=True):
+        earliest = max(span.start + 0.1, edges[row - 1] + SHORTEST)
+        cuts = [shot.start for shot in shots if earliest <= shot.start <= edges[row + 1] - SHORTEST]
+        edges[row] = min(cuts, key=lambda cut: abs(cut - span.middle), default=edges[row])
+    return edges[:-1]
 
 
 def outline(analysis: Analysis, folder: Path, count: int | None, titles: bool) -> list[Chapter]:

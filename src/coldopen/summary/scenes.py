@@ -19,7 +19,17 @@ def change(pictures: Pictures) -> Column:
         dip = 1 - cosines(*sides(pictures.vectors * spans[:, None], spans, reach))
         dip[0] = 0
         total += (dip - min(np.median(dip), 0.15)) / (dip.std() + _STILL)
-    return np.clip(total / len(_REACHES), -2, 4)
+    total /= len(_REACHES)
+    # The pictures around a great change share in it, but only one of them is the turn.
+    times = pictures.starts
+    peaks = greatest(total, times, times - _REACHES[0], times + _REACHES[0], -np.inf)
+    return np.clip(total - (peaks - total), -1.5, 4)
+
+
+def evidence(changes: Column, weight: float) -> Column:
+    """Log-odds that say where the boundaries are, and leave their number as it was."""
+    odds = weight * changes
+    return odds - np.log(np.exp(odds).mean()) if len(odds) else odds
 
 
 def greatest(values: Column, at: Column, starts: Column, ends: Column, otherwise: float) -> Column:

@@ -28,7 +28,7 @@ _LOOKS = (
 def jpeg(image: Image.Image) -> bytes:
     """At this quality, even 1280x720 of noise stays under YouTube's 2 MB."""
     buffer = io.BytesIO()
-    image.save(buffer, "JPEG", quality=90, subsampling=0, optimize=True)
+    image.save(buffer, "JPEG", quality=87, subsampling=0)
     return buffer.getvalue()
 
 

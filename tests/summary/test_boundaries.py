@@ -1,0 +1,121 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from fakes import FakeEncoder
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from coldopen.core.errors import InputError
+from coldopen.core.pictures import Pictures
+from coldopen.core.transcript import Sentence, Transcript
+from coldopen.lab.chapters.scoring import boundary_f1
+from coldopen.summary.boundaries import decide, find_starts
+from coldopen.summary.cues import CUES, cues
+
+
+def talk(lengths, language="en", opening=None):
+    """Subjects with words of their own, in sentences of 6 s, with a pause before each subject."""
+    random, sentences, starts, now = np.random.default_rng(0), [], [], 0.0
+    for subject, length in enumerate(lengths):
+        starts.append(now)
+        words = [f"{chr(97 + subject)}{chr(97 + n)}orium" for n in range(12)]
+        for index in range(length // 6):
+            text = " ".join(random.choice(words, 9)) + "."
+            sentences.append(Sentence(now, now + 5.5, opening if opening and not index else text))
+            now += 5.8 + 0.4 * random.random()
+        now += 2
+    vectors = FakeEncoder().encode([sentence.text for sentence in sentences])
+    return Transcript(language, tuple(sentences)), vectors, now, starts
+
+
+def scenes(lengths, step=4):
+    """Pictures that differ a little within each scene and much between scenes."""
+    random = np.random.default_rng(0)
+    rows = [
+        look + 0.3 * random.normal(size=32)
+        for length in lengths
+        for look in [random.normal(size=32)] * (length // step)
+    ]
+    vectors = (rows / np.linalg.norm(rows, axis=1, keepdims=True)).astype("f4")
+    starts, half = np.arange(len(rows)) * float(step), np.full(len(rows), 0.5, "f4")
+    return Pictures(starts + 1, starts, starts + step, vectors, half, half, half)
+
+
+@pytest.mark.parametrize("language", ["en", "fi"])
+@pytest.mark.parametrize("lengths", [(150, 300, 120, 240), (200, 100, 260, 180, 140, 320, 160)])
+def test_changes_of_subject_and_their_number_are_found(lengths, language):
+    transcript, vectors, duration, starts = talk(lengths, language)
+    assert find_starts(transcript, vectors, duration) == starts
+
+
+def test_a_programme_of_short_items_with_one_opening_formula():
+    transcript, vectors, duration, starts = talk(
+        [48] * 20, "fi", "Tervetuloa päivän uutisiin taas."
+    )
+    assert find_starts(transcript, vectors, duration) == starts
+
+
+@pytest.mark.parametrize("count", [1, 2, 9, 30])
+def test_a_count_is_met_on_sentence_starts(count):
+    transcript, vectors, duration, _ = talk((150, 300, 120, 240))
+    found = find_starts(transcript, vectors, duration, count=count)
+    assert len(found) == count
+    assert set(found) <= {sentence.start for sentence in transcript.sentences}
+
+
+@pytest.mark.parametrize("count", [0, 11])
+def test_a_count_that_cannot_fit_is_refused(count):
+    with pytest.raises(InputError, match="from 1 to 10"):
+        find_starts(Transcript(None), np.zeros((0, 0)), 100, count=count)
+
+
+def test_pictures_alone_give_chapters():
+    found = find_starts(Transcript(None), np.zeros((0, 0)), 600, scenes([120, 200, 100, 180]))
+    assert found == [0, 120, 320, 420]
+
+
+def test_pictures_decide_where_the_words_do_not():
+    sentences = tuple(Sentence(start, start + 3.5, "On and on.") for start in range(0, 600, 4))
+    found = decide(
+        Transcript("en", sentences), np.full(150, np.log(4 / 190)), 600, scenes([160, 280, 160])
+    )
+    assert {160, 440} < set(found) and len(found) <= 5
+
+
+@settings(max_examples=60)
+@given(
+    gaps=st.lists(st.tuples(st.floats(0, 40), st.floats(0, 30), st.text(max_size=12)), max_size=25),
+    tail=st.floats(0.1, 200),
+    share=st.none() | st.floats(0, 1),
+)
+def test_any_transcript_gives_chapters_that_youtube_takes(gaps, tail, share):
+    sentences, now = [], 0.0
+    for pause, length, text in gaps:
+        sentences.append(Sentence(now + pause, now := now + pause + length, text))
+    duration, room = now + tail, max(1, int((now + tail) // 10))
+    count = None if share is None else max(1, round(share * room))
+    vectors = FakeEncoder().encode([sentence.text for sentence in sentences])
+    found = find_starts(Transcript("en", tuple(sentences)), vectors, duration, count=count)
+    assert found[0] == 0
+    assert len(found) == count if count else len(found) >= min(3, room)
+    assert duration < 10 or all(int(b) - int(a) >= 10 for a, b in pairwise([*found, duration]))
+
+
+@pytest.mark.parametrize(
+    ("sentence", "held"),
+    [
+        ("Okay, so let’s move on.", {"proposes", "moves", "lead so", "lead now"}),
+        ("And it melts.", {"carries on", "lead and"}),
+        ("How did you start?", {"enquires"}),
+        ("Lettuce grows fast.", set()),
+    ],
+)
+def test_cues(sentence, held):
+    assert {name for name, holds in zip(CUES, cues(sentence), strict=True) if holds} == held
+
+
+def test_f1_pairs_one_to_one_and_leaves_out_the_start():
+    assert boundary_f1([0, 95, 105, 300], [0, 100, 200]) == pytest.approx(2 * 1 / (3 + 2))
+    assert boundary_f1([0, 109, 125], [0, 100, 116]) == 1
+    assert boundary_f1([0], [0, 50]) == 0

@@ -1,0 +1,102 @@
+import pytest
+from fakes import FakeWriter
+
+from coldopen.analysis.film import Analysis
+from coldopen.core.spans import Span
+from coldopen.summary.headline import headline
+from coldopen.summary.titles import tidied, write_titles
+from coldopen.writing.keyphrases import key_phrases
+from coldopen.writing.words import word_count
+
+ENGLISH = [
+    "The oil lamp burns all night. Keepers fill the oil lamp at dusk and trim the wick.",
+    "A winter storm broke the pier. The winter storm lasted a month and sank two boats.",
+    "The museum shop sells brass models. Visitors love the museum shop and its maps.",
+]
+SPANISH = [
+    "La lámpara de aceite arde toda la noche. Los fareros llenan la lámpara de aceite.",
+    "Una tormenta rompió el muelle. La tormenta hundió dos barcos junto al muelle.",
+    "El museo vende mapas. Los visitantes del museo compran mapas y maquetas.",
+]
+JAPANESE = [
+    "灯台の光は毎晩海を照らします。",
+    "冬の台風で漁船が沈みました。",
+    "博物館でガラスの模型を売っています。",
+]
+SPANS = [Span(0, 20), Span(20, 40), Span(40, 60)]
+
+
+@pytest.fixture
+def said(tmp_path, models):
+    def analysis(texts, language, reply=None):
+        models.writer = FakeWriter(reply and (lambda chat: reply))
+        cues = (
+            f"{n + 1}\n00:00:{20 * n:02},000 --> 00:00:{20 * n + 19},000\n{text}\n"
+            for n, text in enumerate(texts)
+        )
+        (tmp_path / "said.srt").write_text("\n".join(cues), "utf-8")
+        return Analysis(tmp_path / "said.srt", models, language=language)
+
+    return analysis
+
+
+@pytest.mark.parametrize(
+    ("reply", "title"),
+    [
+        ('Chapter 2: "The winter storm".', "The winter storm"),
+        ("**how the pier broke**", "How the pier broke"),
+        ("How a storm broke the pier and sank two boats", "How a storm broke the pier"),
+        ("The storm of 1902", ""),
+        ("Baking sourdough bread", ""),
+        ("Keywords: storm, pier", ""),
+        ("<b>storm</b> ahead", ""),
+        ("Storm at 12:30", ""),
+    ],
+)
+def test_a_reply_is_tidied_or_dropped(reply, title):
+    assert tidied(reply, ENGLISH[1], "en") == title
+
+
+@pytest.mark.parametrize("reply", [" ", "|||", "Storm", "The lamp, storm and museum", "word " * 40])
+def test_whatever_the_writer_says_the_titles_are_sound(said, reply):
+    titles = write_titles(said(ENGLISH, "en", reply), SPANS)
+    assert len(set(titles)) == 3
+    assert all(2 <= word_count(title) <= 7 for title in titles)
+    assert all(w in t.lower() for w, t in zip(["lamp", "storm", "museum"], titles, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("texts", "language", "words"),
+    [
+        (SPANISH, "es", ["lámpara", "tormenta", "museo"]),
+        (JAPANESE, "ja", ["灯台", "台風", "博物館"]),
+    ],
+)
+def test_a_language_that_the_writer_lacks_gets_key_phrases(said, texts, language, words):
+    analysis = said(texts, language)
+    titles = write_titles(analysis, SPANS)
+    assert all(word in title.lower() for word, title in zip(words, titles, strict=True))
+    assert not analysis.models.writer.chats
+
+
+def test_identical_chapters_get_different_titles(said):
+    assert len(set(write_titles(said(ENGLISH[:1] * 3, "en", "The oil lamp"), SPANS))) == 3
+
+
+def test_key_phrases_are_what_sets_a_text_apart():
+    texts = [f"{text} The lighthouse is old." for text in ENGLISH]
+    assert key_phrases(texts, "en", 1) == [["oil lamp"], ["winter storm"], ["museum shop"]]
+    assert key_phrases(["", "the of and"], "en") == [[], []]
+
+
+@pytest.mark.parametrize(
+    ("title", "words"),
+    [
+        ("The Last Keeper", "The Last Keeper"),
+        ("Skerry Point: a century of storms and shipwrecks", "Skerry Point"),
+        ("All that you ever wanted to know on lighthouses", "The winter storm"),
+        ("", "The winter storm"),
+    ],
+)
+def test_a_headline_has_at_most_five_words(said, title, words):
+    assert headline(said(ENGLISH, "en", "The winter storm | It came."), title) == words

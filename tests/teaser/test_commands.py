@@ -34,7 +34,7 @@ def test_a_second_run_keeps_an_edited_plan_and_its_teaser(run, film, tmp_path, m
     command = ["teaser", film, "--subtitles", film.with_suffix(".srt"), "-o", tmp_path, "-q"]
     assert run(*command, "--length", 15) == (0, f"{tmp_path / 'teaser.mp4'}\n", "")
     plan, video = tmp_path / "plan.json", (tmp_path / "teaser.mp4").read_bytes()
-    plan.write_text(edited := plan.read_text().replace("The Last Keeper", "Mine"))
+    plan.write_text(edited := plan.read_text().replace('"The Last Keeper"', '"Mine"'))
 
     status, out, err = run(*command, "--length", 20)
     assert (status, out) == (0, f"{tmp_path / 'teaser.new.mp4'}\n")

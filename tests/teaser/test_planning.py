@@ -29,7 +29,7 @@ def test_a_teaser_has_its_length_shape_and_pace(project, length):
     plan = teaser.plan
 
     assert teaser.timeline.seconds == pytest.approx(length, rel=0.06)
-    assert plan.beats[0].kind == "narration"
+    assert sum(clip.length for clip in plan.beats[0].clips) < 6.5
     assert of_kind(plan, "narration")[-1].text.endswith("?")
     assert (plan.beats[-1].kind, plan.beats[-1].text) == ("title", "The Last Keeper")
     assert len(of_kind(plan, "quote")) == {15: 1, 30: 1, 60: 3}[length]

@@ -45,14 +45,26 @@ class Teaser:
         """Write the video, and its captions beside it. By default they go beside the plan."""
         from coldopen.render.video import render
 
-        return render(self.timeline, self._target(path, "teaser"))
+        target, project = self._target(path, "teaser"), self.project
+        return render(self.timeline, target, project.analysis.cache, project.models.threads)
 
     def prepend(self, path: "str | PathLike[str] | None" = None) -> Path:
         """Write the first film with the teaser in front, and its captions and chapters shifted."""
         from coldopen.render.prepend import prepend
+        from coldopen.summary.chapter_files import as_json, as_text
 
         target, project = self._target(path, "film-with-teaser"), self.project
-        return prepend(self.timeline, target, project.transcript, project.chapters())
+        done = prepend(
+            self.timeline,
+            target,
+            project.transcript,
+            project.chapters(),
+            cache=project.analysis.cache,
+            threads=project.models.threads,
+        )
+        write_editable(done.path.with_suffix(".chapters.txt"), as_text(done.chapters))
+        write_editable(done.path.with_suffix(".chapters.json"), as_json(done.chapters))
+        return done.path
 
     def export(self, to: str, folder: "str | PathLike[str] | None" = None) -> list[Path]:
         """Write a timeline for premiere, finalcut, resolve, otio or edl, and its WAV files."""
@@ -60,7 +72,12 @@ class Teaser:
         from coldopen.render.mix import stems
 
         timeline = self.timeline
-        return export(timeline, stems(timeline), Path(folder or self.path.parent), to)
+        return export(
+            timeline,
+            stems(timeline, self.project.analysis.cache),
+            Path(folder or self.path.parent),
+            to,
+        )
 
     def regenerate(self, prompt: str | None = None) -> "Teaser":
         """Another teaser, not yet saved, that keeps this one's locked beats, title and settings."""
@@ -68,9 +85,7 @@ class Teaser:
         from coldopen.teaser.planner import Planner
 
         plan = self.plan.model_copy(deep=True)
-        if [source.role for source in plan.sources[: len(self.project.analyses)]].count(
-            "film"
-        ) < len(self.project.analyses):
+        if any(source.role != "film" for source in plan.sources[: len(self.project.analyses)]):
             raise InputError("To regenerate, the plan must list its films before other sources.")
         if prompt is not None:
             plan.brief["prompt"] = prompt

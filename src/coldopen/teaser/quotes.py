@@ -144,7 +144,6 @@ def _quotable(passage: Passage, longest: float) -> float:
     sentence, count = passage.sentence, word_count(passage.text)
     if count < 4 or not SHORTEST <= sentence.span.length <= longest:
         return -np.inf
-    sure = np.mean([word.confidence for word in sentence.words] or [1.0])
     return float(
         0.6 * passage.subject
         + 1.1 * passage.pull
@@ -153,7 +152,7 @@ def _quotable(passage: Passage, longest: float) -> float:
         - 1.0 * is_question(passage.text)
         - 0.35 * max(0, 8 - count)
         - 0.35 * max(0, sentence.span.length - USUAL)
-        - 6.0 * max(0, 0.88 - sure)
+        - 0.4 * min(4, len(passage.doubtful))
     )
 
 

@@ -12,7 +12,7 @@ from coldopen.teaser.quotes import Quote, choose_quotes
 from coldopen.writing.closing import closing_question
 from coldopen.writing.narration import USUAL_WORDS, Line, as_it_stands, narrate, tellable
 from coldopen.writing.passages import Passage, pick
-from coldopen.writing.style import is_question, stakes
+from coldopen.writing.style import clarity, is_question, stakes
 from coldopen.writing.words import content, word_count
 
 SECONDS_PER_QUOTE = 20
@@ -62,7 +62,11 @@ class Story:
         with task("Speaking"):
             left -= sum(map(self._seconds, ending))
             order = self._arranged(lines, chosen, left)
-        return [part.beat() for part in [*order, *ending]]
+        beats: list[Beat] = []
+        for part in [*order, *ending]:
+            said = " ".join(beat.text for beat in beats)
+            beats.append((part.introducing(said) if isinstance(part, Line) else part).beat())
+        return beats
 
     def _quotes(self, count: int, seconds: float) -> list[Quote]:
         return choose_quotes(
@@ -94,7 +98,7 @@ class Story:
         passages = self._tellable(quotes)
         tried = [quote.passage for quote in quotes]
         wanted = pick(passages, lambda p: self._worth(p) + _introduces(p), 1, tried)
-        for quote in quotes:
+        for quote in (quote for quote in quotes if quote is not _cold_open(quotes)):
             scores = {p: self._worth(p) + _sets_up(p, quote) for p in passages}
             wanted += pick(passages, scores.__getitem__, 1, [*tried, *wanted])
         lines: list[Line] = []
@@ -107,7 +111,7 @@ class Story:
             missing = seconds - sum(LEAD_IN + estimated(x.text) + LEAD_OUT for x in counted)
             if counted and missing < 0.12 * seconds:
                 break
-            count = math.ceil(1.4 * missing / _LINE_SECONDS) + 1 - len(wanted)
+            count = math.ceil(1.3 * missing / _LINE_SECONDS) + 1 - len(wanted)
             wanted += pick(passages, self._worth, count, [*tried, *wanted])
             if not wanted:
                 break
@@ -146,7 +150,8 @@ class Story:
 
         hook = keep(_hooks, lines)
         follows: dict[Line, list[Quote]] = {}
-        for quote in quotes:
+        opening = _cold_open(quotes)
+        for quote in (quote for quote in quotes if quote is not opening):
 
             def leads(line: Line, quote: Quote = quote) -> float:
                 return _sets_up(line.passage, quote)
@@ -159,7 +164,7 @@ class Story:
         def place(line: Line) -> tuple[object, ...]:
             return line is not hook, *_place(follows[line][0] if line in follows else line)
 
-        order: list[Line | Quote] = []
+        order: list[Line | Quote] = [opening] if opening else []
         for line in sorted(kept, key=place):
             order += [line, *follows.get(line, [])]
         return order
@@ -167,6 +172,18 @@ class Story:
 
 def _place(part: Line | Quote) -> tuple[int, float]:
     return part.passage.source, part.passage.place
+
+
+def _cold_open(quotes: Sequence[Quote]) -> Quote | None:
+    """A quote short, clear and strong enough to open on, if others remain to be set up."""
+    fit = [
+        quote
+        for quote in quotes
+        if quote.span.length <= 5.2
+        and clarity(quote.sentence.text) > 0.85
+        and min(quote.passage.pull, quote.passage.subject) > 1.2
+    ]
+    return max(fit, key=lambda quote: quote.passage.pull) if fit and len(quotes) > 2 else None
 
 
 def _introduces(passage: Passage) -> float:
@@ -177,7 +194,9 @@ def _introduces(passage: Passage) -> float:
 def _hooks(line: Line) -> float:
     """A first line names the subject, promises something, and is soon over."""
     late = max(0, word_count(line.text) - _HOOK_WORDS)
-    return 0.7 * _introduces(line.passage) + 0.5 * line.passage.pull + stakes(line.text) - late
+    return (
+        0.6 * _introduces(line.passage) + 0.6 * line.passage.pull + 1.5 * stakes(line.text) - late
+    )
 
 
 def _sets_up(passage: Passage, quote: Quote) -> float:

@@ -1,5 +1,6 @@
 """The question that a teaser ends on."""
 
+import re
 from collections.abc import Sequence
 
 from coldopen.backends.models import Models
@@ -14,6 +15,9 @@ from coldopen.writing.truth import assumes_nothing
 from coldopen.writing.words import content, word_count
 
 _TRIES = 3
+_QUIZ = re.compile(
+    r"(who|when|where|which|how (many|much))\b", re.IGNORECASE
+)  # asks only for a fact
 _PLAIN = ("So where does it all lead?", "But is that the whole story?", "So what happens next?")
 
 
@@ -56,6 +60,7 @@ def _askable(text: str) -> bool:
         is_question(text)
         and 4 <= word_count(text) <= USUAL_WORDS
         and len(content(text)) >= 2
-        and clarity(text) > 0.6
+        and clarity(text) > 0.8
+        and not _QUIZ.match(text)
         and not (is_personal(text) or is_filler(text) or "you" in text.lower().split())
     )

@@ -25,6 +25,7 @@ from coldopen.writing.words import content, copied, word_count
 
 FEWEST_WORDS, USUAL_WORDS, MOST_WORDS = 4, 14, 22
 NEAR_COPY = 0.75  # the share of a line's words taken in runs from its evidence
+_NEW_WORDS = 3  # past this many words of its own, a rewrite drifts in ways that the judge misses
 _NOTE_WORDS = 55  # what the writer reads for one line; its time goes with this
 
 
@@ -37,6 +38,14 @@ class Line:
     @property
     def is_copy(self) -> bool:
         return copied(self.text, _joined(self.rests_on)) >= NEAR_COPY
+
+    def introducing(self, said: str) -> "Line":
+        """The line with a person's name in full, if what was `said` before it has not given it."""
+        found = self.passage.cast.introduced(self.text, said)
+        if not found or len(self.rests_on) > 2:
+            return self
+        text, witness = found
+        return Line(text, self.passage, tuple(dict.fromkeys([witness, *self.rests_on])))
 
     def beat(self) -> Beat:
         cited = evidence(self.passage.source, self.rests_on)
@@ -51,10 +60,11 @@ def tellable(passage: Passage) -> float:
     unexplained = leans_back(passage.text) and len(_note(passage)) == 1
     return (
         passage.subject
-        + 0.8 * passage.pull
+        + passage.pull
         + 2.2 * clarity(passage.text)
         - 0.7 * is_personal(passage.text)
         - 1.5 * unexplained
+        - 0.7 * min(4, len(passage.doubtful))
         - 0.3 * max(0, 9 - count)
         - 0.05 * max(0, count - 26)
     )
@@ -79,7 +89,7 @@ def narrate(
         seed=seed,
     )
     drafts = [Line(tidied(r), p, n) for r, p, n in zip(replies, passages, notes, strict=True)]
-    drafts = [line for line in drafts if speakable(line.text)]
+    drafts = [line for line in drafts if _is_sound(line)]
     pairs = [(_joined(line.rests_on), line.text) for line in drafts]
     verdicts = supported(pairs, models.judge, title)
     true = {line.passage: line for line, holds in zip(drafts, verdicts, strict=True) if holds}
@@ -89,13 +99,15 @@ def narrate(
 def as_it_stands(passage: Passage) -> Line | None:
     """The film's own sentence as a line, if a narrator could say it."""
     text = without_opener(passage.text)
-    return Line(text, passage, (passage.sentence,)) if speakable(text) else None
+    line = Line(text, passage, (passage.sentence,))
+    return line if _is_sound(line) else None
 
 
 def tidied(reply: str) -> str:
     """The first sentence of a reply, without a label, quotation marks or emphasis."""
     text = re.sub(r"^\W*(note|line|title|question|voice-?over|narrator)\W*:", "", reply, flags=re.I)
-    text = re.sub(r"[*_#\"“”]", "", text).strip()
+    text = re.sub(r"[*_#]", "", text).strip()
+    text = text[1:-1] if re.fullmatch(r'["“][^"“”]*["”]', text) else text
     return without_opener(re.split(r"(?<=[a-z]{3}[.!?])\s+(?=[A-Z])", text)[0])
 
 
@@ -105,10 +117,17 @@ def speakable(text: str) -> bool:
         FEWEST_WORDS <= word_count(text) <= MOST_WORDS
         and len(content(text)) >= 2
         and is_whole(text)
-        and clarity(text) > 0.5
+        and clarity(text) > 0.62
         and not (is_question(text) or is_personal(text) or is_filler(text))
-        and not re.search(r"[\[\]{}<>|]", text)
+        and not re.search(r"[\[\]{}<>|\"“”]", text)
     )
+
+
+def _is_sound(line: Line) -> bool:
+    """Speakable, near enough to its evidence, and without a word that may have been misheard."""
+    used = content(line.text)
+    new = used - content(_joined(line.rests_on))
+    return speakable(line.text) and len(new) <= _NEW_WORDS and not used & line.passage.doubtful
 
 
 def _note(passage: Passage) -> tuple[Sentence, ...]:

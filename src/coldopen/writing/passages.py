@@ -10,12 +10,15 @@ from coldopen.core.pictures import Floats
 from coldopen.core.plan import Evidence
 from coldopen.core.spans import Span
 from coldopen.core.transcript import Sentence
+from coldopen.writing.cast import Cast
 from coldopen.writing.filler import filler_in
 from coldopen.writing.salience import centrality, standardised
 from coldopen.writing.style import stakes
+from coldopen.writing.words import content
 
 ENDING = 0.12  # the share of a film's speech that a teaser holds back
 _ENOUGH = 12  # with fewer sentences there is no ending to spare
+_SURE = 0.55  # the transcriber's confidence under which a word is in doubt
 _SAME_BREATH = 4.0  # seconds; a sentence further back than this is no longer context
 
 # The two poles between which a sentence's pull is measured. With the multilingual encoder they
@@ -48,6 +51,7 @@ class Passage:
     sentence: Sentence
     before: tuple[Sentence, ...]  # up to two usable sentences that lead straight into it
     language: str | None
+    cast: Cast
     vector: Floats
     place: float  # how far into the film's speech it lies, 0 to 1
     subject: float  # nearness to the film's subject, or the prompt's; in standard deviations
@@ -56,6 +60,12 @@ class Passage:
     @property
     def text(self) -> str:
         return self.sentence.text
+
+    @property
+    def doubtful(self) -> set[str]:
+        """The stems of the words that the transcriber may have misheard."""
+        unsure = " ".join(w.text for w in self.sentence.words if w.confidence < _SURE)
+        return {stem for stem in content(unsure) if not self.cast.is_common(stem)}
 
 
 def evidence(source: int, sentences: Sequence[Sentence]) -> list[Evidence]:
@@ -78,6 +88,12 @@ def gather(
     pull = 0.8 * standardised(gripping.mean(axis=1) - routine.mean(axis=1))
     pull += [stakes(sentence.text) for sentence in sentences]
     subject = centrality(sentences, vectors) + 0.3 * bool(title) * standardised(likeness[:, -2])
+    cast, titled = Cast(sentences), content(title)
+    subject += [
+        0.8 * (cast.features_a_lead(s.text) or bool(titled & content(s.text)))
+        - 0.25 * min(3, cast.extras(s.text))
+        for s in sentences
+    ]
     if prompt:
         subject = 0.3 * subject + 1.5 * standardised(likeness[:, -1])
 
@@ -100,6 +116,7 @@ def gather(
             sentences[index],
             leading_to(index),
             language,
+            cast,
             vectors[index],
             rank / len(story),
             float(subject[index]),

@@ -21,7 +21,11 @@ _LEANS_BACK = re.compile(
     |the\ (?:same|other|latter|second))\b""",
     re.IGNORECASE | re.VERBOSE,
 )
-_PRONOUN = _pattern("he|she|it|they|him|them|his|her|their|this|that\\W*$|these|those")
+_PRONOUN = _pattern("he|she|it|they|him|them|his|her|their")
+_DEMONSTRATIVE = _pattern(r"""this(?!\ (?:year|day|world|country|planet|century))|these(?!\ days)
+    |those(?!\ (?:who|that|days))|(?:of|about|in|to|with|for|on|from|at|do|did)\ that|that\W*$
+    |that's|that\ (?:was|is)\ (?:an?|the|what|why|how)|think\ that\ (?:was|is)|the\ same
+    |number\ (?:two|three|four)|second(?:ly)?,|third(?:ly)?,""")
 _POINTS = _pattern(r"""here|this\ one|like\ (?:this|that|so)|you\ (?:can\ |will\ )?see|look\ at
     |as\ (?:i|we)\ \w+|earlier|mentioned|let's|let\ me|(?:going\ to|gonna)\ (?:show|talk)
     |on\ (?:the\ )?screen|slide|as\ well|next\ up""")
@@ -61,8 +65,8 @@ def is_question(text: str) -> bool:
 def is_whole(text: str) -> bool:
     """Whether it starts and ends as a sentence does."""
     text = text.strip("\"'“”‘’«»()¿¡ ")
-    ends = text.endswith((*".!?。！？؟।",)) and not text.endswith("..")
-    return ends and not text[0].islower() and text[0] not in ".…"
+    ends = text.endswith((*".!?。！？؟।",)) and ".." not in text and "…" not in text
+    return ends and not text[0].islower()
 
 
 def clarity(text: str) -> float:
@@ -73,6 +77,7 @@ def clarity(text: str) -> float:
         0.55 * leans_back(text)
         + 0.12 * (without_opener(text) != text.strip())
         + 0.12 * min(3, len(_PRONOUN.findall(text)))
+        + 0.25 * min(2, len(_DEMONSTRATIVE.findall(text)))
         + 0.4 * min(2, len(_POINTS.findall(text)))
         + 0.35 * min(2, len(_STUMBLES.findall(text)))
         + 0.4 * (not is_whole(text))

@@ -10,7 +10,7 @@ from coldopen.writing.filler import is_filler
 from coldopen.writing.keyphrases import key_phrases
 from coldopen.writing.narration import tidied
 from coldopen.writing.salience import key_sentences
-from coldopen.writing.words import FUNCTION_WORDS, content, numbers, word_count, words
+from coldopen.writing.words import content, numbers, word_count, words
 
 # What cameras, encoders and editors put in names, and what follows it is no title either.
 _TECHNICAL = re.compile(
@@ -25,6 +25,7 @@ footage untitled sequence timeline project output out input in source src test s
 my screen recording screencast capture zoom meeting whatsapp obs at am pm audio track sound
 subtitles subs captions transcript videoplayback download file media title part take reel rec
 """
+_SMALL = {"a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to"}
 
 
 def title_of(analysis: Analysis) -> str:
@@ -63,7 +64,7 @@ def _reads_as_title(name: str) -> bool:
 
 def _capitalised(text: str) -> str:
     return " ".join(
-        word if index and len(word) < 4 and word in FUNCTION_WORDS else word[0].upper() + word[1:]
+        word if index and word in _SMALL else word[0].upper() + word[1:]
         for index, word in enumerate(text.split())
     )
 

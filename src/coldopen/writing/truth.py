@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from coldopen.backends.protocols import Judge
 from coldopen.writing.words import FUNCTION_WORDS, content, names, numbers, plain, stem, words
 
-SUPPORT = 0.8  # the judge's probability from which a statement counts as following
+SUPPORT = 0.9  # the judge's probability from which a statement counts as following
 
 # Words with which a question can look ahead without claiming anything.
 _OPEN_WORDS = content("""

@@ -1,0 +1,78 @@
+"""Who and what a film keeps naming."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from coldopen.core.transcript import Sentence
+from coldopen.writing.words import FUNCTION_WORDS, content, names, plain, words
+
+_PART = r"[A-ZÀ-Þ][a-zß-ÿ]+(?:-[A-ZÀ-Þ][a-zß-ÿ]+)?"
+_RUN = re.compile(rf"\b{_PART}(?: {_PART})*\b")
+_HE_OR_SHE = re.compile(r"\b(?:he|she|him|his|her)\b", re.IGNORECASE)
+_LEADS = 3
+_OFTEN = 4  # mentions
+
+
+class Cast:
+    def __init__(self, sentences: Sequence[Sentence]) -> None:
+        self._sentences = sentences
+        self._mentions = Counter(plain(name) for s in sentences for name in names(s.text))
+        self._uses = Counter(stem for s in sentences for stem in content(s.text))
+        self._leads = {name for name, n in self._mentions.most_common(_LEADS) if n >= _OFTEN}
+        self._in_full: dict[str, Counter[str]] = defaultdict(Counter)
+        for sentence in sentences:
+            for run in _RUN.findall(sentence.text):
+                parts = [part for part in run.split() if part.lower() not in FUNCTION_WORDS]
+                if len(parts) == 2:
+                    for part in parts:
+                        self._in_full[part][" ".join(parts)] += 1
+
+    def features_a_lead(self, text: str) -> bool:
+        return any(plain(word) in self._leads for word in words(text))
+
+    def is_common(self, stem: str) -> bool:
+        return self._uses[stem] >= _OFTEN
+
+    def extras(self, text: str) -> int:
+        """How many names the text has that the film hardly returns to."""
+        return len({name for name in names(text) if self._mentions[plain(name)] < _OFTEN - 1})
+
+    def introduced(self, text: str, said: str) -> tuple[str, Sentence] | None:
+        """The text with a person's name in full, and a sentence that gives it.
+
+        None unless the text has half of a name that has not been `said` whole, and can mean only
+        one person.
+        """
+        for match in _RUN.finditer(text):
+            parts = [part for part in match[0].split() if part.lower() not in FUNCTION_WORDS]
+            forms = self._in_full.get(parts[0]) if len(parts) == 1 else None
+            if not forms:
+                continue
+            [(full, count)] = forms.most_common(1)
+            if (
+                count >= 0.75 * forms.total()
+                and full not in said + text
+                and self._is_person(*parts)
+            ):
+                witness = min(
+                    (s for s in self._sentences if full in s.text), key=_size, default=None
+                )
+                if witness:
+                    whole = match[0].replace(parts[0], full)
+                    return text[: match.start()] + whole + text[match.end() :], witness
+        return None
+
+    def _is_person(self, name: str) -> bool:
+        """People are followed by "he" or "she", and do not come after "the"."""
+        named = re.compile(rf"\b([Tt]he )?{re.escape(name)}\b")
+        found = [(i, m) for i, s in enumerate(self._sentences) if (m := named.search(s.text))]
+        personal = sum(
+            any(_HE_OR_SHE.search(s.text) for s in self._sentences[i : i + 2]) for i, _ in found
+        )
+        articles = sum(bool(match[1]) for _, match in found)
+        return personal >= max(2, 0.25 * len(found)) and articles <= 0.05 * len(found)
+
+
+def _size(sentence: Sentence) -> int:
+    return len(sentence.text)

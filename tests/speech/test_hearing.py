@@ -87,6 +87,18 @@ def test_silence_has_no_words(hear, models, caplog):
     assert "Nobody speaks" in caplog.text
 
 
+def test_a_doubtful_noise_by_itself_is_not_transcribed(hear, models):
+    models.detector.detect = lambda sound, detect=models.detector.detect: detect(sound) * 0.8
+    hearing = hear(np.concatenate([tone(1, rate=RATE), bursts(1)]))
+    assert len(hearing.speech) == 2
+    assert texts(hearing) == [STORY[0]]
+
+
+def test_a_few_unsure_words_are_no_speech(hear, models):
+    models.transcriber.transcribe = lambda windows, language: [[Word(1, 2, " Ha.", 0.3)]]
+    assert hear(bursts(1)).transcript == Transcript(None)
+
+
 def test_a_film_without_sound(hear, tmp_path, caplog):
     make_film(tmp_path / "mute.mp4")
     hearing = hear(name="mute.mp4")

@@ -126,6 +126,12 @@ def test_music_alone_gives_no_words(real, tmp_path):
 
 
 @pytest.mark.real
+def test_a_cartoon_of_grunts_and_laughs_gives_no_words(real, shared):
+    media = probe(shared / "footage" / "big-buck-bunny.mp4")
+    assert Hearing(media, real, Cache()).transcript == Transcript(None)
+
+
+@pytest.mark.real
 def test_a_window_is_heard_alike_in_any_batch(real, spoken):
     alone = [said(real.transcriber.transcribe([sound], "en")[0]) for sound in spoken]
     together = real.transcriber.transcribe(spoken[::-1], "en")[::-1]

@@ -172,10 +172,11 @@ class Hearing:
             if self._media:
                 log.warning("%s has no sound.", self._media.path.name)
             return Transcript(None)
-        windows = packed(track.speech, track.loudness, Span(0.0, track.media.duration))
+        windows = packed(track.clear_speech, track.loudness, Span(0.0, track.media.duration))
         if windows:
             language = self._language or voted_language(track, windows, transcriber, self._cache)
             if words := heard_words(track, windows, language, transcriber, self._cache):
+                log.info('The language of %s is "%s".', track.media.path.name, language)
                 return Transcript(language, tuple(sentences_of(words, language)))
         log.warning("Nobody speaks in %s.", track.media.path.name)
         return Transcript(None)

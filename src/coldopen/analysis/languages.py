@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from coldopen.core.errors import InputError
 
 _SAMPLES = 2000
+_ENGLISH = frozenset({"the", "and", "that", "you", "this", "with", "it", "what", "they", "were"})
 
 
 def language_code(name: str) -> str:
@@ -18,9 +19,12 @@ def language_code(name: str) -> str:
 
 def language_of_text(parts: Sequence[str]) -> str | None:
     """The language of words or sentences, judged from all through them."""
+    sample = " ".join(parts[:: len(parts) // _SAMPLES + 1]).lower()
+    words = sample.split()
+    if not words:
+        return None
+    if sum(word in _ENGLISH for word in words) > 0.08 * len(words):
+        return "en"  # without the half second that loading the classifier takes
     import py3langid
 
-    sample = " ".join(parts[:: len(parts) // _SAMPLES + 1]).lower()
-    if not sample.strip():
-        return None
     return next(code for code, _ in py3langid.rank(sample) if len(code) == 2)

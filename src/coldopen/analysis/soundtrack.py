@@ -1,6 +1,7 @@
 """One sound track of a film: where it has speech, and how loud it is."""
 
 import math
+from bisect import bisect
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -21,6 +22,7 @@ STEP = SPEECH_STEP / SPEECH_RATE
 
 _KEPT = 3  # chunks in memory: a short film is decoded once, and a long one needs no more room
 _SURE, _STILL = 0.5, 0.3  # speech must reach the first probability, and lasts while over the second
+_CLEAR, _ALONE, _BRIEF = 0.93, 0.8, 2.0  # a probability, and seconds
 _SHORTEST_PAUSE = 0.09
 _SHORTEST_SPEECH = 0.12
 _USUAL_LEVEL = -20.0  # dBFS of the loud parts of an ordinary recording
@@ -43,6 +45,19 @@ class Soundtrack:
     @cached_property
     def speech(self) -> list[Span]:
         return speech_spans(self._measures["chances"], self.media.duration)
+
+    @cached_property
+    def clear_speech(self) -> list[Span]:
+        """Without the brief, doubtful sounds that stand alone. Whisper makes words of those."""
+        chances = self._measures["chances"]
+        clear = [
+            group
+            for group in merged(self.speech, _ALONE)
+            if group.length >= _BRIEF
+            or chances[round(group.start / STEP) : round(group.end / STEP)].max() >= _CLEAR
+        ]
+        edges = [time for group in clear for time in (group.start, group.end)]
+        return [span for span in self.speech if bisect(edges, span.middle) % 2]
 
     def read(self, span: Span) -> Floats:
         """The samples of a span, for a reader that goes through the film in order."""

@@ -7,8 +7,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import astuple, replace
 from itertools import pairwise
 
-import numpy as np
-
 from coldopen.analysis.sentences import OPENERS, is_unfinished
 from coldopen.analysis.snapping import snapped
 from coldopen.analysis.soundtrack import Soundtrack
@@ -26,6 +24,7 @@ BATCH = 12  # windows heard in one call, and so the most that an interruption lo
 _VOTERS = 5
 _MISSED = 2.0  # seconds of speech without a word
 _BELIEVABLE = 0.5  # mean confidence
+_FEW = 30  # words in a whole film, which may be a laugh or a cry
 _SENTENCE_PAUSE = 0.6
 _PLAIN_STOP = re.compile(r"\s*[^\W\d][\w'’-]{3,}\.")  # too long for an abbreviation
 
@@ -79,11 +78,17 @@ def heard_words(
             work.advance()
         # Whisper may stop early, skip a passage or fall into a loop. Heard alone, it seldom does.
         for found in hear(_missed(words, track), in_order=False):
-            if found and np.mean([word.confidence for word in found]) > _BELIEVABLE:
+            if _believable(found):
                 words += found
     track.release()
+    if len(words) < _FEW and not _believable(words):
+        return []
     words.sort(key=lambda word: word.end)
-    return _mended(snapped(words, track.speech, track.loudness))
+    return _mended(snapped(words, track.clear_speech, track.loudness))
+
+
+def _believable(words: Sequence[Word]) -> bool:
+    return sum(word.confidence for word in words) > _BELIEVABLE * len(words)
 
 
 def _voters(windows: Sequence[Window]) -> list[Window]:
@@ -93,11 +98,11 @@ def _voters(windows: Sequence[Window]) -> list[Window]:
 
 def _missed(words: Sequence[Word], track: Soundtrack) -> list[Window]:
     """A window for each long stretch of speech that has no words."""
-    ends = [span.end for span in track.speech]
+    ends = [span.end for span in track.clear_speech]
     said = merged(Span(word.start, word.end) for word in words)
     windows = []
     for gap in Span(0.0, track.media.duration).without(said):
-        near = track.speech[bisect_right(ends, gap.start) : bisect_right(ends, gap.end) + 1]
+        near = track.clear_speech[bisect_right(ends, gap.start) : bisect_right(ends, gap.end) + 1]
         parts = [Span(max(s.start, gap.start), min(s.end, gap.end)) for s in near]
         parts = [part for part in parts if part.length > 0.3]
         if sum(part.length for part in parts) >= _MISSED:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import astuple, replace
 from difflib import SequenceMatcher
 
+import numpy as np
+
 from coldopen.analysis.sentences import ends_sentence, sentence_from
 from coldopen.analysis.snapping import snapped
 from coldopen.analysis.soundtrack import Soundtrack
@@ -16,7 +18,8 @@ from coldopen.core.transcript import Sentence, Word
 from coldopen.store.cache import Cache
 
 _GAP = 0.5  # seconds of silence between sentences that share a window
-_LOOSE, _TIGHT = 0.8, 0.12  # seconds heard around a subtitle's times, and around a transcriber's
+_LOOSE, _TIGHT = 2.0, 0.15  # seconds heard around a subtitle's times, and around a transcriber's
+_STRANGERS = 24  # the most words of other sentences at each end of what is heard
 _SAME = 0.6  # the likeness below which two hearings are not of one sentence
 
 
@@ -30,14 +33,7 @@ def verified(
     from_subtitles: bool,
 ) -> list[Sentence]:
     """Subtitles and corrected sentences keep their words, and take only the times."""
-    margin = _LOOSE if from_subtitles else _TIGHT
-    spans = [
-        Span(
-            round(max(0.0, s.start - margin), 3),
-            round(min(track.media.duration, s.end + margin), 3),
-        )
-        for s in sentences
-    ]
+    spans = [_heard_around(sentence, track, from_subtitles) for sentence in sentences]
 
     def key(span: Span) -> tuple[object, ...]:
         return "heard again", *track.key, transcriber.name, language, span.start, span.end
@@ -76,6 +72,17 @@ def verified(
     ]
 
 
+def _heard_around(sentence: Sentence, track: Soundtrack, from_subtitles: bool) -> Span:
+    """A subtitle's times are rough. A transcriber's are widened only into a pause."""
+    start, end = astuple(sentence.span.padded(_LOOSE if from_subtitles else _TIGHT))
+    if not from_subtitles:
+        if any(part.overlap(Span(start, sentence.start)) > 0.02 for part in track.speech):
+            start = sentence.start
+        if any(part.overlap(Span(sentence.end, end)) > 0.02 for part in track.speech):
+            end = sentence.end
+    return Span(round(max(0.0, start), 3), round(min(track.media.duration, end), 3))
+
+
 def _filled(spans: Sequence[Span]) -> list[Window]:
     """First fit, longest first; then each window in the film's order."""
     groups: list[list[Span]] = []
@@ -91,21 +98,17 @@ def _revised(sentence: Sentence, heard: list[Word], keep_words: bool, keep_times
     if not heard or not sentence.words:
         return sentence
     old = [word.text for word in sentence.words]
-    if keep_times:
-        heard = [word for word in heard if sentence.start < word.end and word.start < sentence.end]
-    else:
+    if not keep_times:
         heard = _best_run(old, heard)
     said = SequenceMatcher(None, bare(sentence.text), "".join(bare(w.text) for w in heard), False)
     if not heard or said.ratio() < _SAME:
         return sentence
     words = retimed(old, heard) if keep_words else _as_sentence(heard, old)
     if keep_times:  # the first hearing knew the words on either side, so its edges are better
-        words = [
-            replace(w, start=max(w.start, sentence.start), end=min(w.end, sentence.end))
-            for w in words
-        ]
-        words[0] = replace(words[0], start=sentence.start)
-        words[-1] = replace(words[-1], end=sentence.end)
+        times = np.clip([(word.start, word.end) for word in words], sentence.start, sentence.end)
+        times[0, 0], times[-1, 1] = sentence.start, sentence.end
+        pairs = zip(words, times.tolist(), strict=True)
+        words = [replace(word, start=start, end=end) for word, (start, end) in pairs]
     return sentence_from(words, corrected=sentence.corrected)
 
 
@@ -119,8 +122,8 @@ def _best_run(texts: list[str], heard: list[Word]) -> list[Word]:
         matcher.set_seq1("".join(said[first:last]))
         return matcher.ratio()
 
-    first = max(range(min(12, len(heard))), key=lambda first: likeness(first, len(heard)))
-    lasts = range(len(heard), max(first, len(heard) - 12), -1)
+    first = max(range(min(_STRANGERS, len(heard))), key=lambda first: likeness(first, len(heard)))
+    lasts = range(len(heard), max(first, len(heard) - _STRANGERS), -1)
     return heard[first : max(lasts, key=lambda last: likeness(first, last))]
 
 

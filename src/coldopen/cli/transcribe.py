@@ -18,6 +18,5 @@ def transcribe(film: Film, options: FilmOptions, output: Output = None) -> None:
       coldopen transcribe film.mp4
       coldopen transcribe interview.wav --language es --glossary names.txt -o out
     """
-    project = options.open(film, folder=output)
-    for path in project.analysis.hearing.save(project.folder):
+    for path in options.open(film, folder=output).write_transcript():
         print(path)

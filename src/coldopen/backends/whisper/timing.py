@@ -48,7 +48,7 @@ def timed_words(decoded: Decoded, seconds: float, text: Callable[[list[int]], st
                 round(float(np.mean(decoded.chances[first:last])), 3),
             )
         )
-    return [word for word in words if word.text.strip()]
+    return [word for word in words if _SPOKEN.search(word.text) or "&" in word.text]
 
 
 def _whole_letters(

@@ -69,7 +69,8 @@ class Whisper:
         return words
 
     def _words(self, decoded: Decoded, window: Floats) -> list[Word]:
-        if decoded.no_speech > 0.6 and np.log(decoded.chances).mean() < -1:
+        # The first limit is that of Whisper's authors; below the second there is only gibberish.
+        if np.log(decoded.chances).mean() < (-1 if decoded.no_speech > 0.6 else -2):
             return []
         return timed_words(decoded, len(window) / SPEECH_RATE, self._tokenizer.decode)
 

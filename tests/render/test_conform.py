@@ -49,6 +49,13 @@ def test_a_longer_line_grows_in_its_room_and_then_takes_alternatives(film, model
     assert shown(timeline) == [(0, 5), (30, 32.16), (20, 25)]
 
 
+def test_what_a_user_trimmed_off_a_clip_does_not_come_back(film, models, caplog):
+    trimmed = line(9, clip(1, 3, (0, 5)), alternatives=[clip(30, 33, (30, 35))])
+    timeline = conform(plan_of(film, trimmed | {"cut_for": trimmed["text"]}), models)
+    assert shown(timeline) == [(1, 3), (30, 31.92)]
+    assert "beat 1 are too short" in caplog.text
+
+
 def test_without_room_a_clip_stays_in_its_shot_and_other_shots_follow(film, models):
     timeline = conform(plan_of(film, line(20, clip(6, 8)), line(2, clip(10, 15))), models)
     assert shown(timeline) == [(5, 10), (15, 17.88), (10, 15)]
@@ -167,7 +174,7 @@ def test_a_voice_over_is_not_spoken_and_its_clips_fit_it(film, models, tmp_path)
         (line(2, clip(0, 1, source=1)), r'beat 2, clip 1, "source" has no picture'),
         (quote("Hi", sound=clip(39, 42)), r'beat 2, "sound", "end" is 42'),
         (quote("Hi"), r'beat 2, "clips" is empty'),
-        (line(20_000), "limit of 30 minutes"),
+        (line(20_000), "limit of 15 minutes"),
     ],
 )
 def test_mistakes_name_the_beat_and_the_field(film, models, tmp_path, beat, message):

@@ -15,7 +15,7 @@ from coldopen.core.chapters import Chapter
 from coldopen.core.errors import InputError, OutputError
 from coldopen.core.transcript import Sentence, Transcript
 from coldopen.media import encode
-from coldopen.render import video
+from coldopen.render import job
 from coldopen.render.loudness import loudness
 from coldopen.render.prepend import prepend
 from coldopen.render.video import render
@@ -39,7 +39,7 @@ def encoded(monkeypatch):
         encode.encode(frames, path, encoder, *rest)
         calls.append(encoder)
 
-    monkeypatch.setattr(video, "encode", counting)
+    monkeypatch.setattr(job, "encode", counting)
     return calls
 
 
@@ -165,7 +165,7 @@ def test_an_interrupted_render_keeps_the_old_file_and_goes_on(film, models, tmp_
     path = tmp_path / "teaser.mp4"
     path.write_bytes(b"old")
     timeline = conform(plan_of(film, line("", clip(1, 3), clip(6, 8), clip(11, 13))), models)
-    counting = video.encode
+    counting = job.encode
 
     def interrupted(*arguments):
         if len(encoded) == 2:
@@ -173,7 +173,7 @@ def test_an_interrupted_render_keeps_the_old_file_and_goes_on(film, models, tmp_
         counting(*arguments)
 
     with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(video, "encode", interrupted)
+        patch.setattr(job, "encode", interrupted)
         render(timeline, path, threads=1)
     assert list(tmp_path.iterdir()) == [path] and path.read_bytes() == b"old"
     assert len(images(render(timeline, path))) == 150 and len(encoded) == 3
@@ -200,7 +200,7 @@ def test_hardware_is_used_if_a_trial_works_and_x264_if_it_fails_later(
     def failing(frames, path, encoder, *rest):
         encode.encode(frames, path, absent if encoder == chip else encoder, *rest)
 
-    monkeypatch.setattr(video, "encode", failing)
+    monkeypatch.setattr(job, "encode", failing)
     assert len(images(rendered(film, line("", clip(11, 12))))) == 25
     assert "x264 takes over" in caplog.text
 
@@ -243,3 +243,12 @@ def test_the_command_renders_a_bare_plan_with_other_settings(film, tmp_path):
     assert (tmp_path / "plan.json").read_text() == text
     refused = run("--aspect", "4:3")
     assert refused.exit_code == 1 and "--aspect should be 'source', '16:9'" in refused.stderr
+
+
+@pytest.mark.parametrize("rate", ["24000/1001", 25, 50, 60])
+def test_no_frame_from_outside_a_clip_is_shown_at_any_rate(reel, rendered, rate):
+    spans = [(100 * n + 1, 100 * n + 4 + n) for n in range(1, 9)]
+    clips = [clip(round(a * 1.001 / 30, 3), round(b * 1.001 / 30, 3)) for a, b in spans]
+    numbers = [number_of(image) for image in images(rendered(reel, line("", *clips), rate=rate))]
+    assert all(any(a <= number < b for a, b in spans) for number in numbers[:-3])
+    assert {a for a, _ in spans} <= set(numbers)

@@ -21,11 +21,10 @@ class Encoder:
     format: str = "yuv420p"
 
 
-X264 = Encoder(
-    "libx264",
-    # "stitchable" gives every piece the same headers, whatever it shows.
-    {"preset": "veryfast", "crf": "20", "profile": "high", "x264-params": "stitchable=1"},
-)
+# The quickest preset, with the few tools put back that cost little and save most. "stitchable"
+# gives every piece the same headers. No encoder here uses B-frames, so frames are stored in order.
+_X264_TOOLS = "deblock=0,0:8x8dct=1:subme=1:partitions=i8x8,i4x4:stitchable=1"
+X264 = Encoder("libx264", {"preset": "ultrafast", "crf": "22", "x264-params": _X264_TOOLS})
 PRORES = Encoder("prores_aw", {"profile": "3", "vendor": "apl0"}, "yuv422p10le")  # 422 HQ
 HARDWARE = (
     Encoder("h264_videotoolbox", {"bf": "0", "flags": "+qscale", "global_quality": str(65 * 118)}),

@@ -13,7 +13,6 @@ from coldopen.core.chapters import Chapter
 from coldopen.core.errors import OutputError
 from coldopen.core.pictures import Floats
 
-REORDER = 2  # frames by which x264 stores a picture ahead of its showing
 _AAC = {"aac_coder": "fast", "aac_pns": "0", "aac_is": "0", "aac_tns": "0"}
 
 
@@ -106,15 +105,13 @@ def _picture_packets(pieces: Sequence[Path], rate: Fraction) -> Iterator[av.Pack
     count, headers = 0, set()
     for piece in pieces:
         with av.open(f"file:{piece}") as container:
-            stream, at = container.streams.video[0], count
-            delay = REORDER if stream.codec_context.name == "h264" else 0
+            stream = container.streams.video[0]
             headers.add(stream.codec_context.extradata)
-            if len(headers) > 1:
+            if len(headers) > 1 or stream.codec_context.has_b_frames:
                 raise MismatchError("The encoder gave pieces that cannot be joined.")
             for packet in container.demux(stream):
                 if packet.size:
-                    shown = at + round((packet.pts or 0) * (packet.time_base or 0) * rate)
-                    packet.pts, packet.dts, packet.duration = shown, count - delay, 1
+                    packet.pts, packet.dts, packet.duration = count, count, 1
                     packet.time_base = 1 / rate
                     count += 1
                     yield packet

@@ -7,7 +7,7 @@ import numpy as np
 
 from coldopen.core.pictures import Floats
 from coldopen.core.plan import Excerpt
-from coldopen.render.loudness import RATE, gain, per_sample
+from coldopen.render.loudness import RATE, gain, per_sample, silence
 from coldopen.render.pad import pad
 from coldopen.store.cache import Cache
 from coldopen.timeline.model import Sound, Timeline
@@ -25,7 +25,7 @@ def bed_sound(
 ) -> Floats:
     """`count` samples at an even level. `read` gives an excerpt, levelled."""
     bed = timeline.plan.bed
-    sound = np.zeros((count, 2), np.float32)
+    sound = silence(count)
     at = overlap = 0
     parts: dict[int, Floats] = {}
     for index, excerpt in cycle(enumerate(bed.excerpts)):
@@ -47,7 +47,10 @@ def bed_sound(
         if at >= count:
             return sound
     if bed.generated:
-        return np.resize(cache.arrays(("pad", 1, bed.seed), lambda: pad(bed.seed)), (count, 2))
+        kept = cache.file(("pad", 1, bed.seed), ".npy", lambda path: np.save(path, pad(bed.seed)))
+        loop = np.load(kept, mmap_mode="r")
+        for start in range(0, count, len(loop)):
+            sound[start : start + len(loop)] = loop[: count - start]
     return sound
 
 
@@ -79,7 +82,7 @@ def _ease(share: np.ndarray) -> np.ndarray:
 
 def _without_silent_ends(sound: Floats) -> Floats:
     """Music files often start and end in silence, which would leave a hole in a loop."""
-    heard = np.abs(sound).reshape(-1) > gain(-55)
+    heard = np.abs(sound).max(axis=1, initial=0) > gain(-55)
     if not heard.any():
         return sound[:0]
-    return sound[heard.argmax() // 2 : len(sound) - heard[::-1].argmax() // 2]
+    return sound[heard.argmax() : len(sound) - heard[::-1].argmax()]

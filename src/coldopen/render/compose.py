@@ -34,7 +34,7 @@ def composed(
         frame = av.VideoFrame(*size, "yuv420p")
         planes = _planes(frame)
         if source and boxes:
-            _place(_planes(source), boxes[number], planes, moving=segment.crop.push > 0)
+            _place(_planes(source), boxes[number], planes, moving=boxes[0] != boxes[-1])
         else:
             picture = card.colours if card else _planes(source)  # type: ignore[arg-type]
             for plane, content in zip(planes, picture, strict=True):

@@ -14,7 +14,7 @@ ACCENT = (226, 178, 92)
 CARD = (24, 28, 36)
 SHADE = 0.55  # how much of the picture's light a title takes away
 
-_SUBTITLE = regex.compile(r"\s*\n\s*|: | [-–—|] ")
+_SUBTITLE = regex.compile(r"(?<=\S)(?:\s*\n\s*| ?: | [-–—|] )")
 
 
 def plain_card(size: Size) -> Image.Image:

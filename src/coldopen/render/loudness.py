@@ -16,6 +16,7 @@ _K_WEIGHTING = (
     ":a0=1:a1=-1.69065929318241:a2=0.73248077421585",
     "b0=1:b1=-2:b2=1:a0=1:a1=-1.99004745483398:a2=0.99007225036621",
 )
+_AT_ONCE = 5 * STEP  # small enough to stay in the processor's cache
 _BLOCK = 48  # samples for which the limiter finds one peak
 _REACH = 12  # samples on each side from which a value between two samples is worked out
 _RAMP = 6  # blocks on each side of a peak in which the limiter holds, and then again recovers
@@ -34,8 +35,12 @@ class Meter:
         self._powers: list[np.ndarray] = []
 
     def add(self, sound: Floats) -> "Meter":
-        if len(sound):
-            self._graph.push(audio_frame(sound + np.float32(1e-9)))  # zeros make filters crawl
+        """The slight offset keeps the filters from denormal numbers, which are slow."""
+        for start in range(0, len(sound), _AT_ONCE):
+            planes = np.add(sound[start : start + _AT_ONCE].T, np.float32(1e-9), order="C")
+            frame = av.AudioFrame.from_ndarray(planes, "fltp", "stereo")
+            frame.sample_rate = RATE
+            self._graph.push(frame)
             weighted = self._graph.pull().to_ndarray()
             energy = np.concatenate([self._rest, weighted[0] ** 2 + weighted[1] ** 2])
             whole = len(energy) // STEP * STEP
@@ -65,10 +70,9 @@ def loudness(sound: Floats) -> float:
     return Meter().add(sound).loudness
 
 
-def audio_frame(sound: Floats) -> av.AudioFrame:
-    frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(sound.T), "fltp", "stereo")
-    frame.sample_rate = RATE
-    return frame
+def silence(count: int) -> Floats:
+    """Samples x 2, stored a channel at a time, on which NumPy is several times quicker."""
+    return np.zeros((count, 2), np.float32, order="F")
 
 
 def gain(decibels: float) -> np.float32:

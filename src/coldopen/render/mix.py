@@ -15,7 +15,7 @@ from coldopen.core.spans import Span
 from coldopen.media.probe import MediaInfo
 from coldopen.media.sound import read_sound
 from coldopen.render.bed import bed_sound, ducking
-from coldopen.render.loudness import RATE, gain, limiter, loudness
+from coldopen.render.loudness import RATE, gain, limiter, loudness, silence
 from coldopen.store.cache import Cache
 from coldopen.timeline.model import Sound, Timeline
 
@@ -80,7 +80,7 @@ def _mastering(sound: Floats, target: float, ceiling: float = CEILING) -> Floats
 
 def _balanced(timeline: Timeline, cache: Cache) -> Stems:
     count, levels = samples_before(timeline.frames, timeline.rate), timeline.plan.levels
-    tracks = {name: np.zeros((count, 2), np.float32) for name in ("voice", "quotes")}
+    tracks = {name: silence(count) for name in ("voice", "quotes")}
     wordless = {m.beat for m in timeline.marks if m.kind == "title" or not m.text.strip()}
     audible = []
     sounds = _unbroken(timeline)
@@ -98,7 +98,7 @@ def _balanced(timeline: Timeline, cache: Cache) -> Stems:
     def read(excerpt: Excerpt) -> Floats:
         return _recording(timeline, excerpt.source, excerpt.start, round(excerpt.length * RATE), 2)
 
-    bed = np.zeros((count, 2), np.float32)
+    bed = silence(count)
     if levels.bed > MUTE and (timeline.plan.bed.excerpts or timeline.plan.bed.generated):
         bed = bed_sound(timeline, count, read, cache)
         bed *= ducking(timeline, audible, count) * (_levelling(bed) * gain(levels.bed))
@@ -151,7 +151,7 @@ def _levelling(sound: Floats) -> np.float32:
 
 
 def _stereo(sound: Floats) -> Floats:
-    return sound if sound.ndim == 2 else np.stack([sound, sound], axis=1)
+    return np.asfortranarray(sound) if sound.ndim == 2 else np.stack([sound, sound]).T
 
 
 def _resampled(speech: Speech) -> Floats:

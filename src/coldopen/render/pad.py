@@ -79,4 +79,4 @@ def _in_a_hall(loop: Floats, random: np.random.Generator) -> Floats:
     count = loop.shape[1]
     spectrum = np.fft.rfft(loop) * np.fft.rfft(echo.astype(np.float32), count)
     sound = np.fft.irfft(spectrum, count * RATE // _COARSE)
-    return np.ascontiguousarray(sound.T * (0.5 / np.abs(sound).max()), np.float32)
+    return (sound * (0.5 / np.abs(sound).max())).astype(np.float32).T

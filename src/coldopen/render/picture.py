@@ -1,6 +1,7 @@
 """The frames of one segment. They stay in YUV from the decoder to the encoder."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import repeat
 
 import av
@@ -21,9 +22,7 @@ def segment_frames(
         return composed(segment, repeat(None, segment.frames), [])
     source = info.picture.width, info.picture.height
     numbers = range(segment.skip, segment.skip + segment.frames)
-    # A little way into each frame, so that rounding in the file's timestamps picks no neighbour.
-    nudge = 0.25 / float(max(segment.rate, info.picture.rate))
-    times = (segment.start + float(number / segment.rate) + nudge for number in numbers)
+    times = (_time(segment, number, info.picture.rate) for number in numbers)
     boxes = [window(segment.crop, source, segment.size, n / segment.whole) for n in numbers]
     whole = all(map(_is_whole, boxes))
     size = segment.size if whole else _decoded_size(source, segment.size, boxes[-1])
@@ -33,6 +32,13 @@ def segment_frames(
     from coldopen.render.compose import composed  # OpenCV and the fonts take a while to load
 
     return composed(segment, frames, [] if whole else boxes)
+
+
+def _time(segment: Segment, number: int, own_rate: Fraction) -> float:
+    """A little way into a frame, and never past the cut's last: that may be another shot."""
+    last = max(0, round(segment.whole / segment.rate * own_rate) - 1) / own_rate
+    nudge = 0.3 / max(segment.rate, own_rate)
+    return segment.start + float(min(number / segment.rate, last)) + nudge
 
 
 def _is_whole(box: Box) -> bool:

@@ -18,7 +18,7 @@ from coldopen.render.loudness import RATE, Meter
 from coldopen.render.mix import mix, samples_before
 from coldopen.render.segments import Segment, segments, split
 from coldopen.render.subtitles import captions_text
-from coldopen.render.video import film_path, write_film
+from coldopen.render.video import Watch, film_path, write_film
 from coldopen.store.cache import Cache
 from coldopen.store.files import protect
 from coldopen.store.outputs import write_editable
@@ -50,7 +50,7 @@ def prepend(
 ) -> Prepended:
     """Write the teaser and then one of its sources, whose transcript and chapters are given.
 
-    The film keeps its size, unless the plan names one, and its level: the teaser is brought to it.
+    The teaser is brought to the film's shape, its level and, unless the plan names one, its size.
     """
     cache, plan, info = cache or Cache(), timeline.plan, timeline.media[source]
     path = film_path(Path(path), plan.delivery.codec)
@@ -58,7 +58,9 @@ def prepend(
     if not info.video:
         raise InputError(f"{info.path} has no picture for a teaser to go in front of.")
     short = plan.delivery.size or min(info.video.width, info.video.height)
-    size = frame_size(plan.delivery.model_copy(update={"size": short}), info.video)
+    size = frame_size(
+        plan.delivery.model_copy(update={"size": short, "aspect": "source"}), info.video
+    )
     timeline = replace(timeline, width=size[0], height=size[1])
     rate, offset = timeline.rate, timeline.seconds
     frames = max(1, round(info.duration * rate))
@@ -69,8 +71,9 @@ def prepend(
     moved = [Chapter(c.start + offset, c.end + offset, c.title) for c in chapters]
     listed = (Chapter(0.0, offset, TEASER_CHAPTER), *moved) if moved else ()
 
-    def write_sound(file: Path) -> None:
-        blocks = _sound(timeline, source, samples_before(timeline.frames + frames, rate), cache)
+    def write_sound(file: Path, watched: Watch) -> None:
+        count = samples_before(timeline.frames + frames, rate)
+        blocks = _sound(timeline, source, count, cache, watched)
         encode_sound(blocks, RATE, file, lossless=plan.delivery.codec == "prores")
 
     write_film(timeline, segments(timeline) + film, write_sound, path, cache, threads, listed)
@@ -79,17 +82,19 @@ def prepend(
     return Prepended(path, offset, listed)
 
 
-def _sound(timeline: Timeline, source: int, count: int, cache: Cache) -> Iterator[Floats]:
+def _sound(
+    timeline: Timeline, source: int, count: int, cache: Cache, watched: Watch
+) -> Iterator[Floats]:
     info, plan = timeline.media[source], timeline.plan
     track, meter = plan.sources[source].audio_track or 0, Meter()
-    for block in stream_sound(info, rate=RATE, channels=2, track=track):
+    for block in watched(stream_sound(info, rate=RATE, channels=2, track=track)):
         meter.add(block)
     level = min(meter.loudness, _LOUDEST) if meter.loudness > _QUIETEST else plan.delivery.loudness
     delivery = plan.delivery.model_copy(update={"loudness": level})
     teaser = mix(replace(timeline, plan=plan.model_copy(update={"delivery": delivery})), cache)
     yield teaser
     left = count - len(teaser)
-    for block in stream_sound(info, rate=RATE, channels=2, track=track):
+    for block in watched(stream_sound(info, rate=RATE, channels=2, track=track)):
         yield block[:left]
         left -= len(block[:left])
     yield np.zeros((left, 2), np.float32)

@@ -8,7 +8,7 @@ from coldopen.media.probe import MediaInfo
 from coldopen.store.plan_checks import Place, mistake
 
 OVERHANG = 0.1  # seconds past the end of a source that count as rounding
-LONGEST_MINUTES = 30
+LONGEST_MINUTES = 15
 
 
 def check(plan: Plan, media: Sequence[MediaInfo]) -> None:

@@ -1,5 +1,6 @@
 """From a plan, however it was edited, to a timeline in whole frames."""
 
+import logging
 import math
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,6 +24,9 @@ from coldopen.timeline.timing import recorded_words, spoken_words
 
 CARD_SECONDS = 3.0
 RATE_WITHOUT_PICTURE = Fraction(25)
+_TRIMMED = 0.3  # seconds by which a line overruns its clips; less may be only another voice
+
+log = logging.getLogger("coldopen")
 
 Laid = tuple[list[Placed], list[Sound], list[Word], int]  # all from the beat's start; its frames
 
@@ -103,6 +107,8 @@ class _Conformer:
             spoken = max(1, math.ceil(speech.seconds * self.footage.rate))
             stands = beat.cut_for in (None, beat.text) and total >= lead + spoken
             frames = total if stands else lead + spoken + self._frames(LEAD_OUT)
+            if beat.cut_for == beat.text and 0 < total < lead + spoken - self._frames(_TRIMMED):
+                self._keep_trims(beat, takes)
             sounds = [Sound(beat.id, "voice", lead, spoken, speech=speech)]
             delay = lead / self.footage.rate
             words = [
@@ -114,6 +120,13 @@ class _Conformer:
         if frames != total:
             takes = self.footage.fit(takes, frames, self._spares(beat), self._near(beat))
         return in_turn(takes), sounds, words, frames
+
+    def _keep_trims(self, beat: Beat, takes: list[Take]) -> None:
+        """Growing clips that were shortened by hand would bring back what was cut off."""
+        number = self.plan.beats.index(beat) + 1
+        log.warning("The clips of beat %d are too short for its line; a shot is added.", number)
+        for take in takes:
+            take.room = self.footage.span(take)
 
     def _quote(self, beat: Beat, takes: list[Take]) -> Laid:
         if beat.sound:

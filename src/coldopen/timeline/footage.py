@@ -40,10 +40,9 @@ class Footage:
 
     def take(self, clip: Clip) -> Take:
         """Both ends are rounded to the source's frames, so no frame outside the clip is shown."""
-        whole = self.extent(clip.source)
-        start = self.snap(clip.source, clip.start)
-        end = min(self.snap(clip.source, clip.end), whole.end)
-        frames = min(round((end - start) * self.rate), self._within(whole.end - start))
+        start, end = self.snap(clip.source, clip.start), self.snap(clip.source, clip.end)
+        left = self._within(self.media[clip.source].duration - start)
+        frames = min(round((end - start) * self.rate), left)
         stale = clip.room is None or not clip.room.span.overlap(clip.span)
         room = None if stale or not clip.room else clip.room.span
         return Take(clip.source, start, max(1, frames), clip.crop, room)
@@ -112,7 +111,7 @@ class Footage:
     def _free_around(self, take: Take, seconds: float) -> Span:
         """As far as a take can reach without crossing a cut or a second that is shown already."""
         span, whole = self.span(take), self.extent(take.source)
-        room = take.room
+        room = take.room if self.media[take.source].video else whole
         if room is None:
             reach = span.padded(min(seconds, SEARCH) + FLASH)
             found = self.shots(take.source, Span(max(0, reach.start), min(whole.end, reach.end)))
@@ -171,7 +170,7 @@ class Footage:
                 while parts := [p for p in shot.without(self._spans(near.source)) if p.length >= 1]:
                     count = len(self.shown)
                     frames = self._within(parts[0].length)
-                    yield Take(near.source, parts[0].start, frames, crop, shot)
+                    yield Take(near.source, parts[0].start, frames, crop)
                     if len(self.shown) == count:
                         break
 

@@ -28,8 +28,10 @@ def window(crop: Crop, source: Size, frame: Size, progress: float = 0.0) -> Box:
     """
     across, down = frame[0] / source[0], frame[1] / source[1]
     same_shape = abs(across / down - 1) < 0.01  # bars that thin would only look like a fault
-    scale = min(across, down) if crop.mode == "fit" and not same_shape else max(across, down)
-    scale *= crop.zoom * (1 + crop.push * progress)
+    if crop.mode == "fit" and not same_shape:  # and whole it stays: it is not pushed
+        scale = min(across, down) * crop.zoom
+    else:
+        scale = max(across, down) * crop.zoom * (1 + crop.push * progress)
     left, right = _around(crop.x, across / scale)
     top, bottom = _around(crop.y, down / scale)
     return Box(left, top, right, bottom)

@@ -18,6 +18,8 @@ from coldopen.core.spans import Span
 from coldopen.core.transcript import Sentence, Transcript
 from coldopen.lab.manifest import Item, Part
 from coldopen.media.frames import images_at
+from coldopen.media.probe import MediaInfo
+from coldopen.store.cache import Cache
 
 SMALL = (160, 90)  # pictures are compared at this size
 MIDDLE = 0.5  # where in each second its frame is taken
@@ -36,20 +38,31 @@ def read_picture(path: Path) -> Image:
 
 
 class Footage:
-    """Second 0 is the part's first whole second."""
+    """Second 0 is the part's first whole second. Without its video, it may still have words."""
 
     def __init__(self, part: Part, models: Models, name: str) -> None:
-        if part.path is None:
-            raise InputError(f"The video of {name} has not been downloaded.")
-        self.part = part
-        self.analysis = Analysis(part.path, models, subtitles=part.subtitles)
+        self.part, self.models, self.name, self.cache = part, models, name, Cache()
+        end = part.end or np.inf
+        if part.path or part.lines is None or not part.end:
+            end = min(end, self.media.picture.end)
         self.first = ceil(part.start)
-        if self.analysis.media is None:
-            raise InputError(f"{part.path} is not a film.")
-        self.media = self.analysis.media
-        self.seconds = int(min(part.end or np.inf, self.media.picture.end) + 0.01) - self.first
+        self.seconds = int(end + 0.01) - self.first
         if self.seconds < 1:
-            raise InputError(f"{name} holds less than a second of {part.path}.")
+            raise InputError(f"{name} is shorter than a second.")
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        if self.part.path is None:
+            raise InputError(f"The video of {self.name} has not been downloaded.")
+        return Analysis(
+            self.part.path, self.models, cache=self.cache, subtitles=self.part.subtitles
+        )
+
+    @property
+    def media(self) -> MediaInfo:
+        if self.analysis.media is None:
+            raise InputError(f"{self.part.path} is not a film.")
+        return self.analysis.media
 
     @cached_property
     def fingerprint(self) -> str:
@@ -84,9 +97,9 @@ class Footage:
         return " ".join(s.text for s in sentences if int(s.span.middle) in seconds)
 
     def embed(self, texts: Sequence[str]) -> Floats:
-        embedder = self.analysis.models.embedder
+        embedder = self.models.embedder
         key = ("lab texts", embedder.name, list(texts))
-        return self.analysis.cache.arrays(key, lambda: embedder.embed_texts(texts))
+        return self.cache.arrays(key, lambda: embedder.embed_texts(texts))
 
     @cached_property
     def words(self) -> Floats:
@@ -94,21 +107,23 @@ class Footage:
         sentences = self.transcript.sentences
         if not sentences:
             return np.zeros((self.seconds, 1), np.float32)
-        encoder = self.analysis.models.encoder(self.transcript.language)
+        encoder = self.models.encoder(self.transcript.language)
         texts = [s.text for s in sentences]
         key = ("lab sentences", encoder.name, texts)
-        vectors = self.analysis.cache.arrays(key, lambda: encoder.encode(texts))
+        vectors = self.cache.arrays(key, lambda: encoder.encode(texts))
         begun = np.searchsorted([s.start for s in sentences], np.arange(self.seconds) + MIDDLE)
         return vectors[np.maximum(begun - 1, 0)]
 
     def images(self, seconds: Sequence[int], height: int) -> list[Image]:
-        times = [self.first + second + MIDDLE for second in seconds]
-        return list(images_at(self.media, times, height))
+        return list(images_at(self.media, self._times(seconds), height))
 
     @cached_property
     def frames(self) -> NDArray[np.uint8]:
         """Every second's frame, small."""
-        return np.stack([small(image) for image in self.images(range(self.seconds), SMALL[1])])
+        return np.stack(list(images_at(self.media, self._times(range(self.seconds)), size=SMALL)))
+
+    def _times(self, seconds: Sequence[int]) -> list[float]:
+        return [self.first + second + MIDDLE for second in seconds]
 
 
 class Film:

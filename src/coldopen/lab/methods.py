@@ -25,7 +25,7 @@ def _named(module: object, names: str) -> dict[str, Stage]:
 STAGES: dict[str, dict[str, Stage]] = {
     "narration": _named(narration, "real script")
     | {name: partial(narration.written, name) for name in WRITERS},
-    "selection": _named(selection, "random nearest rank threshold learned picks truth")
+    "selection": _named(selection, "random nearest rank threshold learned editor picks truth")
     | {"clip-it": selection.rank},
     "segments": _named(
         segmenters, "histogram moments twin hsv pyscenedetect lgss segmenter chapters"

@@ -27,7 +27,7 @@ UNSEEN = "unseen"  # is run on the films of categories that the weights were not
 
 # A selection without a narration stage takes the run's --narration.
 PRESETS: dict[str, tuple[str, ...]] = {
-    "teasergen": (*_MAIN, "real+truth"),
+    "teasergen": (*_MAIN, "editor", "real+truth"),
     "real-narration": tuple(f"{n}+{m}" for m in (_PT, "learned") for n in ("real", "paper")),
     "writers": ("summaries", "t5", "paper"),
     "query": tuple(

@@ -36,8 +36,7 @@ class Cell:
     high: float
     units: int
 
-    def __str__(self) -> str:
-        digits = 3 if max(abs(self.low), abs(self.high)) < 2 else 1
+    def text(self, digits: int) -> str:
         mean, low, high = (f"{value:.{digits}f}" for value in (self.mean, self.low, self.high))
         return f"{mean} [{low}, {high}]" if self.units > 1 else mean
 
@@ -73,11 +72,14 @@ def markdown(cells: Sequence[Cell]) -> str:
     blocks = []
     for title, metrics in _tables(cells).items():
         rows = [["Method", "n", *metrics]]
+        largest = [max(abs(cell.mean) for cell in column.values()) for column in metrics.values()]
+        digits = [3 if value <= 1 else 2 for value in largest]
         for method in _methods(metrics):
             own = [column.get(method) for column in metrics.values()]
             name = re.sub(r"([\\|<\[*`])", r"\\\1", " ".join(method.split()))
             units = max(cell.units for cell in own if cell)
-            rows.append([name, str(units), *(str(cell or "-") for cell in own)])
+            texts = (cell.text(d) if cell else "-" for cell, d in zip(own, digits, strict=True))
+            rows.append([name, str(units), *texts])
         widths = [max(3, *map(len, column)) for column in zip(*rows, strict=True)]
         rows.insert(1, ["-" * width for width in widths])
         lines = ("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in rows)

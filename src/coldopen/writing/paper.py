@@ -54,7 +54,7 @@ def write(name: str, transcript: Transcript, models: Models, title: str) -> list
             lines = _story(lines, title, models.writer, language)
     if not lines:
         raise ModelError(f"The model wrote nothing for the {name} narration.")
-    return _with_evidence(lines, transcript, models)
+    return with_evidence(lines, transcript, models)
 
 
 def _story(summaries: list[str], title: str, writer: Writer, language: str | None) -> list[str]:
@@ -76,7 +76,8 @@ def _whole(reply: str, language: str | None) -> list[str]:
     return [line for line in lines if ends_sentence(line)] or lines[:1]
 
 
-def _with_evidence(lines: list[str], transcript: Transcript, models: Models) -> list[Beat]:
+def with_evidence(lines: list[str], transcript: Transcript, models: Models) -> list[Beat]:
+    """Each line, with the sentences nearest to it in meaning."""
     encoder = models.encoder(transcript.language)
     likeness = encoder.encode(lines) @ encoder.encode([s.text for s in transcript.sentences]).T
     nearest = np.sort(np.argsort(-likeness, axis=1)[:, :EVIDENCE], axis=1)

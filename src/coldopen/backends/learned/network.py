@@ -1,6 +1,7 @@
 """What the trained networks share: their file, and their layers."""
 
 import math
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -52,8 +53,8 @@ class Network(nn.Module):
 
 
 def space(embedder: str) -> str:
-    """A model's name without its runtime's settings, which leave its vectors comparable."""
-    return embedder.split()[0]
+    """A model's name without its conversion and its folder's stamp; neither changes the space."""
+    return re.sub(r"(-[0-9a-f]{8})?--(?!.*--).*", "", embedder).replace("--", "/")
 
 
 def sinusoids(places: Tensor, width: int) -> Tensor:

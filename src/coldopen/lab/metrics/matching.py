@@ -21,8 +21,8 @@ def match_frames(teaser: Footage, body: Footage) -> list[int | None]:
         return int(near[distances.argmin()]) if found else None
 
     parts = [(footage.fingerprint, footage.seconds) for footage in (teaser, body)]
-    return body.analysis.cache.json(
-        ("lab matches", parts, body.analysis.models.embedder.name, FARTHEST),
+    return body.cache.json(
+        ("lab matches", parts, body.models.embedder.name, FARTHEST),
         lambda: list(map(match, teaser.frames, teaser.vectors @ body.vectors.T)),
     )
 

@@ -48,7 +48,7 @@ def written(name: str, job: Job) -> Narration:
     if not transcript.sentences:
         return Narration([], [])
     writer = paper.T5 if name == "t5" else models.writer.name
-    lines = job.body.analysis.cache.json(
+    lines = job.body.cache.json(
         ("lab narration", name, writer, title, [s.text for s in transcript.sentences]),
         lambda: [beat.text for beat in paper.write(name, transcript, models, title)],
     )

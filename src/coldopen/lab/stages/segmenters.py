@@ -43,7 +43,7 @@ def histogram(job: Job, *, threshold: FiniteFloat = 0.5) -> Boundaries:
 
 def moments(job: Job, *, threshold: FiniteFloat = 0.3) -> Boundaries:
     """Moment invariants: where the Hu moments of the picture jump."""
-    pairs = pairwise(greys(job))
+    pairs = pairwise(grey / np.float32(255) for grey in greys(job))
     jumps = [cv2.matchShapes(*pair, cv2.CONTOURS_MATCH_I2, 0) for pair in pairs]
     return _over([min(jump, 1e6) for jump in jumps], threshold)  # a black frame has no moments
 

@@ -8,13 +8,19 @@ from pydantic import FiniteFloat, NonNegativeInt, PositiveInt
 
 from coldopen.core.errors import InputError
 from coldopen.core.pictures import Floats
+from coldopen.core.plan import Beat
+from coldopen.core.spans import Span
+from coldopen.lab.footage import MIDDLE
 from coldopen.lab.metrics.matching import shown_under
 from coldopen.lab.outputs import read_curves, read_output
 from coldopen.lab.stages.job import Job
 from coldopen.lab.stages.narration import Narration, real, real_sentences
+from coldopen.teaser.brief import Brief
+from coldopen.teaser.cutting import cut
 from coldopen.teaser.paper import decoding
 from coldopen.teaser.paper import threshold as thresholding
 from coldopen.teaser.paper.methods import Query
+from coldopen.writing.paper import with_evidence
 
 Chosen = list[list[int]]
 
@@ -112,6 +118,29 @@ def learned(
     else:
         chosen = decoding.greedy(job.memo[key], frames, usable)
     return [decoding.smooth(seconds, usable) for seconds in chosen] if smooth else chosen
+
+
+def editor(job: Job, narration: Narration) -> Chosen:
+    """Coldopen's default method, seen at one frame a second."""
+    body, lines = job.body, narration.lines
+    beats = [Beat(kind="narration", text=line) for line in lines]
+    if body.transcript.sentences:
+        beats = with_evidence(lines, body.transcript, job.film.models)
+    for evidence in (each for beat in beats for each in beat.evidence):
+        evidence.start, evidence.end = (
+            max(0, evidence.start + body.first),
+            evidence.end + body.first,
+        )
+    outside = Span(0, body.analysis.duration).without([Span(body.first, body.first + body.seconds)])
+    cut(list(zip(beats, narration.counts, strict=True)), [body.analysis], Brief(), [outside], "")
+    chosen = []
+    for beat, count in zip(beats, narration.counts, strict=True):
+        ends = np.cumsum([clip.length for clip in beat.clips])
+        moments = np.arange(count) + MIDDLE
+        showing = np.searchsorted(ends[:-1], moments)
+        times = np.array([clip.end for clip in beat.clips])[showing] - (ends[showing] - moments)
+        chosen.append((times - body.first).astype(int).clip(0, body.seconds - 1).tolist())
+    return chosen
 
 
 def picks(job: Job, narration: Narration, *, file: Path) -> Chosen:

@@ -34,7 +34,7 @@ def _generated(job: Job, seconds: range, model: str, settings: dict[str, Any]) -
 
     text = job.body.said(seconds)
     key = ("lab summary", hub.Recipe(model, "checkpoint").name, settings, text)
-    return job.body.analysis.cache.json(key, generate) if text else ""
+    return job.body.cache.json(key, generate) if text else ""
 
 
 def preset(name: str, job: Job, seconds: range, *, model: str | None = None) -> str:

@@ -94,7 +94,7 @@ def _end_to_end(
         count = int(analysis.media.video.end + 0.01)
         free = np.arange(count + 1) < count
         for span in exclude[source] if exclude else ():
-            free[max(0, int(span.start)) : ceil(span.end)] = False
+            free[max(0, int(span.start)) : ceil(min(span.end, count))] = False
         rows += [vectors[:count], vectors[-1:]]
         usable.append(free)
         places += [(source, float(second)) for second in range(count + 1)]

@@ -256,3 +256,13 @@ def test_the_commands_print_and_write_nothing_unasked(run, film):
 def test_the_thumbnail_command(run, film, tmp_path):
     printed = run("thumbnail", film, "--text", "Storm", "--title", "Skerry", "-o", tmp_path)
     assert Image.open(printed.strip()).size == (1280, 720)
+
+
+def test_each_of_several_films_gets_its_chapters(film, tmp_path, models):
+    other = make_film(tmp_path / "other.mp4", [(12, "cyan"), (12, "orange"), (12, "blue")], rate=5)
+    subtitles = [film.with_name("said.srt"), None]
+    coldopen.open(
+        film, other, folder=tmp_path, subtitles=subtitles, models=models
+    ).write_companions()
+    assert (tmp_path / "film-2/chapters.txt").read_text().count("\n") == 3
+    assert 'src="film-2/keyframes/03.jpg"' in (tmp_path / "index.html").read_text()

@@ -85,11 +85,28 @@ class Companions:
         """Write index.html, which shows whatever the folder now holds."""
         from coldopen.summary.page import write_page
 
-        return write_page(self.analysis, self.folder, self.title)
+        return write_page(self._films(), self.title)
 
     def write_companions(self) -> list[Path]:
-        """Write everything above into the folder, keeping what the user has edited."""
+        """Write everything above into the folder, keeping what the user has edited.
+
+        Each further film gets its chapters and summary beside its transcript.
+        """
+        from coldopen.summary.digest import summarize
+        from coldopen.summary.documents import write_summary
+        from coldopen.summary.outline import outline
+        from coldopen.writing.title import title_of
+
         written = self.write_summary()
         if self.analysis.has_picture:
             written.append(self.thumbnail())
+        for analysis, folder in self._films()[1:]:
+            if analysis.has_picture or analysis.transcript.sentences:
+                summary = summarize(analysis, outline(analysis, folder), title_of(analysis))
+                written += write_summary(analysis, summary, folder)
         return [*written, self.write_page()]
+
+    def _films(self) -> "list[tuple[Analysis, Path]]":
+        from coldopen.project.project import transcript_folder
+
+        return [(each, transcript_folder(self.folder, n)) for n, each in enumerate(self.analyses)]

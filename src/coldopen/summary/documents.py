@@ -35,7 +35,7 @@ def _literal(text: str) -> str:
 
 
 def as_markdown(summary: Summary, film: str = "", folder: Path | None = None) -> str:
-    """`film` is the address to which the times link; `folder` holds the keyframes, if not this one."""
+    """`film` is the address that times link to; `folder` holds the keyframes, if not this one."""
     blocks = [f"# {_literal(summary.title or 'Summary')}"]
     blocks.append(_literal(summary.summary) or "There is no speech to summarize.")
     for chapter in summary.chapters:

@@ -32,7 +32,7 @@ def _readable(tags: dict[str, str]) -> dict[str, str]:
 
 
 def embed_chapters(media: MediaInfo | None, chapters: Sequence[Chapter], path: Path) -> Path:
-    """Copy the picture, sound and subtitles to `path`, with these chapters in place of any there."""
+    """Copy the picture, sound and subtitles to `path`, with only these chapters."""
     media = check(media, path)
     try:
         with atomic(path) as temporary:

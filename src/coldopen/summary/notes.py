@@ -45,7 +45,7 @@ class Notes:
 def _ranked(
     said: Sequence[Sentence], vectors: Floats, phrases: Sequence[str], language: str | None
 ) -> tuple[Sentence, ...]:
-    """Sentences that are central, name the key phrases or announce the subject; unlike each other."""
+    """Unlike sentences that are central, name the key phrases or announce the subject."""
     if not said:
         return ()
     lengths = np.array([word_count(sentence.text) for sentence in said])

@@ -56,7 +56,9 @@ def _on_cuts(analysis: Analysis, starts: list[float]) -> list[float]:
     return edges[:-1]
 
 
-def outline(analysis: Analysis, folder: Path, count: int | None, titles: bool) -> list[Chapter]:
+def outline(
+    analysis: Analysis, folder: Path, count: int | None = None, titles: bool = True
+) -> list[Chapter]:
     own = edited_list(folder) if count is None else None
     chapters = read_chapters(folder, analysis.duration) if own else None
     if chapters:

@@ -9,6 +9,7 @@ from jinja2 import Environment, StrictUndefined
 from pydantic import ValidationError
 
 from coldopen.analysis.film import Analysis
+from coldopen.core.chapters import Chapter
 from coldopen.core.errors import InputError
 from coldopen.core.spans import clock
 from coldopen.store.files import read_text, write_text
@@ -21,7 +22,7 @@ from coldopen.summary.thumbnail import NAMES
 _DOWNLOADS = ("teaser.*", "plan.json", "timeline.*", "chapters.*", "summary.*", "transcript.*")
 
 
-def _summary(folder: Path, duration: float) -> Summary:
+def _summary(folder: Path, chapters: Sequence[Chapter]) -> Summary:
     """The saved summary, under the chapters as they now stand."""
     path = folder / "summary.json"
     try:
@@ -32,7 +33,7 @@ def _summary(folder: Path, duration: float) -> Summary:
     known = {int(chapter.start): chapter for chapter in summary.chapters}
     summary.chapters = [
         known.get(int(c.start), ChapterSummary(**vars(c))).model_copy(update=vars(c))
-        for c in read_chapters(folder, duration) or []
+        for c in chapters
     ]
     return summary
 
@@ -41,7 +42,21 @@ def _first(folder: Path, names: Sequence[str]) -> Path | None:
     return next((folder / name for name in names if (folder / name).exists()), None)
 
 
-def write_page(analysis: Analysis, folder: Path, title: str) -> Path:
+def _film(analysis: Analysis, folder: Path) -> dict[str, object]:
+    chapters = read_chapters(folder, analysis.duration) or []
+    return {
+        "path": analysis.path if analysis.media else None,
+        "name": analysis.path.name,
+        "duration": analysis.duration,
+        "folder": folder,
+        "summary": _summary(folder, chapters),
+        "description": as_text(chapters),
+    }
+
+
+def write_page(films: Sequence[tuple[Analysis, Path]], title: str) -> Path:
+    """`films` are the sources, each with the folder of its chapters. The first has the page."""
+    analysis, folder = films[0]
     plan_path, captions = folder / "plan.json", folder / "teaser.srt"
     plan = parse_plan(read_text(plan_path)) if plan_path.exists() else None
     cues = read_text(captions).strip() if captions.exists() else ""
@@ -52,16 +67,13 @@ def write_page(analysis: Analysis, folder: Path, title: str) -> Path:
         else folder / s.path
         for s in (plan.sources if plan else [])
     ]
-    summary = _summary(folder, analysis.duration)
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     environment.filters |= {"clock": clock, "link": lambda path: link(folder / path, folder)}
     template = environment.from_string((files(__package__) / "page.html").read_text("utf-8"))
     page = template.render(
         title=title or analysis.path.stem,
         language=analysis.transcript.language or "",
-        film=analysis.path if analysis.media else None,
-        name=analysis.path.name,
-        duration=analysis.duration,
+        films=[_film(*film) for film in films],
         teaser=teaser,
         cues=[
             (cue.start / 1000, cue.end / 1000, cue.plaintext)
@@ -69,8 +81,6 @@ def write_page(analysis: Analysis, folder: Path, title: str) -> Path:
         ],
         beats=plan.beats if plan else [],
         sources=sources,
-        summary=summary,
-        description=as_text(read_chapters(folder, analysis.duration) or []),
         thumbnails=[name for name in NAMES if (folder / name).exists()],
         downloads=[p.name for glob in _DOWNLOADS for p in sorted(folder.glob(glob)) if p.is_file()],
     )

@@ -38,7 +38,7 @@ def shifted(values: Column, by: int) -> Column:
 
 
 def sides(rows: Column, lengths: Column, reach: float) -> tuple[Column, Column]:
-    """At the start of each row, the sums of the rows before it and from it on, fading with distance."""
+    """At each row, the sums of the rows before it and from it on, fading with distance."""
     fade = np.exp(-lengths / reach).astype(rows.dtype)
     centred = (rows.T * np.sqrt(fade)).T
     before, after = np.zeros_like(rows), centred.copy()

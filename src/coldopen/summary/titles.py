@@ -7,6 +7,7 @@ from coldopen.analysis.film import Analysis
 from coldopen.core.spans import Span
 from coldopen.summary.describe import describe, words_each
 from coldopen.summary.notes import Notes, take_notes
+from coldopen.summary.subjects import subjects
 from coldopen.writing.filler import is_filler
 from coldopen.writing.keyphrases import is_unspaced, terms
 from coldopen.writing.words import FUNCTION_WORDS, numbers, word_count
@@ -105,10 +106,13 @@ def _fits(title: str) -> bool:
 
 
 def write_titles(analysis: Analysis, spans: Sequence[Span]) -> list[str]:
-    """The writer's titles where they are sound, else key phrases, else numbers."""
+    """The writer's titles where they are sound, else key phrases or things seen, else numbers."""
     language = analysis.transcript.language
     notes = take_notes(analysis, spans)
     replies = describe(analysis, notes, words_each(analysis, len(spans)), sentence=False)
+    if analysis.has_picture and language in ("en", None) and not all(n.said for n in notes):
+        seen = subjects(analysis, spans)
+        notes = [n if n.said else Notes((), (), tuple(s)) for n, s in zip(notes, seen, strict=True)]
     titles: dict[tuple[str, ...], str] = {}
 
     def key(title: str) -> tuple[str, ...]:

@@ -249,6 +249,7 @@ def test_the_command_renders_a_bare_plan_with_other_settings(film, tmp_path):
 def test_no_frame_from_outside_a_clip_is_shown_at_any_rate(reel, rendered, rate):
     spans = [(100 * n + 1, 100 * n + 4 + n) for n in range(1, 9)]
     clips = [clip(round(a * 1.001 / 30, 3), round(b * 1.001 / 30, 3)) for a, b in spans]
-    numbers = [number_of(image) for image in images(rendered(reel, line("", *clips), rate=rate))]
-    assert all(any(a <= number < b for a, b in spans) for number in numbers[:-3])
+    path = rendered(reel, line("", *clips), line("", clip(0, 0.1)), rate=rate)  # that one fades
+    numbers = [number_of(image) for image in images(path)]
+    assert all(any(a <= n < b for a, b in [*spans, (0, 3)]) for n in numbers)
     assert {a for a, _ in spans} <= set(numbers)

@@ -56,7 +56,7 @@ def render(
     asked = dict(aspect=aspect, size=size, codec=codec, loudness=loudness, captions=captions)  # noqa: C408
     given = {name: value for name, value in asked.items() if value is not None}
     try:
-        teaser.plan.delivery = Delivery(**teaser.plan.delivery.model_dump() | given)
+        teaser.plan.delivery = Delivery.model_validate(teaser.plan.delivery.model_dump() | given)
     except ValidationError as error:
         problem = error.errors()[0]
         wanted = problem["msg"].removeprefix("Input ")

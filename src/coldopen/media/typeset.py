@@ -130,8 +130,8 @@ def _shape(text: str, bold: bool) -> tuple[tuple[_Glyph, ...], float]:
         for (level, font), group in groupby(marked, key=lambda item: item[:2])
     ]
     for depth in (2, 1):  # rule L2 of Unicode's bidirectional algorithm
-        groups = groupby(runs, key=lambda run, depth=depth: run[0] >= depth)
-        runs = [run for deep, group in groups for run in list(group)[:: -1 if deep else 1]]
+        groups = groupby([(run[0] >= depth, run) for run in runs], key=lambda item: item[0])
+        runs = [run for deep, group in groups for _, run in list(group)[:: -1 if deep else 1]]
     glyphs, x = [], 0.0
     for level, font, characters in runs:
         buffer = hb.Buffer()

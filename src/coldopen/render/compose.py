@@ -62,7 +62,7 @@ class _Layer:
         left, top, right, bottom = left & ~1, top & ~1, right + right % 2, bottom + bottom % 2
         pixels = np.asarray(overlay.crop((left, top, right, bottom)), np.float32)
         alpha = pixels[..., 3] / 255
-        yuv = cv2.transform(np.ascontiguousarray(pixels[..., :3]), _TO_YUV) + np.float32(BLACK)
+        yuv = cv2.transform(np.ascontiguousarray(pixels[..., :3]), _TO_YUV) + np.array(BLACK, "f4")
         half = (right - left) // 2, (bottom - top) // 2
         thin = cv2.resize(alpha, half, interpolation=cv2.INTER_AREA)
         chroma = cv2.resize(yuv * alpha[..., None], half, interpolation=cv2.INTER_AREA)
@@ -82,7 +82,7 @@ class _Layer:
 
 def _planes(frame: av.VideoFrame) -> Planes:
     return [
-        np.ndarray((plane.height, plane.width), np.uint8, plane, strides=(plane.line_size, 1))
+        np.ndarray((plane.height, plane.width), "u1", plane, strides=(plane.line_size, 1))  # type: ignore[arg-type]
         for plane in frame.planes
     ]
 

@@ -87,7 +87,7 @@ def true_peak(sound: Floats) -> float:
 
 def limiter(sound: Floats, ceiling: float) -> Floats | None:
     """A smooth gain for each sample that keeps the true peak to `ceiling` dB, if one is needed."""
-    needed = gain(ceiling) / np.maximum(_peaks(sound, gain(ceiling)), gain(ceiling))
+    needed = gain(ceiling) / np.maximum(_peaks(sound, float(gain(ceiling))), gain(ceiling))
     if needed.min(initial=1) == 1:
         return None
     held = sliding_window_view(np.pad(needed, 2 * _RAMP + 1, "edge"), 2 * _RAMP + 3).min(axis=1)

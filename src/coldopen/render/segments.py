@@ -64,9 +64,14 @@ def segments(timeline: Timeline) -> list[Segment]:
             start, left = at + skip, timeline.frames - at - skip
             found.append(
                 Segment(
-                    *((timeline.width, timeline.height), rate, count),
-                    *((cut.source, cut.start, cut.crop) if cut else (None, 0.0, Crop())),
-                    *(skip, frames),
+                    size=(timeline.width, timeline.height),
+                    rate=rate,
+                    frames=count,
+                    source=cut.source if cut else None,
+                    start=cut.start if cut else 0.0,
+                    crop=cut.crop if cut else Crop(),
+                    skip=skip,
+                    whole=frames,
                     title=next(_during(titles, start, count), None),
                     captions=tuple(_during(captions, start, count)),
                     fade=(left - fading, left) if fading and left - fading < count else None,

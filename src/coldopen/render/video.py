@@ -103,7 +103,7 @@ def _write_sound(timeline: Timeline, path: Path, cache: Cache) -> None:
         with av.open(f"file:{path}") as container:
             if container.streams.audio[0].codec_context.name != "aac":
                 return
-            heard = np.hstack([frame.to_ndarray() for frame in container.decode()]).T
+            heard = np.hstack([frame.to_ndarray() for frame in container.decode()], dtype="f4").T
         over, lost = true_peak(heard) - HIGHEST_PEAK, delivery.loudness - loudness(heard)
         lost = lost if abs(lost) < 10 else 0  # silence stays silent
         if over <= 0 and abs(lost) < 0.3:

@@ -85,8 +85,19 @@ class _Conformer:
             captions += self._captions(words, at, frames)
             at, before = at + frames, beat
             checks.check_length(at / self.footage.rate)
-        parts = tuple(marks), tuple(cuts), tuple(sounds), tuple(captions)
-        return Timeline(self.plan, self.media, self.rate, *self.size, at, *parts)
+        width, height = self.size
+        return Timeline(
+            self.plan,
+            self.media,
+            self.rate,
+            width,
+            height,
+            at,
+            tuple(marks),
+            tuple(cuts),
+            tuple(sounds),
+            tuple(captions),
+        )
 
     def _frames(self, seconds: float) -> int:
         return round(seconds * self.footage.rate)

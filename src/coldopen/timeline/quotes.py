@@ -101,7 +101,8 @@ def _wanted_span(beat: Beat, sound: Excerpt, own: list[int]) -> Span:
     The words were timed when the quote was cut, so whichever is farther from them has moved.
     """
     start, end = sound.start, sound.end
-    record = beat.words or [part for part in beat.evidence if part.span.overlap(sound.span)]
+    record = [word.span for word in beat.words]
+    record = record or [part.span for part in beat.evidence if part.span.overlap(sound.span)]
     if record and own:
         first, last = beat.clips[0], beat.clips[-1]
         if own[0] == 0 and _has_moved(first.start, start, record[0].start, -1):

@@ -38,7 +38,7 @@ def spoken_words(text: str, speech: Speech, spoken: Callable[[str], str]) -> lis
         later = (mark for mark in marks if mark > guessed[-1])
         mark = min(later, key=lambda mark: abs(mark + drift - pause), default=None)
         if mark is not None and abs(mark + drift - pause) * _STEP < 0.6:
-            guessed, pinned = [*guessed, mark], [*pinned, pause]
+            guessed, pinned = [*guessed, mark], [*pinned, float(pause)]
     edges = (
         np.interp([0, *ends], [*guessed, ends[-1]], [*pinned, len(sounding)]).round().astype(int)
     )

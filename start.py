@@ -17,6 +17,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST_PYTHON = (3, 11)
+SWITCHES = ("--captions", "--prepend", "--quiet", "-q")
 SAMPLE = Path("sample-documentary.mp4")
 
 
@@ -44,6 +45,12 @@ def install(extras):
     done.write_text(wanted + extras)
 
 
+def is_film(before, word):
+    """Whether a word is neither an option nor an option's value."""
+    takes_value = before.startswith("-") and before not in SWITCHES and "=" not in before
+    return not takes_value and not word.startswith("-")
+
+
 def main(arguments):
     first = arguments[0] if arguments else None
     if first in ("-h", "--help"):
@@ -56,13 +63,14 @@ def main(arguments):
         install("[dev]")
         run(PYTHON, "-m", "pytest", *arguments[1:], cwd=ROOT)
     else:
-        has_film = any(Path(word).is_file() for word in arguments[:1])
-        if first and not first.startswith("-") and not has_film:
-            sys.exit(f"There is no file called {first}.")
+        films = [word for i, word in enumerate(arguments) if is_film(["", *arguments][i], word)]
+        for film in films:
+            if not Path(film).exists():
+                sys.exit(f"There is no file called {film}.")
         install("")
-        if not has_film and not SAMPLE.exists():
+        if not films and not SAMPLE.exists():
             run(PYTHON, "-m", "coldopen", "sample", SAMPLE)
-        run(PYTHON, "-m", "coldopen", "teaser", *([] if has_film else [SAMPLE]), *arguments)
+        run(PYTHON, "-m", "coldopen", "teaser", *([] if films else [SAMPLE]), *arguments)
 
 
 if __name__ == "__main__":

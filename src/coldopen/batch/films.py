@@ -12,12 +12,8 @@ from urllib.parse import urlsplit
 from coldopen.batch.places import Place, is_url, staging
 from coldopen.core.errors import InputError
 from coldopen.store.digests import digest
-from coldopen.store.files import encoded, read_text
+from coldopen.store.files import FILM_SUFFIXES, encoded, read_text
 
-FILM_SUFFIXES = {
-    ".3gp", ".asf", ".avi", ".divx", ".dv", ".f4v", ".flv", ".m2t", ".m2ts", ".m4v", ".mkv", ".mod",
-    ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".mxf", ".ogv", ".qt", ".ts", ".vob", ".webm", ".wmv",
-}  # fmt: skip
 SUBTITLE_SUFFIXES = (".srt", ".vtt", ".ass")
 RESULTS = ".coldopen"
 

@@ -13,6 +13,11 @@ from filelock import FileLock
 from coldopen.core.errors import InputError, OutputError
 
 MAX_TEXT_BYTES = 100_000_000
+# For picking films out of a folder. A file that is named outright is judged by its content.
+FILM_SUFFIXES = {
+    ".3gp", ".asf", ".avi", ".divx", ".dv", ".f4v", ".flv", ".m2t", ".m2ts", ".m4v", ".mkv", ".mod",
+    ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".mxf", ".ogv", ".qt", ".ts", ".vob", ".webm", ".wmv",
+}  # fmt: skip
 
 _SCRATCH = ".coldopen-partial-"
 _NO_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}

@@ -62,8 +62,6 @@ def parse_plan(text: str, name: str = "the plan") -> Plan:
         plan = Plan.model_validate(data)
     except ValidationError as error:
         raise mistake(name, *_invalid(error)) from error
-    except (ZeroDivisionError, OverflowError, TypeError) as error:
-        raise mistake(name, ["rate"], _A_RATE) from error
     for place, part, fields in _parts(plan, data, ()):
         _check_fields(name, place, part, fields)
         if isinstance(part, Excerpt) and part.source >= len(plan.sources):

@@ -1,0 +1,34 @@
+"""Fake models for a batch's workers, which keep a journal and misbehave for some films."""
+
+import os
+import signal
+import time
+from pathlib import Path
+
+from fakes import fake_models
+
+from coldopen.project.project import Project
+
+
+def worker_models(journal, test_process, threads=None):
+    """A film called crash... kills its worker. One called slow... stalls half done, once."""
+
+    def note(*words):
+        with Path(journal).open("a") as file:
+            print(os.getpid(), *words, file=file)
+
+    def write_companions(project, real=Project.write_companions):
+        name = project.analysis.path.stem
+        if name.startswith("crash"):
+            os.kill(os.getpid(), signal.SIGKILL)
+        if name.startswith("slow") and "stalled" not in Path(journal).read_text():
+            note("stalled", name)
+            time.sleep(600)
+        written = real(project)
+        note("published", name)
+        return written
+
+    if os.getpid() != test_process:
+        note("loaded", "models")
+        Project.write_companions = write_companions
+    return fake_models()

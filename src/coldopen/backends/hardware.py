@@ -6,6 +6,7 @@ import platform
 import sys
 from dataclasses import dataclass
 
+from coldopen.backends.hub import Recipe
 from coldopen.core.errors import InputError, ModelError
 
 DEVICES = ("auto", "cpu", "cuda", "mps", "torch-cpu")
@@ -23,6 +24,12 @@ class Hardware:
     threads: int
     torch_device: str | None = None  # "cuda", "mps" or "cpu"; None means OpenVINO on the CPU
     memory: float = 0.0  # gigabytes on the GPU
+
+    def recipe(self, source: str, variant: str, convert: str) -> Recipe:
+        """OpenVINO runs the converted model, and torch the checkpoint as it is."""
+        return (
+            Recipe(source, "checkpoint") if self.torch_device else Recipe(source, variant, convert)
+        )
 
 
 def allowed_cores() -> int:
@@ -51,7 +58,7 @@ def choose(device: str, threads: int) -> Hardware:
     import torch
 
     if device in ("auto", "cuda") and torch.cuda.is_available():
-        return Hardware(threads, "cuda", torch.cuda.mem_get_info()[0] / 1e9)
+        return Hardware(threads, "cuda", torch.cuda.mem_get_info()[1] / 1e9)
     if device in ("auto", "mps") and torch.backends.mps.is_available():
         return Hardware(threads, "mps", torch.mps.recommended_max_memory() / 1e9)
     if device == "auto":

@@ -21,6 +21,7 @@ from coldopen.core.errors import ModelError
 from coldopen.core.progress import task
 
 MANIFEST = "coldopen-model.json"
+WORK = ".work"  # locks, and models that are not finished
 # Settings, tokenizers and weights in a form that holds no code. Nothing pickled is ever fetched.
 CHECKPOINT = ("*.json", "*.txt", "*.jinja", "*.model", "model*.safetensors")
 
@@ -39,6 +40,11 @@ class Recipe:
     @property
     def is_local(self) -> bool:
         return Path(self.source).is_dir()
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether the source is used where it lies."""
+        return self.is_local and not self.convert
 
     @property
     def name(self) -> str:
@@ -65,7 +71,7 @@ def root() -> Path:
 
 def prepared(recipe: Recipe) -> Path:
     """The folder of the finished model, which is made first if it is absent or damaged."""
-    if recipe.is_local and not recipe.convert:
+    if recipe.is_ready:
         return Path(recipe.source)
     folder = root() / recipe.name
     if not is_whole(folder):
@@ -107,7 +113,7 @@ def stored() -> list[Path]:
 
 def unfinished() -> list[Path]:
     """Where the models whose download or conversion was interrupted would be."""
-    return sorted(root() / work.stem for work in root().glob(".work/*.parts"))
+    return sorted(root() / work.stem for work in root().glob(f"{WORK}/*.parts"))
 
 
 def remove(folder: Path) -> None:
@@ -118,7 +124,7 @@ def remove(folder: Path) -> None:
 
 
 def _work(folder: Path, kind: str) -> Path:
-    return folder.parent / ".work" / f"{folder.name}.{kind}"
+    return folder.parent / WORK / f"{folder.name}.{kind}"
 
 
 @contextmanager
@@ -141,7 +147,6 @@ def _build(recipe: Recipe, folder: Path) -> None:
         log.warning("The stored copy of %s is damaged, so it is being made again.", recipe.label)
         shutil.rmtree(folder)
     work = _work(folder, "parts")
-    work.mkdir(exist_ok=True)
     result = Path(recipe.source).resolve()
     if not recipe.is_local:
         from coldopen.backends.download import download
@@ -149,6 +154,7 @@ def _build(recipe: Recipe, folder: Path) -> None:
         result = work / "download"
         download(recipe.source, recipe.files, result, recipe.label)
     if recipe.convert:
+        work.mkdir(exist_ok=True)
         source, result = result, Path(tempfile.mkdtemp(dir=work)) / "model"
         result.mkdir()
         try:

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from coldopen.backends.hardware import DEVICES, Hardware, allowed_cores, choose, limit_threads
+from coldopen.backends.hub import Recipe
 from coldopen.backends.protocols import (
     Embedder,
     Judge,
@@ -22,6 +23,21 @@ JUDGE = "cross-encoder/nli-deberta-v3-small"
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 VOICE = "en_US-john-medium"
+# What takes a default's place on a GPU with at least so many gigabytes.
+_LARGER = {
+    TRANSCRIBER: (6, "openai/whisper-small"),
+    CAREFUL_TRANSCRIBER: (10, "openai/whisper-medium"),
+    WRITER: (15, "Qwen/Qwen3-4B-Instruct-2507"),
+}
+_JOBS = (
+    "transcriber",
+    "careful_transcriber",
+    "embedder",
+    "writer",
+    "judge",
+    "english_encoder",
+    "multilingual_encoder",
+)
 
 
 class Models:
@@ -47,10 +63,13 @@ class Models:
         self._device = device
         self._threads = threads
         self._writer = writer
-        self._writer_url = writer_url
         self._transcriber = transcriber
         self._embedder = embedder
         self._voices: dict[str, Voice] = {}
+        if writer_url:
+            from coldopen.backends.writer.server import ServerWriter
+
+            self.writer = ServerWriter(writer_url, writer)
 
     @cached_property
     def threads(self) -> int:
@@ -71,7 +90,7 @@ class Models:
     def transcriber(self) -> Transcriber:
         from coldopen.backends.whisper import Whisper
 
-        return Whisper(self._transcriber or TRANSCRIBER, self.hardware)
+        return Whisper(self._transcriber or self._default(TRANSCRIBER), self.hardware)
 
     @cached_property
     def careful_transcriber(self) -> Transcriber:
@@ -79,7 +98,9 @@ class Models:
         from coldopen.backends.whisper import Whisper
 
         return (
-            self.transcriber if self._transcriber else Whisper(CAREFUL_TRANSCRIBER, self.hardware)
+            self.transcriber
+            if self._transcriber
+            else Whisper(self._default(CAREFUL_TRANSCRIBER), self.hardware)
         )
 
     @cached_property
@@ -92,7 +113,7 @@ class Models:
     def writer(self) -> Writer:
         from coldopen.backends.writer.local import LocalWriter
 
-        return LocalWriter(self._writer or WRITER, self.hardware)
+        return LocalWriter(self._writer or self._default(WRITER), self.hardware)
 
     @cached_property
     def judge(self) -> Judge:
@@ -124,6 +145,14 @@ class Models:
 
     def speaks(self, language: str | None, voice: str | None = None) -> bool:
         return self.voice(voice).language == language
+
+    def recipes(self, voice: str | None = None) -> dict[str, Recipe]:
+        """What each job needs from the folder of models, on this hardware."""
+        jobs = {job: getattr(self, job) for job in _JOBS} | {"voice": self.voice(voice)}
+        return {job: model.recipe for job, model in jobs.items() if getattr(model, "recipe", None)}
+
+    def _default(self, model: str) -> str:
+        return _LARGER[model][1] if self.hardware.memory >= _LARGER[model][0] else model
 
     def _make_voice(self, name: str) -> Voice:
         from coldopen.backends.voice import Piper

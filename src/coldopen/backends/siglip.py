@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +19,9 @@ Tower = Callable[[Sequence[NDArray]], Floats]
 class Siglip:
     def __init__(self, source: str, hardware: Hardware) -> None:
         self._hardware = hardware
-        self.recipe = hub.Recipe(source, "int8-1", "coldopen.backends.conversion.siglip:convert")
+        self.recipe = hardware.recipe(
+            source, "int8-1", "coldopen.backends.conversion.siglip:convert"
+        )
 
     @property
     def name(self) -> str:
@@ -63,7 +65,16 @@ class Siglip:
     def _text_tower(self) -> Tower:
         return self._tower("text")
 
+    @cached_property
+    def _torch_towers(self) -> dict[str, Tower]:
+        from coldopen.backends.torch.siglip import in_batches, towers
+
+        loaded = towers(hub.prepared(self.recipe), self._hardware)
+        return {name: partial(in_batches, tower) for name, tower in loaded.items()}
+
     def _tower(self, name: str) -> Tower:
+        if self._hardware.torch_device:
+            return self._torch_towers[name]
         model = compiled(hub.prepared(self.recipe) / f"{name}.xml", self._hardware.threads, **INT8)
 
         def run(rows: Sequence[NDArray]) -> Floats:

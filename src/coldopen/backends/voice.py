@@ -21,8 +21,8 @@ _VOICES = "rhasspy/piper-voices"
 _NAME = re.compile(r"(?P<locale>(?P<language>[a-z]{2,3})_[A-Z]{2})-(?P<who>\w+)-(?P<quality>\w+)")
 _PAUSE = 0.3  # seconds between sentences
 _STEP = 0.01  # seconds, in which silence is measured
-_SILENCE = 0.01  # of the loudest step's level
-_MARGIN = 2  # steps kept at each end, for soft consonants
+_SILENCE = 0.03  # of the loudest step's level; the breath after a sentence is below it
+_MARGIN = 4  # steps kept at each end, for soft consonants
 
 
 class Piper:

@@ -21,6 +21,7 @@ def exported(source: Path, task: str, scratch: Path) -> Iterator[ov.Model]:
             folder,
             task=task,
             library_name="transformers",
+            stateful=False,
             ov_config=OVConfig(dtype="auto"),
             model_loading_kwargs={"use_safetensors": True},
         )

@@ -7,6 +7,7 @@ import openvino as ov
 import torch
 
 from coldopen.backends.conversion.export import save_int8
+from coldopen.backends.hardware import Hardware
 from coldopen.backends.torch.siglip import towers
 
 
@@ -14,7 +15,7 @@ from coldopen.backends.torch.siglip import towers
 def convert(source: Path, target: Path) -> None:
     for name in ("config.json", "tokenizer.json", "tokenizer_config.json"):
         shutil.copyfile(source / name, target / name)
-    for name, tower in towers(source, torch.float32).items():
+    for name, tower in towers(source, Hardware(torch.get_num_threads(), "cpu")).items():
         converted = ov.convert_model(
             tower, example_input=tower.example, input=[tower.example.shape]
         )

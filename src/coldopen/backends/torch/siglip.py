@@ -1,11 +1,20 @@
 """SigLIP's towers, each a function of one array."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from transformers import SiglipModel
+
+from coldopen.backends.hardware import Hardware
+from coldopen.backends.torch.loading import load
+from coldopen.core.pictures import Floats
+
+_BATCH = 64
 
 
 class ImageTower(nn.Module):
@@ -30,6 +39,13 @@ class TextTower(nn.Module):
         return self.text.head(self.text.final_layer_norm(states[:, -1]))
 
 
-def towers(folder: Path, dtype: torch.dtype) -> dict[str, ImageTower | TextTower]:
-    model = SiglipModel.from_pretrained(folder, use_safetensors=True, dtype=dtype).eval()
+def towers(folder: Path, hardware: Hardware) -> dict[str, ImageTower | TextTower]:
+    model = load(SiglipModel, folder, hardware)
     return {"image": ImageTower(model.vision_model), "text": TextTower(model.text_model)}
+
+
+@torch.inference_mode()
+def in_batches(tower: nn.Module, rows: Sequence[NDArray]) -> Floats:
+    device = next(tower.parameters()).device
+    batches = torch.from_numpy(np.stack(list(rows))).split(_BATCH)
+    return torch.cat([tower(batch.to(device)).float().cpu() for batch in batches]).numpy()

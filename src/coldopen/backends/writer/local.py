@@ -25,7 +25,9 @@ class LocalWriter:
     def __init__(self, source: str, hardware: Hardware) -> None:
         self._hardware = hardware
         self._lock = threading.Lock()
-        self.recipe = hub.Recipe(source, "int8-1", "coldopen.backends.conversion.writer:convert")
+        self.recipe = hardware.recipe(
+            source, "int8-2", "coldopen.backends.conversion.writer:convert"
+        )
 
     @property
     def name(self) -> str:
@@ -44,33 +46,32 @@ class LocalWriter:
         seed: int = 0,
         one_line: bool = False,
     ) -> list[str]:
+        if not chats:
+            return []
         prompts = [self._format.encode(chat) for chat in chats]
         if any(len(prompt) + max_tokens > self._format.context for prompt in prompts):
             limit = self._format.context
             raise ModelError(f"The text is too long for the writer, which reads {limit} tokens.")
+        # What comes before the last message is likely to be the same in other calls and runs.
+        before = self._format.encode([*chats[0][:-1], {"role": "user", "content": ""}])
+        opening = tuple(before[: _shared([before, *(prompt[:-1] for prompt in prompts)])])
         replies: list[str] = []
         random = np.random.default_rng(seed)
         with self._lock:
             for group in _groups(prompts, max_tokens):
-                try:
-                    replies += self._decode(group, max_tokens, temperature, random, one_line)
-                except BaseException:
-                    self.__dict__.pop("_tree", None)  # the network may be half-way through a pass
-                    raise
+                tree = Tree(self._network, opening)
+                replies += self._decode(tree, group, max_tokens, temperature, random, one_line)
         return replies
 
     def _decode(
         self,
+        tree: Tree,
         prompts: list[list[int]],
         max_tokens: int,
         temperature: float,
         random: np.random.Generator,
         one_line: bool,
     ) -> list[str]:
-        tree = self._tree
-        # What an earlier call has read is kept while it saves more than it costs.
-        if len(tree) > min(8 * tree.known(prompts[0]), 1.5 * _TREE_TOKENS):
-            tree.clear()
         tips = {index: tree.add(prompt) for index, prompt in enumerate(prompts)}
         replies: list[list[int]] = [[] for _ in prompts]
         while tips:
@@ -92,23 +93,25 @@ class LocalWriter:
         return ChatFormat(hub.prepared(self.recipe))
 
     @cached_property
-    def _tree(self) -> Tree:
-        return Tree(self._network)
-
-    @cached_property
     def _network(self) -> Network:
-        from coldopen.backends.writer.networks import OpenVinoNetwork
+        if self._hardware.torch_device:
+            from coldopen.backends.torch.writer import TorchNetwork
+
+            return TorchNetwork(hub.prepared(self.recipe), self._hardware)
+        from coldopen.backends.writer.network import OpenVinoNetwork
 
         return OpenVinoNetwork(hub.prepared(self.recipe), self._hardware.threads)
 
 
+def _shared(prompts: list[list[int]]) -> int:
+    """How many tokens all the prompts begin with."""
+    columns = zip(*prompts, strict=False)
+    return len(list(takewhile(lambda column: len(set(column)) == 1, columns)))
+
+
 def _groups(prompts: list[list[int]], max_tokens: int) -> Iterator[list[list[int]]]:
     """Runs of prompts of about equal cost, each of which fits in a tree."""
-    if not prompts:
-        return
-    shared = sum(
-        1 for _ in takewhile(lambda same: len(set(same)) == 1, zip(*prompts, strict=False))
-    )
+    shared = _shared(prompts)
     own = sum(len(prompt) - shared + max_tokens for prompt in prompts)
     count = min(len(prompts), -(-own // max(_TREE_TOKENS - shared, shared)))
     for indices in np.array_split(np.arange(len(prompts)), count):

@@ -18,41 +18,33 @@ _PASS = 256  # tokens read at once: enough to keep the cores busy, in little mem
 
 
 class Network(Protocol):
-    """A language model that remembers every token it has read since `forget`."""
+    """A language model with a memory of the tokens that it has read, in their order."""
 
     def read(
         self, tokens: list[int], positions: list[int], visible: NDArray[np.bool_], rows: list[int]
     ) -> Floats:
         """The logits after the tokens at `rows`. `visible` is new tokens by all tokens."""
 
-    def forget(self) -> None: ...
+    def recall(self, opening: tuple[int, ...]) -> bool:
+        """Forget all but this opening, if it has been kept. If not, forget everything."""
+
+    def keep(self, opening: tuple[int, ...]) -> None:
+        """The memory holds just this opening, which may be wanted again."""
 
 
 class Tree:
     """Nodes are numbered in the order in which the network reads them."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network, opening: tuple[int, ...]) -> None:
         self._network = network
-        self.clear()
-
-    def __len__(self) -> int:
-        return len(self._tokens)
-
-    def clear(self) -> None:
-        self._network.forget()
         self._tokens: list[int] = []
-        self._ancestors: list[int] = []  # a bit for each node on the path, the node included
+        self._paths: list[int] = []  # a bit for the node and for each of its ancestors
         self._children: dict[tuple[int, int], int] = {}
-        self._read = 0
-
-    def known(self, tokens: Sequence[int]) -> int:
-        """How many of these opening tokens are in the tree."""
-        node = ROOT
-        for count, token in enumerate(tokens):
-            if (node, token) not in self._children:
-                return count
-            node = self._children[node, token]
-        return len(tokens)
+        self.add(opening)
+        self._read = len(opening) if network.recall(opening) else 0
+        if self._read < len(opening):
+            self.logits([len(opening) - 1])
+            network.keep(opening)
 
     def add(self, tokens: Sequence[int], node: int = ROOT) -> int:
         """Continue from the node. The last token gets a new node, as its logits are wanted."""
@@ -61,18 +53,19 @@ class Tree:
             if count < len(tokens) and (parent, token) in self._children:
                 node = self._children[parent, token]
                 continue
-            node = len(self)
+            node = len(self._tokens)
             self._children.setdefault((parent, token), node)
             self._tokens.append(token)
-            self._ancestors.append((0 if parent == ROOT else self._ancestors[parent]) | 1 << node)
+            self._paths.append((0 if parent == ROOT else self._paths[parent]) | 1 << node)
         return node
 
     def logits(self, nodes: Sequence[int]) -> Floats:
         """Read all that has been added, and score what may follow each of these new nodes."""
         scores: dict[int, Floats] = {}
-        for start in range(self._read, len(self), _PASS):
-            end = min(start + _PASS, len(self))
-            paths = self._ancestors[start:end]
+        unread = np.arange(self._read, len(self._tokens))
+        for part in np.array_split(unread, -(-len(unread) // _PASS)):
+            start, end = int(part[0]), int(part[-1]) + 1
+            paths = self._paths[start:end]
             bits = b"".join(path.to_bytes((end + 7) // 8, "little") for path in paths)
             packed = np.frombuffer(bits, np.uint8).reshape(len(paths), -1)
             visible = np.unpackbits(packed, axis=1, count=end, bitorder="little").view(bool)
@@ -81,5 +74,5 @@ class Tree:
             rows = [node - start for node in wanted] or [0]
             result = self._network.read(self._tokens[start:end], positions, visible, rows)
             scores.update(zip(wanted, result, strict=False))
-        self._read = len(self)
+        self._read = len(self._tokens)
         return np.stack([scores[node] for node in nodes])

@@ -24,6 +24,7 @@ Mr. and Mrs. Lee, Dr. Ode | Mister and Missus Lee, Doctor Ode
 St. Paul on Baker St. | Saint Paul on Baker Street.
 e.g. No. 10, etc. | for example number ten, et cetera.
 the U.S. won | the U-S won
+the U.S.A. | the U-S-eigh.
 1 km at 60 mph | one kilometer at sixty miles per hour
 a 10-km run at -5°C | a ten kilometer run at minus five degrees Celsius
 5m people walk 20 m. | five million people walk twenty meters.
@@ -35,7 +36,7 @@ between 3-4 km | between three and four kilometers
 July 4, 1776 | July fourth, seventeen seventy-six
 2 3/4 and 1½ | two and three quarters and one and a half
 20 000 km | twenty thousand kilometers
-S90, F-150, 330i, 4K | S-ninety, F-one fifty, three thirty I, four K
+S90, F-150, 330i, 4K | S-ninety, F-one fifty, three thirty-I, four-K
 Boeing 747 | Boeing seven forty-seven
 COVID-19 R&D | COVID-nineteen R and D
 """

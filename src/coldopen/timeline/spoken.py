@@ -274,7 +274,7 @@ def _model_name(found: Match) -> str:
         return found[0]  # Mid-2020
     digits, suffix = found[2] or found[4], found[3] or found[5] or ""
     said = _words(int(digits), "year") if len(digits) > 2 and digits[0] != "0" else _number(digits)
-    ending = "s" if suffix == "s" else f" {suffix.upper()}" * bool(suffix)
+    ending = "s" if suffix == "s" else "".join(f"-{letter}" for letter in suffix.upper())
     prefix = found[1] or ""
     letters = list(prefix) if prefix.isupper() and len(prefix) < 4 else [prefix] * bool(prefix)
     return "-".join([*letters, said]) + ending
@@ -302,6 +302,12 @@ def _plain_number(found: Match) -> str:
     before, after = found.string[: found.start()][-1:], found.string[found.end() :][:1]
     said = f"{'number ' * bool(found[1])}{said}{' plus' * bool(found[5])}"
     return " " * before.isalpha() + said + " " * after.isalpha()
+
+
+@_rule(r"(?<=\w-)A(?![\w'’])")
+def _letter_a(found: Match) -> str:
+    """Among other letters, the voice would take it for the article."""
+    return "eigh"
 
 
 @_rule(r"[&~≈=½¼¾]|[*_]+")

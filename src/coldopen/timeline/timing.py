@@ -83,6 +83,7 @@ def recorded_words(beat: Beat, sounds: Sequence[Heard], listen: Listener) -> lis
 def _duration(spoken: str) -> float:
     """In no unit: letters, with more for each syllable, and for a word drawn out before a pause."""
     syllables = len(regex.findall(r"[aeiouy]+(?<!\w\we\b)", spoken.lower()))
+    syllables += 2 * len(regex.findall(r"\b[A-Z]\b(?<!^[AI]$)|(?<=[A-Z])[A-Z]", spoken))  # spelt
     return 0.5 + len(bare(spoken)) + 1.5 * syllables + 2.5 * (not spoken[-1:].isalnum())
 
 

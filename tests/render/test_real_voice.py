@@ -1,0 +1,26 @@
+import pytest
+from render.reels import clip, line, plan_of
+
+from coldopen.analysis.film import Analysis
+from coldopen.backends.models import Models
+from coldopen.render.video import render
+from coldopen.timeline.conform import conform
+
+
+@pytest.mark.real
+def test_figures_are_heard_as_written_over_the_bed_and_captions_keep_time(film, tmp_path):
+    text = "In 1984, long after World War II had ended,"
+    text += " the old bridge over the river cost the city $5 million."
+    models = Models()
+    plan = plan_of(film, line(text, clip(0, 12)), bed={"generated": True})
+    timeline = conform(plan, models)
+    transcript = Analysis(
+        render(timeline, tmp_path / "teaser.mp4"), models, language="en"
+    ).transcript
+    words = [word for sentence in transcript.sentences for word in sentence.words]
+    heard = "".join(word.text for word in words)
+    assert "1984" in heard and "$5 million" in heard
+    _, second = timeline.captions
+    assert second.lines[0].startswith("the old bridge")
+    old = next(index for index, word in enumerate(words) if word.text == " old")
+    assert second.start == pytest.approx(words[old - 1].start, abs=0.4)

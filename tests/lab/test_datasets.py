@@ -170,6 +170,10 @@ def test_the_collector_writes_the_layout_from_urls_and_films(site, tmp_path, lab
     written = json.loads((root / "annotation/personal_style/general/PERGEN0000.json").read_text())
     assert [row["end_time"] for row in written["summary"]] == ["00:00:04", "00:00:09"]
     bay.body.path.unlink()
+    assert (
+        "1 of 2 films have no video"
+        in lab("run", root, "twin", "--split", "all", "-o", root).stderr
+    )
     lab("collect", "-o", root)
     assert read_dataset(root)[0].body.path == bay.body.path
 

@@ -134,7 +134,9 @@ def tiny_t5(tmp_path, toy_items):
     shape = {"d_model": 32, "d_kv": 16, "d_ff": 64, "num_layers": 1, "num_heads": 2}
     config = transformers.T5Config(vocab_size=len(fast), decoder_start_token_id=0, **shape)
     torch.manual_seed(0)
-    transformers.T5ForConditionalGeneration(config).save_pretrained(tmp_path / "t5")
+    model = transformers.T5ForConditionalGeneration(config)
+    model.lm_head.weight = torch.nn.Parameter(torch.randn(len(fast), 32))  # untied, as in mT5
+    model.save_pretrained(tmp_path / "t5")
     return tmp_path / "t5"
 
 

@@ -117,7 +117,7 @@ def run(
         raise InputError("Name a method or a --preset; `coldopen lab methods` lists them.")
     items = read_dataset(data)
     if presets.UNSEEN in (preset or []):
-        items = presets.unseen(items, weights or [])
+        items = presets.unseen(chosen(items, "all"), weights or [])
     elif not (items := chosen(items, split)):
         raise InputError(f"{data} has no film in the {split} split; choose another --split.")
     cells = runner.run(

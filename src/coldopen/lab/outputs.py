@@ -84,7 +84,7 @@ def score_file(path: Path, truth: Path | None = None) -> list[Measure]:
 @lru_cache(maxsize=8)
 def _videos(path: Path, version: int, kind: type[Outputs] | type[_CurveFile]) -> dict:
     what = "a file of teasers" if kind is Outputs else "a file of score curves"
-    return read_json(path, kind, what).videos  # type: ignore[attr-defined]
+    return read_json(path, kind, what).videos
 
 
 def _entry(path: Path, name: str, kind: type[Outputs] | type[_CurveFile]) -> Output | _Curves:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, astuple, dataclass, fields
@@ -98,7 +99,8 @@ def as_csv(cells: Sequence[Cell]) -> str:
 
 
 def file_name(text: str) -> str:
-    return re.sub(r"[^\w+=.-]+", "_", text).strip("._")[:150]
+    name = re.sub(r"[^\w+=.-]+", "_", text).strip("._")
+    return name if len(name) <= 80 else f"{name[:70]}-{zlib.crc32(text.encode()):08x}"
 
 
 def write_tables(measures: Sequence[Measure], folder: Path) -> list[Cell]:

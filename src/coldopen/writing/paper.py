@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from coldopen.analysis.sentences import ends_sentence, split_text
+from coldopen.backends import hub
 from coldopen.backends.models import Models
 from coldopen.backends.protocols import Message, Writer
 from coldopen.core.errors import InputError, ModelError
@@ -46,7 +47,10 @@ def write(name: str, transcript: Transcript, models: Models, title: str) -> list
         if name == "t5":
             from coldopen.backends.learned.seq2seq import summarize
 
-            replies = summarize(T5, parts, max_new_tokens=80, num_beams=4, no_repeat_ngram_size=3)
+            model = str(hub.prepared(hub.Recipe(T5, "checkpoint")))
+            replies = summarize(
+                model, parts, max_new_tokens=80, num_beams=4, no_repeat_ngram_size=3
+            )
         else:
             replies = _ask(models.writer, SUMMARIZE, parts, 80)
         lines = [line for reply in replies for line in _whole(reply, language)[:1]]

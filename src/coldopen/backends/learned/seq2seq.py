@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
 
-from coldopen.backends import hub
 from coldopen.core.errors import ModelError
+from coldopen.core.progress import task
 
 BATCH = 4
 
@@ -19,15 +20,20 @@ def _shared(name: str) -> tuple[Any, Any]:
 
 
 def pretrained(name: str) -> tuple[Any, Any]:
-    """The tokenizer and the model. Only safetensors weights are fetched."""
-    folder = hub.prepared(hub.Recipe(name, "checkpoint"))
+    """The tokenizer and the model, from safetensors alone.
+
+    Older models keep those on a side branch of the hub, which only transformers knows to find.
+    """
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        model = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder, use_safetensors=True)
-        return transformers.AutoTokenizer.from_pretrained(folder), model
-    except (OSError, ValueError) as error:
-        raise ModelError(f"{name} is not an encoder-decoder with safetensors weights.") from error
+        with task(f"Loading {Path(name).name}"):
+            model = transformers.AutoModelForSeq2SeqLM.from_pretrained(name, use_safetensors=True)
+            return transformers.AutoTokenizer.from_pretrained(name), model
+    except ValueError as error:
+        raise ModelError(f"{name} is not an encoder-decoder model.") from error
+    except OSError as error:
+        raise ModelError(f"Cannot get {name} as safetensors from a folder or the hub.") from error
 
 
 def summarize(name: str, texts: Sequence[str], *, reads: int = 512, **generation: Any) -> list[str]:

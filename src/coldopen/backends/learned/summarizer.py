@@ -54,6 +54,7 @@ class Summarizer(Network):
         reads: int,
         language_model: dict[str, Any],
         tokenizer: str,
+        own_head: bool,
         pretrained: Any = None,
     ) -> None:
         super().__init__(
@@ -62,9 +63,12 @@ class Summarizer(Network):
             reads=reads,
             language_model=language_model,
             tokenizer=tokenizer,
+            own_head=own_head,
         )
         config = transformers.AutoConfig.for_model(**language_model)
         self.text = pretrained or transformers.AutoModelForSeq2SeqLM.from_config(config)
+        if own_head:  # as mT5 and Flan-T5 have, though `from_config` ties it to the embeddings
+            self.text.lm_head.weight = nn.Parameter(self.text.lm_head.weight.detach().clone())
         self.tokenizer = Tokenizer.from_str(tokenizer)
         self.tokenizer.enable_padding(pad_id=config.pad_token_id)
         width = config.d_model

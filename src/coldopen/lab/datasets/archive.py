@@ -1,6 +1,7 @@
 """A user's own folder of films, with what is known of each in files beside it."""
 
 import mimetypes
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import get_args
@@ -54,12 +55,13 @@ def read_folder(folder: Path) -> list[Item]:
     if not bodies:
         raise InputError(f"{folder} holds no film, manifest.json or annotation folder.")
     splits: tuple[Split, ...] = get_args(Split)
+    ids = Counter(_id(name.with_suffix("")) for name in bodies.values())
     drawn, items = draw_splits(list(bodies)), []
     for key, name in sorted(bodies.items(), key=lambda pair: pair[1]):
         path, teaser = (folder / name).absolute(), teasers.get(name.with_suffix(""))
         items.append(
             Item(
-                id="-".join(name.parts).replace("\\", "-"),
+                id=_id(name.with_suffix("")) if ids[_id(name.with_suffix(""))] == 1 else key,
                 body=_part(path),
                 teaser=_part(teaser.absolute()) if teaser else None,
                 split=next((split for split in splits if split in name.parent.parts), drawn[key]),
@@ -70,6 +72,10 @@ def read_folder(folder: Path) -> list[Item]:
             )
         )
     return items
+
+
+def _id(name: Path) -> str:
+    return "-".join(name.parts).replace("\\", "-")
 
 
 def _part(path: Path) -> Part:

@@ -14,6 +14,7 @@ import av
 from PIL import Image as Pillow
 from PIL import ImageDraw
 
+from coldopen.core.errors import OutputError
 from coldopen.core.progress import task
 from coldopen.lab.manifest import Item, Line, Part, Segment, draw_splits, write_manifest
 from coldopen.store.files import atomic
@@ -43,6 +44,8 @@ class _Shot:
 
 
 def generate(folder: Path, films: int, seed: int = 0) -> Path:
+    if any(folder.glob("*")):
+        raise OutputError(f"{folder} is not empty, so choose another place for the data set.")
     names = [f"film-{number:02}" for number in range(films)]
     splits, items = draw_splits(names), []
     with task("Drawing films", films) as work:

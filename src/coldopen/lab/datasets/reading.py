@@ -1,5 +1,6 @@
 """Whatever a command is given as DATA, as items."""
 
+import logging
 from collections.abc import Collection
 from pathlib import Path
 
@@ -7,6 +8,8 @@ from coldopen.core.errors import InputError
 from coldopen.lab import manifest
 from coldopen.lab.datasets import archive, documentarynet, mmsum
 from coldopen.lab.manifest import Item
+
+log = logging.getLogger("coldopen")
 
 
 def read_dataset(path: Path) -> list[Item]:
@@ -26,4 +29,10 @@ def chosen(items: list[Item], split: str, without: Collection[str] = ()) -> list
     """The items of a split, or of "all", that are in none of the categories `without`."""
     if unknown := set(without) - {item.category for item in items}:
         raise InputError(f"No film is in the category “{min(unknown)}”.")
-    return [i for i in items if split in ("all", i.split) and i.category not in without]
+    items = [i for i in items if split in ("all", i.split) and i.category not in without]
+    held = [item for item in items if item.body.path]
+    if 0 < len(held) < len(items):  # videos get taken down; with none at all, text still works
+        log.warning(
+            "%d of %d films have no video, and are left out.", len(items) - len(held), len(items)
+        )
+    return held or items

@@ -64,6 +64,7 @@ def summarizer(session: Session) -> tuple[Network, Trainer]:
         reads=settings["reads"],
         language_model=base.config.to_diff_dict(),
         tokenizer=tokenizer.backend_tokenizer.to_str(),
+        own_head=base.lm_head.weight is not base.shared.weight,
         pretrained=base,
     )
 

@@ -26,7 +26,7 @@ _SUMMARIZER = {
     "batch": 4,
     "layers": 4,
     "reads": 1536,
-    "base": "google/mt5-small",
+    "base": "google-t5/t5-small",
     "labels": "smooth",
 }
 RECIPES: dict[str, tuple[Callable[[Session], tuple[Network, Trainer]], dict[str, Any]]] = {

@@ -5,6 +5,7 @@ from coldopen.analysis.film import Analysis
 from coldopen.backends.models import Models
 from coldopen.render.video import render
 from coldopen.timeline.conform import conform
+from coldopen.timeline.spoken import spoken_form
 
 
 @pytest.mark.real
@@ -19,7 +20,8 @@ def test_figures_are_heard_as_written_over_the_bed_and_captions_keep_time(film, 
     ).transcript
     words = [word for sentence in transcript.sentences for word in sentence.words]
     heard = "".join(word.text for word in words)
-    assert "1984" in heard and "$5 million" in heard
+    said = spoken_form(heard, {})
+    assert "nineteen eighty-four" in said and "five million dollars" in said
     _, second = timeline.captions
     assert second.lines[0].startswith("the old bridge")
     old = next(index for index, word in enumerate(words) if word.text == " old")

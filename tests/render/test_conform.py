@@ -119,6 +119,12 @@ def test_trimming_a_quotes_clip_trims_its_sound_and_caption(film, models, sound)
     assert captioned(timeline) == "two three"
 
 
+def test_a_short_word_timed_just_outside_the_cut_stays_in_the_caption(film, models):
+    words = [{"start": 10.9, "end": 11, "text": " I"}, *WORDS]
+    timeline = conform(plan_of(film, quote(f"I {TEXT}", clip(11.04, 15), words=words)), models)
+    assert captioned(timeline) == f"I {TEXT}"
+
+
 def test_trimming_a_quotes_sound_trims_its_picture(film, models):
     plan = plan_of(film, quote(TEXT, clip(11, 15), sound=clip(12, 15), words=WORDS))
     timeline = conform(plan, models)

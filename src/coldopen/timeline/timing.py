@@ -14,6 +14,7 @@ from coldopen.core.transcript import Word
 
 _STEP = 0.01  # seconds
 _PAUSE = 12  # quiet steps in a row; the stops inside words are shorter
+_LOOSE = 0.13  # seconds by which the time of a word that is heard may lie outside the cut
 _UNHEARD = 0.7  # seconds beyond a quote's words, in which more may be said
 
 Heard = tuple[float, int, Span]  # seconds into the beat, a source, and a span of it
@@ -62,11 +63,12 @@ def recorded_words(beat: Beat, sounds: Sequence[Heard], listen: Listener) -> lis
     covered += [part.span for part in beat.evidence if covered and part.span.overlap(covered[0])]
     words: list[Word] = []
     for at, source, span in sounds:
-        found = [word for word in known if span.start <= (word.start + word.end) / 2 <= span.end]
+        near = span.padded(_LOOSE)
+        found = [word for word in known if near.start <= (word.start + word.end) / 2 <= near.end]
         for extra in span.without(covered) if unedited else ():
             found += listen(source, extra) if extra.length > _UNHEARD else []
         for word in sorted(found, key=lambda word: word.start):
-            start, end = max(word.start, span.start), min(word.end, span.end)
+            start, end = np.clip([word.start, word.end], span.start, span.end).tolist()
             words.append(replace(word, start=start - span.start + at, end=end - span.start + at))
     if unedited:
         return words

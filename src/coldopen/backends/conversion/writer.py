@@ -26,7 +26,7 @@ def convert(source: Path, target: Path) -> None:
 
 
 def _rebuilt(model: ov.Model) -> ov.Model:
-    """Takes tokens, positions, a mask, rows to score and the memory; gives logits and new memory."""
+    """From tokens, positions, a mask, rows to score and the memory, to logits and new memory."""
     mask = op.parameter([-1, -1], np.float32)
     rows = op.parameter([-1], np.int64)
     head = _upstream(model.output("logits").node, "MatMul")

@@ -1,8 +1,9 @@
 """The writer's network on OpenVINO."""
 
+import math
 import mmap
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,7 +15,50 @@ from coldopen.backends.runtime import INT8, compiled, core
 from coldopen.backends.writer.openings import Openings
 from coldopen.core.pictures import Floats
 
-_SPARE = 256  # the most room made ahead of need: empty room costs as much to read as full
+_STEPS = 10  # of decoding, for which room is made at once; empty room costs as much to read as full
+_RESERVE = 2560  # tokens of address space
+
+
+class _Memory:
+    """The keys and values of every layer, each with room for the same number of tokens.
+
+    OpenVINO reads an array in place only if it is contiguous, so more room means a new layout.
+    That is made within the same buffer, as fresh pages cost more than the copy does.
+    """
+
+    def __init__(self, shapes: list[list[int]]) -> None:
+        """Each shape is 0 along the axis of the tokens."""
+        self._axes = [shape.index(0) for shape in shapes]
+        self.arrays: list[Floats] = [np.zeros(shape, np.float32) for shape in shapes]
+        self._buffers = [np.zeros(0, np.float32) for _ in shapes]
+        self.length = self.room = 0
+
+    def between(self, start: int, end: int) -> list[Floats]:
+        pairs = zip(self.arrays, self._axes, strict=True)
+        return [array[(slice(None),) * axis + (slice(start, end),)] for array, axis in pairs]
+
+    def append(self, additions: Sequence[Floats], spare: int = 0) -> None:
+        end = self.length + additions[0].shape[self._axes[0]]
+        if end > self.room:
+            self._arrange(end + spare)
+        for part, addition in zip(self.between(self.length, end), additions, strict=True):
+            part[:] = addition
+        self.length = end
+
+    def cut(self, length: int) -> None:
+        self.length = length
+        self._arrange(max(length, 1))  # OpenVINO cannot multiply by an empty matrix
+
+    def _arrange(self, room: int) -> None:
+        for index, kept in enumerate(self.between(0, self.length)):
+            axis = self._axes[index]
+            shape = (*kept.shape[:axis], room, *kept.shape[axis + 1 :])
+            size = math.prod(shape)
+            if size > len(self._buffers[index]):  # pages that stay untouched take no memory
+                self._buffers[index] = np.zeros(size // room * (room + _RESERVE), np.float32)
+            self.arrays[index] = self._buffers[index][:size].reshape(shape)
+            self.arrays[index][(slice(None),) * axis + (slice(self.length),)] = kept.copy()
+        self.room = room
 
 
 class OpenVinoNetwork:
@@ -22,81 +66,46 @@ class OpenVinoNetwork:
         with (folder / "model.bin").open("rb") as file:
             self._weights = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
         weights = Tensor(np.frombuffer(self._weights, np.uint8), shared_memory=True)
-        with _released(self._weights):
-            model = core().read_model((folder / "model.xml").read_text("utf-8"), weights)
-            self._request = compiled(model, threads, **INT8).create_infer_request()
-        # Keys and values of each layer in turn, and the axis of each along which tokens lie.
-        shapes = [port.partial_shape.get_min_shape() for port in model.inputs[4:]]
-        self._memory: list[Floats] = [np.zeros(shape, np.float32) for shape in shapes]
-        self._axes = [list(shape).index(0) for shape in shapes]
-        self._length = 0
+        model = core().read_model((folder / "model.xml").read_text("utf-8"), weights)
+        self._request = compiled(model, threads, **INT8).create_infer_request()
+        self._memory = _Memory(
+            [list(port.partial_shape.get_min_shape()) for port in model.inputs[4:]]
+        )
         self._opening: tuple[int, ...] = ()
         self._openings = Openings(folder / "openings")
-        self._resize(1)
-        self._warm = False
 
     def read(
         self, tokens: list[int], positions: list[int], visible: NDArray[np.bool_], rows: list[int]
     ) -> Floats:
-        start, end = self._length, self._length + len(tokens)
-        mask = np.full((len(tokens), self._room + len(tokens)), -np.inf, np.float32)
-        mask[:, :start][visible[:, :start]] = 0
-        mask[:, self._room :][visible[:, start:]] = 0
-        inputs = [np.array([tokens]), np.array([positions]), mask, np.array(rows), *self._memory]
-        if self._warm:
+        memory = self._memory
+        mask = np.full((len(tokens), memory.room + len(tokens)), -np.inf, np.float32)
+        mask[:, : memory.length][visible[:, : memory.length]] = 0
+        mask[:, memory.room :][visible[:, memory.length :]] = 0
+        inputs = [np.array([tokens]), np.array([positions]), mask, np.array(rows), *memory.arrays]
+        with _released(self._weights):
             results = self._request.infer(inputs, share_inputs=True, share_outputs=True)
-        else:
-            with _released(self._weights):
-                results = self._request.infer(inputs, share_inputs=True, share_outputs=True)
-            self._warm = True
         logits, *additions = results.to_tuple()
-        if end > self._room:
-            replying = len(rows) == len(tokens)
-            self._resize(end + (min(_SPARE, 16 * len(tokens) + 64) if replying else 0))
-        for part, addition in zip(self._parts(start, end), additions, strict=True):
-            part[:] = addition
-        self._length = end
+        replying = len(rows) == len(tokens)
+        memory.append(additions, spare=_STEPS * len(tokens) + 32 if replying else 0)
         return np.array(logits[0])
 
     def recall(self, opening: tuple[int, ...]) -> bool:
         if opening != self._opening:
             self._opening = ()
-            if stored := self._openings.load(opening):
-                self._memory, self._opening = stored, opening
-        self._length = len(self._opening)
-        self._resize(max(self._length, 1))
+        self._memory.cut(len(self._opening))
+        if not self._opening and (stored := self._openings.load(opening)):
+            self._memory.append(stored)
+            self._opening = opening
         return bool(self._opening)
 
     def keep(self, opening: tuple[int, ...]) -> None:
         self._opening = opening
-        self._openings.save(opening, self._parts(0, self._length))
-
-    @property
-    def _room(self) -> int:
-        return int(self._memory[0].shape[self._axes[0]])
-
-    def _parts(self, start: int, end: int) -> list[Floats]:
-        pairs = zip(self._memory, self._axes, strict=True)
-        return [_between(array, axis, start, end) for array, axis in pairs]
-
-    def _resize(self, room: int) -> None:
-        if room == self._room:
-            return
-        for index, axis in enumerate(self._axes):
-            old = self._memory[index]
-            new = np.zeros((*old.shape[:axis], room, *old.shape[axis + 1 :]), np.float32)
-            _between(new, axis, 0, self._length)[:] = _between(old, axis, 0, self._length)
-            self._memory[index] = new
-            self._request.set_input_tensor(4 + index, Tensor(new, shared_memory=True))
-
-
-def _between(array: Floats, axis: int, start: int, end: int) -> Floats:
-    return array[(slice(None),) * axis + (slice(start, end),)]
+        self._openings.save(opening, self._memory.between(0, len(opening)))
 
 
 @contextmanager
 def _released(weights: mmap.mmap) -> Iterator[None]:
-    """Give the file's pages back while OpenVINO copies them into its own layout.
+    """Give the file's pages back while OpenVINO copies them into its own layout, on first use.
 
     The process would otherwise hold the weights twice.
     """

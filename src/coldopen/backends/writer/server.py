@@ -121,7 +121,7 @@ class ServerWriter:
         )
 
     def _await(self, requests: Sequence[Callable[[], T]]) -> list[T]:
-        """The wait is timed here, as a server that trickles bytes never trips a socket's timeout."""
+        """Timed here, as a server that trickles bytes never trips a socket's timeout."""
         import openai
 
         server, client = f"The writer's server at {self._url}", self._client

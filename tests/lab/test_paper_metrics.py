@@ -81,6 +81,7 @@ def test_picture_measures():
     grey = np.full((18, 32, 3), 102, np.uint8)
     scores = pictures.compare(grey + 51, grey)
     assert [scores[n] for n in ("RMSE", "PSNR", "SRE")] == pytest.approx([0.2, 13.979, 6.021], 1e-3)
+    assert pictures.score_keyframes([grey + 51], [grey])["F1"] == 0
     a, b, c = np.random.default_rng(0).integers(0, 256, (3, 18, 32, 3), np.uint8)
     scores = pictures.score_keyframes([c, b, b, b], [a, b])
     assert (scores["Precision"], scores["Recall"]) == (0.25, 0.5)

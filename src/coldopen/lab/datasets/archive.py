@@ -1,6 +1,5 @@
 """A user's own folder of films, with what is known of each in files beside it."""
 
-import mimetypes
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,17 +10,16 @@ from coldopen.core.errors import InputError
 from coldopen.lab.manifest import Item, Part, Segment, Split, draw_splits
 from coldopen.media.container import open_container
 from coldopen.media.probe import probe
+from coldopen.store.files import FILM_SUFFIXES
 from coldopen.store.hashing import content_hash
 from coldopen.summary.chapter_files import from_starts, read_list
 
-FILMS = {".mkv", ".mxf", ".ts", ".mts", ".m2ts", ".m4v", ".wmv", ".flv", ".ogv"}
 SUBTITLES = (".srt", ".vtt", ".ass")
 PICTURES = (".jpg", ".jpeg", ".png", ".webp")
 
 
 def is_film(path: Path) -> bool:
-    kind = mimetypes.guess_type(path)[0] or ""
-    return path.is_file() and (kind.startswith("video/") or path.suffix.lower() in FILMS)
+    return path.suffix.lower() in FILM_SUFFIXES and path.is_file()
 
 
 def beside(path: Path, endings: Iterable[str]) -> Path | None:

@@ -106,7 +106,7 @@ def _add(video: Download, root: Path, place: Path, models: Models) -> Path:
     analysis = Analysis(video.path, models, subtitles=video.subtitles)
     media, facts = analysis.media, video.facts
     if not (media and media.video) or video.path.suffix.lower() not in mmsum.VIDEOS:
-        raise InputError(f"It is not a film ending in one of {', '.join(mmsum.VIDEOS)}.")
+        raise InputError("It is not a film, or its name does not end as a film's does.")
     marks = [(mark["start_time"], mark["title"]) for mark in facts.get("chapters") or []]
     chapters: list[Chapter] = (
         checked(marks, media.duration) if marks else archive.chapters_of(video.path)

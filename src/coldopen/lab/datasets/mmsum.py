@@ -13,8 +13,9 @@ from coldopen.core.transcript import Sentence
 from coldopen.lab.datasets.archive import PICTURES, beside
 from coldopen.lab.formats import Record, read_json
 from coldopen.lab.manifest import FileName, Item, Line, Part, Segment, Split
+from coldopen.store.files import FILM_SUFFIXES
 
-VIDEOS = (".mp4", ".webm", ".mkv", ".mov", ".m4v", ".avi", ".ts", ".mxf", ".mpg", ".wmv", ".flv")
+VIDEOS = sorted(FILM_SUFFIXES)
 GROUP = 30  # videos in a sub-category: the paper tests on 21 to 29, and 19 and 20 validate here
 
 

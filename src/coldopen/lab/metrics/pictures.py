@@ -9,7 +9,8 @@ from skimage.metrics import mean_squared_error, structural_similarity
 
 from coldopen.core.pictures import Image
 
-SAME = 0.75  # the SSIM from which a keyframe counts as found
+# A keyframe counts as found within both. SSIM alone passes any two plain pictures.
+MOST_RMSE, LEAST_SSIM = 0.1, 0.5
 ROUNDING = 1 / 255**2 / 12  # the error of 8 bits, which keeps equal pictures' decibels finite
 
 
@@ -30,7 +31,7 @@ def score_keyframes(chosen: Sequence[Image], true: Sequence[Image]) -> dict[str,
     distances = cdist(*(np.reshape(side, (len(side), -1)) for side in (chosen, true)))
     pairs = zip(*linear_sum_assignment(distances), strict=True)
     scores = [compare(chosen[ours], true[theirs]) for ours, theirs in pairs]
-    hits = sum(score["SSIM"] >= SAME for score in scores)
+    hits = sum(s["RMSE"] <= MOST_RMSE and s["SSIM"] >= LEAST_SSIM for s in scores)
     return {
         **{name: float(np.mean([score[name] for score in scores])) for name in scores[0]},
         "Precision": hits / len(chosen),

@@ -134,10 +134,12 @@ def joined(resave, first, second):
     return path
 
 
-def test_joined_streams_with_a_new_clock_size_and_sound_format(resave, clean, models):
-    path = joined(resave, "-c:a mp2", "-s 160x90 -c:a mp2 -ar 32000 -ac 1")
+def test_joined_streams_with_a_new_clock_size_and_sound_format(resave, clean, models, caplog):
+    lone_intra_frames = "-x264-params bframes=0:keyint=250:min-keyint=100"
+    path = joined(resave, "-c:a mp2", f"-s 160x90 -c:a mp2 -ar 32000 -ac 1 {lone_intra_frames}")
     assert_same_picture(path, clean, models)
     assert_same_sound(path, clean)
+    assert not caplog.messages
 
 
 def test_a_frame_of_another_shape_is_fitted_not_stretched(resave):
@@ -175,6 +177,15 @@ def test_cover_art_is_not_the_picture(resave, clean, models):
 def test_timecode_is_counted_at_the_standard_rate(options, rate, timecode, drop_frame, resave):
     video = probe(resave("camera.mov", f"-t 2 -an {options}")).video
     assert (video.rate, video.timecode, video.drop_frame) == (rate, timecode, drop_frame)
+
+
+def test_a_drop_flag_at_24_frames_a_second_is_ignored(resave):
+    path = resave("camera.mov", "-t 1 -an -r 24 -timecode 10:20:30:12")
+    data = bytearray(path.read_bytes())
+    data[data.rindex(b"tmcd") + 19] |= 1  # the flags of the track's sample description
+    path.write_bytes(data)
+    video = probe(path).video
+    assert (video.timecode, video.drop_frame) == ("10:20:30:12", False)
 
 
 def test_a_title_that_is_not_utf8(resave):

@@ -18,7 +18,7 @@ from coldopen.media.decoder import Decoder
 from coldopen.media.probe import MediaInfo
 from coldopen.store.cache import Cache
 
-VERSION = 1
+VERSION = 2
 CHUNK = 240.0  # seconds of film in a cache entry, at most
 BUDGET = 140  # frames embedded for a film of the usual length
 GROWTH = 0.7  # the budget grows with this power of the length
@@ -98,12 +98,12 @@ def _by_chunk(sampler: Sampler, spans: list[Span]) -> Iterator[tuple[list[Sample
 
 def _sketches(samples: Sequence[Sample]) -> np.ndarray:
     sketches = [sample.look.sketch for sample in samples]
-    return np.array(sketches, np.uint8).reshape(-1, SKETCH, SKETCH, 3)
+    return np.array(sketches, np.uint8).reshape(-1, SKETCH, SKETCH, 4)
 
 
 def _is_blend(before: Sample, sample: Sample, after: Sample) -> bool:
     """Whether a sample was caught in a fade or a dissolve between its neighbours."""
-    a, middle, b = _sketches([before, sample, after]).reshape(3, -1).astype(np.float32)
+    a, middle, b = _sketches([before, sample, after])[..., :3].reshape(3, -1).astype(np.float32)
     change, power = b - a, float(np.square(b - a).mean())
     share = float(((middle - a) * change).mean()) / max(power, 1)
     left_over = float(np.square(middle - a - share * change).mean())
@@ -157,11 +157,14 @@ def _chunk(rows: list[Row], earlier: list[Chunk], embedder: Embedder, allowed: i
     weight[[row.sample.look.is_blank for row in rows]] = (
         6  # or they would pass for their neighbours
     )
+    times = np.array([row.sample.time for row in rows])
     chosen: list[int] = []
     while len(chosen) < allowed and (wanting := nearest > SAME).any():
         # What each would add: the rows that it brings within reach, by their length and quality.
         covered = (nearest.clip(max=0.6) - between).clip(0) * (between < ALIKE)
-        best = int(np.where(wanting, covered @ weight, -1).argmax())
+        # Of two that add as much, take the one in the longer stretch that has no row yet.
+        lonely = np.abs(times[:, None] - times[nearest < ALIKE]).min(axis=1, initial=30)
+        best = int(np.where(wanting, (covered @ weight) * (1 + lonely / 15), -1).argmax())
         offer(between[best], known + len(chosen))
         nearest[best], shared[best] = 0, known + len(chosen)
         chosen.append(best)
@@ -170,7 +173,7 @@ def _chunk(rows: list[Row], earlier: list[Chunk], embedder: Embedder, allowed: i
     kept = [row for row, wanted in zip(rows, keep, strict=True) if wanted]
     looks = [row.sample.look for row in kept]
     return {
-        "times": np.array([row.sample.time for row in kept]),
+        "times": times[keep],
         "spans": np.array([(row.span.start, row.span.end) for row in kept]),
         "measures": np.array(
             [(one.brightness, one.contrast, one.sharpness) for one in looks], "f4"

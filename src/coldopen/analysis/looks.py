@@ -8,6 +8,7 @@ import numpy as np
 from coldopen.core.pictures import Floats, Image
 
 SKETCH = 24  # pictures are compared at this many pixels a side
+EDGES = 12  # a sketch has a fourth layer, of edges, which tells one page of text from another
 BAR = 20  # a row or a column with nothing brighter (of 255) is part of a black bar
 
 
@@ -34,13 +35,16 @@ def look_at(image: Image) -> Look:
     mean, deviation = (float(value[0, 0]) / 255 for value in cv2.meanStdDev(luma))
     # Sharp pictures lose much of their detail to a slight blur; blurred ones have none to lose.
     soft = cv2.GaussianBlur(luma, (0, 0), 1.0)
-    softer = cv2.GaussianBlur(soft, (0, 0), 2.0)
-    fine, coarse = cv2.norm(luma, soft), cv2.norm(soft, softer)
+    edges = cv2.absdiff(luma, soft)
+    middle = np.s_[len(luma) // 7 : -len(luma) // 5]  # without the logos and captions at its edges
+    fine = edges[middle].mean()
+    coarse = cv2.absdiff(soft, cv2.GaussianBlur(soft, (0, 0), 2.0))[middle].mean()
+    layers = cv2.merge([image, cv2.convertScaleAbs(edges, alpha=EDGES)])
     return Look(
-        sketch=cv2.resize(image, (SKETCH, SKETCH), interpolation=cv2.INTER_AREA).astype(np.uint8),
+        sketch=cv2.resize(layers, (SKETCH, SKETCH), interpolation=cv2.INTER_AREA).astype(np.uint8),
         brightness=mean,
         contrast=deviation,
-        sharpness=float(np.clip((fine / (coarse + 0.3 * len(luma)) - 0.25) / 0.75, 0, 1)),
+        sharpness=float(np.clip((fine / (coarse + 0.05) - 0.3) / 0.6, 0, 1)),
         bars=(_bar(luma.max(axis=0)), _bar(luma.max(axis=1))),
     )
 
@@ -53,7 +57,7 @@ def _bar(peaks: np.ndarray) -> float:
 def distances(these: np.ndarray, those: np.ndarray) -> Floats:
     """Between stacks of sketches, against their contrast: about 0.7 for unrelated pictures."""
     a, b = (
-        stack.reshape(len(stack), SKETCH**2 * 3).astype(np.float32) - 128
+        stack.reshape(len(stack), SKETCH**2 * 4).astype(np.float32) - 128
         for stack in (these, those)
     )
     squares = (a**2).sum(1)[:, None] + (b**2).sum(1) - 2 * a @ b.T

@@ -5,7 +5,7 @@ only where the packets' sizes show a cut, where the key frame is poor, or where 
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, groupby, islice
 from math import floor, inf
 
@@ -32,6 +32,11 @@ class Sample:
     image: Image
     look: Look
 
+    @property
+    def is_poor(self) -> bool:
+        """A shot may also open on a flash of white."""
+        return self.look.is_poor or (self.since is not None and self.look.brightness > 0.9)
+
 
 class Sampler:
     """Yields the samples of a film in order, and between them the stretches that are lost."""
@@ -45,6 +50,9 @@ class Sampler:
 
     def walk(self, start: float) -> Iterator[Sample | Span]:
         keys, previous = 0, 0
+        if start and (key := next(self.decoder.coded(start), None)):
+            # Begin a group early, to make the same choices as a walk from the film's start.
+            start = max(0.0, key.time - self.video.frame_seconds)
 
         def key_count(item: Coded) -> int:
             nonlocal keys
@@ -69,7 +77,7 @@ class Sampler:
         for index, item in enumerate(group):
             if item.missing:
                 yield Span(item.time - item.missing, item.time)
-            if item.packet.is_corrupt or (item.missing and index):
+            if item.missing and index:
                 yield Span(item.time, end)
                 group, end = group[:index], item.time
                 break
@@ -109,11 +117,17 @@ class Sampler:
         count = next((i + 1 for i, one in enumerate(group) if one.time >= targets[-1][0]), None)
         samples = list(self._at(group[:count], targets, end))
         last = samples[-1]
-        if isinstance(last, Sample) and last.look.is_poor and end - last.time > 1:
+        if isinstance(last, Sample) and last.is_poor and end - last.time > 1:
             # A fade from black, most often: the frames that are worth having come later.
             further = np.arange(last.time + 0.75, min(end, last.time + 3 * PATIENCE), 0.75)
             for later in self._at(group, [(float(time), None) for time in further], end):
-                if isinstance(later, Span) or not later.look.is_poor:
+                if isinstance(later, Span):
+                    samples.append(later)
+                    break
+                if not later.look.is_poor:
+                    if later.time < last.time + 1.7:  # too brief to be a picture of its own
+                        later = replace(later, since=last.since)
+                        samples.pop()
                     samples.append(later)
                     break
                 if not later.look.is_blank and later.time > last.time + PATIENCE:

@@ -1,5 +1,6 @@
 """Opening a media file safely, and getting at its packets whatever state it is in."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -19,6 +20,7 @@ FORMATS = (
     "mpegvideo,wav,w64,aiff,caf,au,mp3,aac,loas,flac,wv,ape,tta,ac3,eac3,dts,truehd,amr,dsf"
 )
 STILLS = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"BM")
+H264_ENTRY = re.compile(rb"\0\0\x01[\x25\x45\x65\x27\x47\x67]")  # an IDR slice, or parameters
 MOST_READ_ERRORS = 100  # in a row; then the rest of the file is taken to be lost
 
 
@@ -141,7 +143,12 @@ class Cursor:
 
     def _packets(self) -> Iterator[av.Packet]:
         shift = 0
+        guessed = self.container.format.name in splices.FORMATS and self.stream.name == "h264"
         for packet in packets(self.container, self.stream):
+            if (
+                guessed and packet.is_keyframe
+            ):  # FFmpeg also flags frames that cannot start a decode
+                packet.is_keyframe = bool(H264_ENTRY.search(bytes(packet)))
             if self._splices and packet.dts is not None:
                 if packet.pos is not None:
                     shift = self._splices.shift(packet.pos, packet.dts)

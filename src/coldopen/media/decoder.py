@@ -1,6 +1,7 @@
 """Decoding a film's picture by timestamp, from any point and through any damage."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from heapq import heappop, heappush
@@ -10,7 +11,6 @@ from typing import NamedTuple, Self
 
 import av
 
-from coldopen.core.spans import Span
 from coldopen.media.container import Cursor
 from coldopen.media.probe import MediaInfo
 
@@ -87,58 +87,69 @@ class Decoder:
 
     def _timed(self, start: float) -> Iterator[Coded]:
         origin, step = self.info.origin, self.video.frame_seconds
-        time, stored = self.video.start - step, None
+        time, stored, suspect = self.video.start - step, None, 0
         for packet in self._cursor.packets_from(origin + start):
             stamp = packet.dts if packet.pts is None else packet.pts
             time = time + step if stamp is None else stamp * self._tick - origin
-            gap = (
-                0.0 if stored is None or packet.dts is None else (packet.dts - stored) * self._tick
-            )
+            gap = 0 if stored is None or packet.dts is None else (packet.dts - stored) * self._tick
+            # Cleanly joined streams are flagged as corrupt too, so the flag counts only with a gap.
+            suspect = 3 if packet.is_corrupt else suspect - 1
+            lost = gap > (3.5 * step if suspect > 0 else self.hole)
             stored = packet.dts
-            yield Coded(time, packet, gap - step if gap > self.hole else 0.0)
+            yield Coded(time, packet, gap - step if lost else 0.0)
 
     def decode(self, coded: Iterable[Coded], exact_from: float = 0.0) -> Iterator[Decoded]:
         """The frames of packets that begin with a key frame, in the order shown.
 
         Before `exact_from`, frames that no other frame is built on are skipped.
         """
-        context, last = None, -inf
         slots: list[float] = []
-        damage = Span(inf, inf)  # from the latest fault to the key frame that heals it
-        for item in chain(coded, [None]):
-            if item is not None:
-                context = context or self._context()
-                skip = item.time < exact_from and not self._unstamped
-                context.skip_frame = "NONREF" if skip else "DEFAULT"
-                if self._unstamped:
-                    heappush(slots, item.time)
-                damage = self._followed(damage, item)
-            try:
-                frames = context.decode(item.packet if item else None) if context else []
-            except av.FFmpegError:
-                damage = Span(min(last, damage.start) if damage.end > last else last, inf)
-                del slots[-1:]
-                continue
-            for frame in frames:
-                if slots:
-                    time = heappop(slots)
-                elif frame.pts is None:
-                    time = max(last + self.video.frame_seconds, self.video.start)
-                else:
-                    time = frame.pts * self._tick - self.info.origin
-                if time > last:
-                    last = time
-                    damaged = frame.is_corrupt or damage.start < time < damage.end
-                    yield Decoded(time, frame, context and context.sample_aspect_ratio, damaged)
+        changes: list[tuple[float, bool]] = []  # from this time, the picture is damaged or whole
+        last, damaged = -inf, False
+        for frame, pixel in self._frames(coded, exact_from, slots, changes):
+            if slots:
+                time = heappop(slots)
+            elif frame.pts is None:
+                time = max(last + self.video.frame_seconds, self.video.start)
+            else:
+                time = frame.pts * self._tick - self.info.origin
+            while changes and changes[0][0] <= time + self.snap:
+                damaged = heappop(changes)[1]
+            damaged |= frame.is_corrupt
+            if time > last:
+                last = time
+                yield Decoded(time, frame, pixel, damaged)
 
-    def _followed(self, damage: Span, item: Coded) -> Span:
-        """The damaged stretch, once this packet is taken into account."""
-        key, time = item.packet.is_keyframe, item.time - self.snap
-        if key:
-            self._last_key = item.time
-        if item.packet.is_corrupt or (item.missing and not key):
-            return Span(min(time, damage.start) if damage.end == inf else time, inf)
-        return Span(damage.start, time) if key and damage.start < damage.end == inf else damage
+    def _frames(
+        self,
+        coded: Iterable[Coded],
+        exact_from: float,
+        slots: list[float],
+        changes: list[tuple[float, bool]],
+    ) -> Iterator[tuple[av.VideoFrame, Fraction | None]]:
+        """Feed the decoder, noting in the two heaps what its frames will not say for themselves."""
+        context = None
+        for time, packet, missing in coded:
+            context = context or self._context()
+            context.skip_frame = (
+                "NONREF" if time < exact_from and not self._unstamped else "DEFAULT"
+            )
+            if packet.is_keyframe:
+                self._last_key = time
+                heappush(changes, (time, False))
+            elif missing:
+                heappush(changes, (time - missing, True))
+            try:
+                frames = context.decode(packet)
+            except av.FFmpegError:
+                heappush(changes, (time, True))
+                continue
+            if self._unstamped:
+                heappush(slots, time)
+            yield from ((frame, context.sample_aspect_ratio) for frame in frames)
+        if context:
+            with suppress(av.FFmpegError):
+                yield from ((frame, context.sample_aspect_ratio) for frame in context.decode(None))
 
     def _context(self) -> av.VideoCodecContext:
         context = self._cursor.stream.codec_context

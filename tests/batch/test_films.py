@@ -69,8 +69,8 @@ def test_what_is_no_archive_gets_a_sentence(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("cores", "gigabytes", "films", "workers"),
-    [(2, 24, 20, 1), (16, 64, 20, 8), (16, 13, 20, 2), (16, 3, 20, 1), (16, 64, 3, 3)],
+    ("cores", "gigabytes", "workers"),
+    [(1, 24, 1), (2, 24, 1), (16, 64, 8), (16, 13, 2), (16, 3, 1)],
 )
-def test_workers_fit_the_cores_and_the_memory(cores, gigabytes, films, workers):
-    assert worker_count(cores, gigabytes * 10**9, films) == workers
+def test_workers_fit_the_cores_and_the_memory(cores, gigabytes, workers):
+    assert worker_count(cores, gigabytes * 10**9) == workers

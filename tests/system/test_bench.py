@@ -53,5 +53,5 @@ def test_a_baseline_that_fails_is_never_timed(film, tmp_path):
         measure.run_baseline([sys.executable, "-c", "raise SystemExit('broken')"], tmp_path)
     with pytest.raises(InputError, match="cannot be started"):
         measure.run_baseline([str(tmp_path / "absent")], tmp_path)
-    with pytest.raises(InputError, match="needs {film}"):
+    with pytest.raises(InputError, match=r"needs \{film\}"):
         bench.benchmark(film, "stock")

@@ -148,6 +148,8 @@ def test_every_edited_file_outlives_another_run(film, finished):
         "transcript.srt": ("lighthouse", "Lighthouse"),
         "chapters.txt": ("\n", " (mine)\n"),
         "summary.md": ("\n", "\n\n"),
+        "teaser.srt": ("\n\n", "!\n\n"),
+        "index.html": ("<h1", "<h1 class=mine"),
     }
     mine = {name: (finished / name).read_text().replace(*edit) for name, edit in edits.items()}
     for name, text in mine.items():

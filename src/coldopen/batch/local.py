@@ -12,24 +12,25 @@ from multiprocessing.connection import Connection, wait
 
 import psutil
 
-from coldopen.backends.hardware import allowed_cores
 from coldopen.batch.work import Job, Outcome, work
 
 WORKER_BYTES = 6 * 10**9  # a worker with its models, on a 4K film
-CORES_PER_WORKER = 2  # films side by side use cores better than one film on many
+CORES_PER_WORKER = 2
 TRIES = 2
 CRASHED = "Its worker stopped each time it was tried, through a crash or for lack of memory."
 
 
-def worker_count(cores: int, free_bytes: int, films: int) -> int:
-    return max(1, min(cores // CORES_PER_WORKER, free_bytes // WORKER_BYTES, films))
+def worker_count(cores: int, free_bytes: int) -> int:
+    return max(1, min(cores // CORES_PER_WORKER, free_bytes // WORKER_BYTES))
 
 
 def run_locally(jobs: Sequence[Job], workers: int | None) -> Iterator[Outcome]:
     """The outcomes, as they come."""
     settings = jobs[0].settings
-    cores = min(settings.models.get("threads") or allowed_cores(), allowed_cores())
-    count = min(workers or worker_count(cores, free_memory(), len(jobs)), len(jobs))
+    hardware = settings.make_models(**settings.models).hardware
+    cores = hardware.threads
+    usual = 1 if hardware.torch_device else worker_count(cores, free_memory())  # one fills a GPU
+    count = min(workers or usual, len(jobs))
     settings = replace(settings, models=settings.models | {"threads": max(1, cores // count)})
     waiting = deque(replace(job, settings=settings) for job in jobs)
     tries: Counter[str] = Counter()

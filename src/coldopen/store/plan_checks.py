@@ -56,7 +56,9 @@ def parse_plan(text: str, name: str = "the plan") -> Plan:
     if not isinstance(data, dict):
         raise PlanError(f'In {name}, expected an object with "sources" and "beats".')
     version = data.get("version", VERSION)
-    if isinstance(version, int | float) and version > VERSION:
+    if isinstance(version, str) and version in ("1", "1.0"):
+        data["version"] = VERSION
+    elif isinstance(version, int | float) and version > VERSION:
         raise PlanError(f"In {name}, the version is {version}, which needs a newer Coldopen.")
     try:
         plan = Plan.model_validate(data)
@@ -97,6 +99,8 @@ def _syntax_mistake(error: json.JSONDecodeError) -> str:
         problem = "the text ends too soon"
     elif "," in before + here and (here in "]}" or "trailing" in error.msg):
         problem = "JSON allows no comma after the last item"
+    elif here == "`":
+        problem = "the ``` lines around the plan must go"
     elif here in "/#":
         problem = "JSON allows no comments"
     elif here in "“”‘’'":

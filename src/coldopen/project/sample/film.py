@@ -4,6 +4,7 @@ from pathlib import Path
 
 import av
 import numpy as np
+from av.video.reformatter import ColorRange, VideoReformatter
 from scipy.signal import resample_poly
 
 from coldopen.backends.models import Models
@@ -38,7 +39,7 @@ def make_sample(path: Path | str, models: Models) -> Path:
         codec.colorspace = codec.color_primaries = codec.color_trc = _BT709
         codec.thread_type, codec.thread_count = "FRAME", models.threads
         audio = container.add_stream("aac", SOUND_RATE, {"aac_coder": "fast"}, layout="mono")
-        converter = av.video.reformatter.VideoReformatter()
+        converter = VideoReformatter()
         story, position = list(shots()), 0
         with task("Making the sample documentary", len(story)) as work:
             for number, shot in enumerate(story):
@@ -49,7 +50,11 @@ def make_sample(path: Path | str, models: Models) -> Path:
                 for moment in np.linspace(0, 1, len(samples) * RATE // SOUND_RATE):
                     drawn = av.VideoFrame.from_numpy_buffer(compose(shot.layers, moment), "rgba")
                     frame = converter.reformat(
-                        drawn, format="yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG"
+                        drawn,
+                        format="yuv420p",
+                        dst_colorspace=_BT709,
+                        dst_color_range=ColorRange.MPEG,
+                        threads=1,
                     )
                     frame.pts, position = position, position + 1
                     container.mux(video.encode(frame))

@@ -99,7 +99,7 @@ class Layer:
         )
         width, height = self.image.size
         move = cv2.getRotationMatrix2D((width / 2, height / 2), turn, scale)
-        move[:, 2] += x * WIDTH - width / 2, y * HEIGHT - height / 2
+        move = move + np.array([[0, 0, x * WIDTH - width / 2], [0, 0, y * HEIGHT - height / 2]])
         corners = move @ [[0, width, 0, width], [0, 0, height, height], [1, 1, 1, 1]]
         left, top = np.floor(corners.min(axis=1)).clip(0).astype(int)
         right, bottom = np.ceil(corners.max(axis=1)).clip(0).astype(int)
@@ -112,7 +112,7 @@ class Layer:
             cv2.warpAffine(self._pixels, move, size, part, borderMode=cv2.BORDER_REFLECT)
             return
         moved = cv2.warpAffine(self._pixels, move, size)
-        clear = cv2.cvtColor(~cv2.extractChannel(moved, 3), cv2.COLOR_GRAY2RGBA)
+        clear = cv2.cvtColor(cv2.bitwise_not(cv2.extractChannel(moved, 3)), cv2.COLOR_GRAY2RGBA)
         cv2.add(cv2.multiply(part, clear, scale=1 / 255), moved, part)
 
 

@@ -119,7 +119,8 @@ def titan() -> Image.Image:
 
 
 def uranus() -> Image.Image:
-    return _globe(_belts(3, 3, 0.01, "#7fcfd6", "#a5e3e4", "#c9f3ee"), "#e2ffff").rotate(80, 3)
+    surface = _belts(3, 3, 0.01, "#7fcfd6", "#a5e3e4", "#c9f3ee")
+    return _globe(np.rot90(surface).copy(), "#e2ffff")
 
 
 def neptune() -> Image.Image:

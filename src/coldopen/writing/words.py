@@ -9,12 +9,12 @@ _UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u
 _FUNCTION_WORDS = """
 a about above across after again against all almost along already also although always am among an
 and another any anyone anything are around as at away back be because been before behind being
-below between beyond both but by can cannot could despite did do does doing done down during each either
-else enough even ever every everyone everything few for from further get gets go goes going got had
-has have having he her here hers him his how however i if in inside instead into is it its itself
-just least less let like many may maybe me meanwhile might more most much must my neither never no
-nobody none nor not nothing now of off often on once one only onto or other others our out outside
-over own perhaps quite rather really same shall she should since so some someone something
+below between beyond both but by can cannot could despite did do does doing done down during each
+either else enough even ever every everyone everything few for from further get gets go goes going
+got had has have having he her here hers him his how however i if in inside instead into is it its
+itself just least less let like many may maybe me meanwhile might more most much must my neither
+never no nobody none nor not nothing now of off often on once one only onto or other others our out
+outside over own perhaps quite rather really same shall she should since so some someone something
 sometimes soon still such than that the their them themselves then there these they thing things
 this those though through to today together too toward towards under unless unlike until up upon us
 very was we well were what whatever when where whether which while who whom whose why will with

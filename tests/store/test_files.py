@@ -69,6 +69,7 @@ def test_an_output_has_ordinary_permissions_and_no_leftovers(tmp_path):
     [
         (KeyboardInterrupt(), KeyboardInterrupt, None),
         (OSError(errno.ENOSPC, "No space"), OutputError, r"out\.txt: the disk is full\.$"),
+        (OSError("9000 requested and 12 written"), OutputError, "12 written"),
         (OSError(errno.EIO, "The input failed"), OSError, "input"),
     ],
 )

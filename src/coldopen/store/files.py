@@ -111,7 +111,8 @@ def writing(path: Path, only: set[int] | None = None) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        if only is not None and error.errno not in only:
+        unnumbered = type(error) is OSError and error.errno is None  # NumPy's way to say no room
+        if only is not None and error.errno not in only and not unnumbered:
             raise
         raise OutputError(f"Cannot write {path}: {reason(error)}.") from error
 

@@ -107,6 +107,15 @@ def test_films_and_results_behind_urls(film, settings, models, tmp_path):
     assert coldopen.load(tmp_path / "reel.mp4.coldopen", models).timeline
 
 
+def test_a_store_that_refuses_gets_a_sentence(archive, settings, monkeypatch):
+    def refuse(*_, **__):
+        raise RuntimeError("Unable to locate credentials")
+
+    monkeypatch.setattr(type(fsspec.filesystem("memory")), "cat_file", refuse)
+    with pytest.raises(InputError, match="Cannot use results: Unable to locate credentials"):
+        run_batch(archive("a.mp4"), "memory://results", settings)
+
+
 def test_names_stay_text_in_the_spreadsheet_and_the_page(tmp_path):
     name, title = "=SUM(1,2) #1.mp4", '<script>"Café"</script>'
     done = Outcome(name, "done", f"{name}.coldopen", title, "en", 61.0, 2.0, warnings=["@x\ny"])

@@ -13,12 +13,11 @@ from coldopen.analysis.glossary import Glossary
 from coldopen.batch.cluster import run_on_cluster
 from coldopen.batch.films import RESULTS, find_films
 from coldopen.batch.local import run_locally
-from coldopen.batch.places import Place
+from coldopen.batch.places import Place, reaching
 from coldopen.batch.report import write_report
 from coldopen.batch.work import Job, Outcome, Settings
-from coldopen.core.errors import InputError, OutputError
+from coldopen.core.errors import InputError
 from coldopen.core.progress import task
-from coldopen.store.files import reason, scratch
 from coldopen.teaser.brief import Brief
 
 REPORT_SECONDS = 60  # how far the report of a running batch may lag
@@ -53,26 +52,20 @@ def run_batch(
     settings = _checked(settings or Settings())
     if workers and scheduler:
         raise InputError("Give either a number of workers or a scheduler, which has its own.")
-    try:
+    with reaching(origin):
         jobs = [Job(film, target, settings) for film in find_films(origin)]
-    except OSError as error:
-        raise InputError(f"Cannot read {origin.name}: {reason(error)}.") from error
-    if target.local:
-        with scratch(target.local):  # fail before the work if nothing can be written
-            pass
-    outcomes = {job.film.name: job.finished() or Outcome(job.film.name, "waiting") for job in jobs}
+    with reaching(target):
+        outcomes = {j.film.name: j.finished() or Outcome(j.film.name, "waiting") for j in jobs}
     waiting = [job for job in jobs if outcomes[job.film.name].status == "waiting"]
     if len(waiting) < len(jobs):
         log.info("%d of %d films are already done.", len(jobs) - len(waiting), len(jobs))
 
     def report() -> float:
-        try:
+        with reaching(target):
             write_report(list(outcomes.values()), target, origin.name)
-        except OSError as error:
-            raise OutputError(f"Cannot write the report: {reason(error)}.") from error
         return time.monotonic()
 
-    reported = report()
+    reported = report()  # fails before the work if nothing can be written
     try:
         with (
             task("Films", len(waiting)) as films,

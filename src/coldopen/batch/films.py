@@ -50,7 +50,7 @@ def _in_folder(source: Place) -> Iterator[Film]:
     for name in names:
         path = PurePosixPath(name)
         hidden = any(p.startswith((".", "@eaDir")) or p.endswith(RESULTS) for p in path.parts)
-        made = path.stem.startswith("teaser") and str(path.with_name("plan.json")).lower() in spelt
+        made = "teaser" in path.stem and str(path.with_name("plan.json")).lower() in spelt
         if path.suffix.lower() in FILM_SUFFIXES and not hidden and not made:
             beside = (str(path.with_suffix(suffix)).lower() for suffix in SUBTITLE_SUFFIXES)
             subtitles = next((source / spelt[each] for each in beside if each in spelt), None)

@@ -12,10 +12,10 @@ from fsspec import AbstractFileSystem
 from fsspec.core import url_to_fs
 from fsspec.implementations.local import LocalFileSystem
 
-from coldopen.core.errors import InputError
+from coldopen.core.errors import ColdopenError, InputError
 from coldopen.store.cache import Cache
 from coldopen.store.digests import file_digest
-from coldopen.store.files import atomic, scratch
+from coldopen.store.files import atomic, reason, scratch
 from coldopen.store.outputs import RECORDS
 
 
@@ -85,6 +85,19 @@ class Place:
         except (ImportError, ValueError) as error:
             scheme = self.root.partition("://")[0]
             raise InputError(f"Cannot use {scheme}:// addresses: {error}.") from error
+
+
+@contextmanager
+def reaching(place: Place) -> Iterator[None]:
+    """Each store's library has errors of its own, such as for a missing key; give one sentence."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot use {place.name}: {reason(error)}.") from error
+    except Exception as error:
+        if isinstance(error, ColdopenError) or not is_url(place.root):
+            raise
+        raise InputError(f"Cannot use {place.name}: {error}.") from error
 
 
 @contextmanager

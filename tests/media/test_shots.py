@@ -33,6 +33,19 @@ def test_dissolves_and_fades_are_left_out(before, after, frames, tmp_path, model
     assert np.array(edges(sight.shots)) == pytest.approx(np.array(expected), abs=0.125)
 
 
+def test_a_wipe_is_left_out(tmp_path, models):
+    a, b = (next(shot_images(1, colour, seed=seed)) for seed, colour in enumerate(("red", "blue")))
+    edge = ((np.arange(100) - 49) * 20).clip(0, 320)
+    path = write_film(tmp_path / "a.mp4", (np.hstack([b[:, :x], a[:, x:]]) for x in edge))
+    assert edges(Analysis(path, models).sight.shots) == [(0, 2), (2.6, 4)]
+
+
+def test_black_under_a_channel_logo_is_still_black(tmp_path, models):
+    images = np.array([*shot_images(1, "red"), *shot_images(1, "black")])
+    images[:, 10:25, 280:310] = 255
+    assert edges(Analysis(write_film(tmp_path / "a.mp4", images), models).sight.shots) == [(0, 1)]
+
+
 @pytest.mark.parametrize("speed", [0, 1, 4, 12])
 def test_a_pan_is_one_shot_and_its_motion_is_measured(speed, tmp_path, models):
     [shot] = Analysis(make_film(tmp_path / "a.mp4", (3,), speed=speed), models).sight.shots

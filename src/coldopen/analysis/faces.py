@@ -7,9 +7,10 @@ import numpy as np
 
 from coldopen.core.pictures import Box, Image
 
-VERSION = 1
+VERSION = 2
 SIDE = 270  # pictures are searched with this many pixels on their shorter side
-SMALLEST = 0.09  # of the shorter side; smaller faces are not what the picture is about
+SMALLEST_PROFILE = 0.2
+SMALLEST = 0.11  # of the shorter side; smaller faces are not what the picture is about
 
 
 class FaceFinder:
@@ -26,12 +27,12 @@ class FaceFinder:
         """The faces, largest first."""
         grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
         height, width = grey.shape
-        hits = self._hits(self._front, grey, 3)
-        hits = [hit for hit in hits if hit[4] >= 12 or self._confirmed(grey, hit)]
+        hits = self._hits(self._front, grey, 3, SMALLEST)
+        hits = [hit for hit in hits if hit[4] >= 10 or self._confirmed(grey, hit)]
         hits = [hit for hit in hits if _could_be_skin(image, hit)]
         if not hits:
-            mirrored = self._hits(self._side, cv2.flip(grey, 1), 7)
-            hits = self._hits(self._side, grey, 7)
+            mirrored = self._hits(self._side, cv2.flip(grey, 1), 5, SMALLEST_PROFILE)
+            hits = self._hits(self._side, grey, 5, SMALLEST_PROFILE)
             hits += [(width - x - w, y, w, h, votes) for x, y, w, h, votes in mirrored]
             hits = [hit for hit in hits if _could_be_skin(image, hit)]
         faces: list[Box] = []
@@ -43,10 +44,10 @@ class FaceFinder:
 
     @staticmethod
     def _hits(
-        cascade: cv2.CascadeClassifier, grey: np.ndarray, votes: int
+        cascade: cv2.CascadeClassifier, grey: np.ndarray, votes: int, smallest: float
     ) -> list[tuple[int, ...]]:
-        least = round(SMALLEST * min(grey.shape))
-        boxes, counts = cascade.detectMultiScale2(grey, 1.15, votes, minSize=(least, least))
+        least = round(smallest * min(grey.shape))
+        boxes, counts = cascade.detectMultiScale2(grey, 1.2, votes, minSize=(least, least))
         return [(*map(int, box), int(count)) for box, count in zip(boxes, counts, strict=True)]
 
     def _confirmed(self, grey: np.ndarray, hit: tuple[int, ...]) -> bool:

@@ -14,7 +14,7 @@ from coldopen.core.spans import Span
 from coldopen.media.decoder import Decoded, Decoder
 from coldopen.media.normalise import Normaliser
 
-VERSION = 1
+VERSION = 2
 CONTEXT = 0.55  # seconds read on each side of a span, to see a dissolve that crosses its edge
 SHORTEST = 0.3  # anything briefer between two cuts is a flash
 GRID = (32, 18)  # frames are compared at this size, each cell the mean of 5 x 5 pixels
@@ -73,10 +73,12 @@ def _shots(seen: list[Glimpse], span: Span, decoder: Decoder) -> list[Shot]:
     step = float(np.median(ends - times))
 
     flat = frames.reshape(len(seen), -1)
-    cuts = _cuts(flat, luma, step)
+    change = np.append(0, np.abs(np.diff(flat, axis=0)).mean(axis=1))
+    cuts = _cuts(frames, change, luma, step)
     cuts[1:] |= holes[:-1]
     unusable = np.array([one.damaged for one in seen])
-    unusable |= (frames.max(axis=(1, 2)) < BLACK) | (luma.min(axis=1) > WHITE)
+    unusable |= _empty(frames.max(axis=2) > BLACK) | _empty(luma < WHITE)
+    unusable |= _wipes(change, luma, cuts, step)
     unusable |= _transitions(flat, luma, [one.grey for one in seen], cuts, step)
 
     shots = []
@@ -92,19 +94,53 @@ def _shots(seen: list[Glimpse], span: Span, decoder: Decoder) -> list[Shot]:
     return shots
 
 
-def _cuts(frames: Floats, luma: Floats, step: float) -> Mask:
-    """The frames that differ from the one before by far more than their neighbours do."""
-    change = np.append(0, np.abs(np.diff(frames, axis=0)).mean(axis=1))
-    reach = max(2, round(0.2 / step))
+def _empty(marked: Mask) -> Mask:
+    """Frames with no cell marked, but for a channel's logo in a corner."""
+    cells = marked.reshape(-1, GRID[1], GRID[0])
+    central = cells[:, 4:-4].any(axis=(1, 2)) | cells[:, :, 8:-8].any(axis=(1, 2))
+    return ~central & (marked.mean(axis=1) < 0.06)
+
+
+def _wipes(change: Floats, luma: Floats, cuts: Mask, step: float) -> Mask:
+    """Wipes, pushes and whip pans: a brief rush from one calm picture to quite another."""
+    found, calm = np.zeros(len(change), bool), max(2, round(0.3 / step))
+    quiet = np.where(cuts, 0, change)
+    rushing = quiet > 0.2 * step
+    rushing[1:-1] |= rushing[:-2] & rushing[2:] & ~cuts[1:-1]  # a repeated frame
+    edges = np.flatnonzero(np.diff(rushing, prepend=False, append=False))
+    for start, end in edges.reshape(-1, 2).tolist():
+        sides = quiet[max(1, start - calm) : start], quiet[end : end + calm]
+        if (
+            2 <= end - start <= 1.5 / step
+            and all(len(side) > 1 and 4 * side.mean() < change[start:end].mean() for side in sides)
+            and _correlation(luma[[start - 1, end - 1]], 1)[0] < 0.5
+        ):
+            found[start : end - 1] = True
+    return found
+
+
+def _nearby(change: Floats, reach: int) -> Floats:
+    """The changes on both sides of each frame, in rising order."""
     around = np.delete(sliding_window_view(np.pad(change, reach), 2 * reach + 1), reach, axis=1)
-    usual = np.sort(around, axis=1)[:, -2] + 0.001  # one neighbour may be a cut as well
+    return np.sort(around, axis=1) + 0.001
+
+
+def _cuts(frames: Floats, change: Floats, luma: Floats, step: float) -> Mask:
+    """The frames that differ from the one before by far more than their neighbours do."""
+    reach = max(2, round(0.2 / step))
+    usual = _nearby(change, reach)[:, -2]  # the largest may be a cut as well
+    closest = np.minimum(usual, _nearby(change, 2)[:, -1])
+    # Sorted colours hardly change with movement, so they show a cut between two wild shots.
+    palettes = np.sort(np.ascontiguousarray(frames.transpose(0, 2, 1)))
+    recoloured = np.append(0, np.abs(np.diff(palettes, axis=0)).mean(axis=(1, 2)))
     spread = luma.std(axis=1)
     strength = change / ((spread + np.roll(spread, 1)) / 2 + 0.04)
     likeness = np.append(1, _correlation(luma, 1))
     return (
         ((strength > 0.13) & (change > 4.5 * usual))
         | ((strength > 0.25) & (change > 2.5 * usual))
-        | ((strength > 0.5) & (change > 1.6 * usual) & (likeness < 0.5))
+        | ((strength > 0.5) & (change > 1.7 * closest) & (likeness < 0.5))
+        | ((recoloured > 0.06) & (recoloured > 3 * _nearby(recoloured, reach)[:, -2]))
     )
 
 

@@ -31,8 +31,8 @@ def test_the_reference_is_current():
 
 
 def test_every_top_level_command_shows_an_example():
-    pages = helps(typer.main.get_group(app))
-    assert not [name for name, text in pages if name.count(" ") < 2 and "Example" not in text]
+    for name, text in helps(typer.main.get_group(app)):
+        assert name.count(" ") > 1 or f"  {name} " in text, name
 
 
 if __name__ == "__main__":

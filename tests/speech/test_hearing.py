@@ -13,9 +13,9 @@ from coldopen.analysis import transcribing
 from coldopen.analysis.glossary import Glossary
 from coldopen.analysis.hearing import LOUDNESS_STEP, Hearing
 from coldopen.analysis.snapping import snapped
-from coldopen.analysis.windows import packed
+from coldopen.analysis.windows import Window, packed, stitched
 from coldopen.core.errors import InputError
-from coldopen.core.spans import Span
+from coldopen.core.spans import Span, merged
 from coldopen.core.transcript import Transcript, Word
 from coldopen.media.probe import probe
 from coldopen.store.cache import Cache
@@ -130,6 +130,12 @@ def test_the_language_is_voted_on_unless_given(hear, models):
     assert hear(language="DE").transcript.language == "de"
 
 
+def test_other_languages_than_english_get_the_better_transcriber(hear, models):
+    models.transcriber = FakeTranscriber(language="es")
+    models.careful_transcriber = FakeTranscriber(["El faro está al norte."])
+    assert texts(hear(bursts(1))) == ["El faro está al norte."]
+
+
 def test_skipped_speech_is_heard_again(hear, models):
     whole = models.transcriber.transcribe
     models.transcriber.transcribe = lambda windows, language: [
@@ -149,14 +155,28 @@ def test_a_full_stop_before_a_small_letter_goes_by_the_pause(hear):
 
 @settings(derandomize=True, deadline=None, max_examples=60)
 @given(st.lists(st.tuples(st.integers(0, 50), st.integers(2, 700)), min_size=1, max_size=20))
-def test_windows_hold_all_the_speech_once(pauses_and_lengths):
+def test_windows_hold_all_the_speech(pauses_and_lengths):
     edges = np.cumsum(pauses_and_lengths).reshape(-1, 2) / 10
     speech, film = [Span(*pair) for pair in edges.tolist()], Span(0, edges.max())
     windows = packed(speech, np.zeros(round(film.end / LOUDNESS_STEP), "f4"), film)
-    parts = [part for window in windows for part in window.parts]
+    parts = merged(part for window in windows for part in window.parts)
     assert max(window.length for window in windows) <= 30
     for span in speech:
         assert sum(part.overlap(span) for part in parts) == pytest.approx(span.length, abs=0.01)
+
+
+def test_overlapping_windows_meet_at_a_word_that_both_heard():
+    def timed(start, text):
+        return [
+            Word(start + i / 2, start + i / 2 + 0.5, f" {w}") for i, w in enumerate(text.split())
+        ]
+
+    early, late = Window((Span(0, 3),)), Window((Span(1, 5),))
+    heard = {
+        late: timed(1.1, "Amp as lit. Then she"),
+        early: timed(0, "So the lamp was lit, the..."),
+    }
+    assert "".join(word.text for word in stitched(heard)) == " So the lamp was lit. Then she"
 
 
 def test_a_pause_is_taken_out_of_the_word_that_took_it_in():

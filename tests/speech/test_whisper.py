@@ -155,7 +155,7 @@ def test_every_back_end_agrees(real, spoken, other, monkeypatch):
 
 @pytest.mark.real
 @pytest.mark.parametrize(
-    ("name", "language", "most"), [("english", "en", 0.07), ("spanish", "es", 0.11)]
+    ("name", "language", "most"), [("english", "en", 0.059), ("spanish", "es", 0.07)]
 )
 def test_word_error_rate_on_read_speech(real, shared, name, language, most):
     path = shared / "footage" / "speech" / f"{name}.opus"

@@ -101,6 +101,8 @@ class Hearing:
         """The sentences heard again by the better transcriber. One call for all is cheapest."""
         if not sentences or not self._soundtrack or not self.transcript.language:
             return list(sentences)
+        if self._given is None and self.transcript.language != "en":
+            return list(sentences)  # it has heard them already, and among their neighbours
         return self._spelt(
             verified(
                 sentences,
@@ -167,14 +169,18 @@ class Hearing:
         return chosen
 
     def _heard(self) -> Transcript:
-        track, transcriber = self._soundtrack, self._models.transcriber
+        track, models = self._soundtrack, self._models
         if track is None:
             if self._media:
                 log.warning("%s has no sound.", self._media.path.name)
             return Transcript(None)
         windows = packed(track.clear_speech, track.loudness, Span(0.0, track.media.duration))
         if windows:
-            language = self._language or voted_language(track, windows, transcriber, self._cache)
+            language = self._language or voted_language(
+                track, windows, models.transcriber, self._cache
+            )
+            # The quick model is good at English alone: in Spanish it makes twice the errors.
+            transcriber = models.transcriber if language == "en" else models.careful_transcriber
             if words := heard_words(track, windows, language, transcriber, self._cache):
                 log.info('The language of %s is "%s".', track.media.path.name, language)
                 return Transcript(language, tuple(sentences_of(words, language)))

@@ -10,7 +10,7 @@ from itertools import pairwise
 from coldopen.analysis.sentences import OPENERS, is_unfinished
 from coldopen.analysis.snapping import snapped
 from coldopen.analysis.soundtrack import Soundtrack
-from coldopen.analysis.windows import Window, packed
+from coldopen.analysis.windows import Window, packed, stitched
 from coldopen.analysis.words import bare
 from coldopen.backends.batches import evenly
 from coldopen.backends.protocols import Transcriber
@@ -60,7 +60,7 @@ def heard_words(
     def sound(window: Window, in_order: bool) -> Floats:
         return window.sound(track.read if in_order and window not in voters else track.sample)
 
-    def hear(windows: Sequence[Window], in_order: bool) -> Iterator[list[Word]]:
+    def hear(windows: Sequence[Window], in_order: bool) -> Iterator[tuple[Window, list[Word]]]:
         for batch in evenly(windows, BATCH):
             key = ("words", *track.key, transcriber.name, language, repr(batch))
             if (rows := cache.get_json(key)) is None:
@@ -68,18 +68,18 @@ def heard_words(
                 cache.put_json(key, rows := [[astuple(word) for word in found] for found in heard])
             for window, found in zip(batch, rows, strict=True):
                 parts = window.placed([Word(*row) for row in found])
-                yield [word for part in parts for word in part]
+                yield window, [word for part in parts for word in part]
 
-    words: list[Word] = []
+    first = {}
     with task("Transcribing", len(windows)) as work:
         # The voters go first, because the transcriber has done most of its work on them.
-        for found in hear([*voters, *(w for w in windows if w not in voters)], in_order=True):
-            words += found
+        for window, found in hear([*voters, *(w for w in windows if w not in voters)], True):
+            first[window] = found
             work.advance()
+        words = stitched(first)
         # Whisper may stop early, skip a passage or fall into a loop. Heard alone, it seldom does.
-        for found in hear(_missed(words, track), in_order=False):
-            if _believable(found):
-                words += found
+        again = hear(_missed(words, track), in_order=False)
+        words += stitched({window: found for window, found in again if _believable(found)})
     track.release()
     if len(words) < _FEW and not _believable(words):
         return []

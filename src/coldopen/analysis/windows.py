@@ -1,14 +1,15 @@
 """Speech packed into the 30-second windows that a transcriber hears, and its words put back."""
 
+import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
 import numpy as np
 
 from coldopen.analysis.soundtrack import LOUDNESS_STEP, at_usual_level
-from coldopen.analysis.words import anchor
+from coldopen.analysis.words import anchor, bare
 from coldopen.backends.protocols import SPEECH_RATE
 from coldopen.core.pictures import Floats
 from coldopen.core.spans import Span, merged
@@ -16,9 +17,11 @@ from coldopen.core.transcript import Word
 
 WINDOW = 29.9
 _MARGIN = 0.4  # seconds kept on each side of speech; the rest of a pause is left out
-_LONGEST_RUN = 12.0
-_CLEAR_PAUSE = 0.7  # a window that ends in a shorter one probably ends inside a sentence
-_BAD_CUT = 0.5  # what ending without any pause costs, in windows
+_LONGEST_RUN = 6.0
+_CLEAR_PAUSE = 0.45  # a window that ends in a shorter one may well end inside a sentence
+_OVERLAP = 1.2  # so there, each window hears this much of the other
+_BAD_CUT = 0.2  # what that costs besides, in windows
+_MARKS = re.compile(r"[.,?!;:…。、，？！-]+$")
 
 
 @dataclass(frozen=True)
@@ -67,17 +70,51 @@ def packed(speech: Sequence[Span], loudness: Floats, within: Span) -> list[Windo
         for run, before, after in zip(runs, [_MARGIN, *margins], [*margins, _MARGIN], strict=True)
     ]
     ends = list(accumulate((part.length for part in parts), initial=0.0))
-    cuts = [_BAD_CUT * max(0.0, 1 - pause / _CLEAR_PAUSE) for pause in pauses] + [0.0]
+    extra = [0.0, *(_OVERLAP * (pause < _CLEAR_PAUSE) for pause in pauses), 0.0]
+    cuts = [_BAD_CUT * max(0.0, 1 - pause / 2 / _CLEAR_PAUSE) for pause in pauses] + [0.0]
     costs, firsts = [0.0], []
     for last in range(1, len(ends)):
-        first = min(range(bisect_right(ends, ends[last] - WINDOW), last), key=costs.__getitem__)
+        earliest = ends[last] + extra[last] - WINDOW
+        fitting = range(bisect_right(ends, earliest), last)
+        first = min((i for i in fitting if ends[i] - extra[i] > earliest), key=costs.__getitem__)
         firsts.append(first)
         costs.append(costs[first] + 1 + cuts[last - 1])
     windows, last = [], len(parts)
     while last:
-        windows.append(Window(tuple(merged(parts[firsts[last - 1] : last], 0.002))))
-        last = firsts[last - 1]
+        first = firsts[last - 1]
+        start, end = parts[first].start, parts[last - 1].end
+        before = Span(round(max(within.start, start - extra[first]), 3), start)
+        after = Span(end, round(min(within.end, end + extra[last]), 3))
+        windows.append(Window(tuple(merged([before, *parts[first:last], after], 0.002))))
+        last = first
     return windows[::-1]
+
+
+def stitched(heard: Mapping[Window, Sequence[Word]]) -> list[Word]:
+    """The windows' words in order. Where two overlap, they meet at a word that both heard."""
+    words: list[Word] = []
+    reached = 0.0
+    for window in sorted(heard, key=lambda window: window.parts[0]):
+        new, start = list(heard[window]), window.parts[0].start
+        if start < reached:
+            seam = (start + reached) / 2
+            shared = [
+                (abs(anchor(words[i]) - seam), i, j)
+                for i in range(bisect_right(words, start, key=anchor), len(words))
+                for j, word in enumerate(new[: bisect_right(new, reached, key=anchor)])
+                if bare(word.text) == bare(words[i].text) and abs(word.end - words[i].end) < 0.25
+            ]
+            if shared:
+                # The earlier window knows if it has a capital, and the later what follows it.
+                _, i, j = min(shared)
+                text = _MARKS.sub("", words[i].text) + "".join(_MARKS.findall(new[j].text))
+                words[i:], new = [replace(words[i], text=text)], new[j + 1 :]
+            else:
+                del words[bisect_right(words, seam, key=anchor) :]
+                new = new[bisect_right(new, seam, key=anchor) :]
+        words += new
+        reached = window.parts[-1].end
+    return words
 
 
 def _short_runs(span: Span, loudness: Floats) -> Iterator[Span]:

@@ -9,6 +9,7 @@ import numpy as np
 from coldopen.backends.whisper.settings import Settings
 from coldopen.core.pictures import Floats
 
+_FAVOUR, _MOST_FAVOUR = 0.08, 2.0  # logits
 _LONGEST_LOOP = 60  # tokens
 _LOOP_TOKENS = 24  # a loop is at least this long, and goes round at least three times
 
@@ -33,6 +34,7 @@ class Decoded:
     chances: list[float] = field(default_factory=list)
     attention: list[Floats] = field(default_factory=list)  # for each token, and for the end
     no_speech: float = 0.0
+    unmarked: int = 0  # tokens since the last punctuation mark
 
 
 def softmax(logits: Floats) -> Floats:
@@ -41,8 +43,14 @@ def softmax(logits: Floats) -> Floats:
 
 
 def decode(
-    network: Network, count: int, prompt: Sequence[int], settings: Settings
+    network: Network,
+    count: int,
+    prompt: Sequence[int],
+    settings: Settings,
+    marks: list[int],
 ) -> list[Decoded]:
+    """Once Whisper leaves out one of the punctuation `marks` it tends to leave out the rest, so
+    they are favoured more with each token that goes by without one."""
     results = [Decoded() for _ in range(count)]
     live, rows = list(results), list(range(len(results)))
     network.begin(count)
@@ -62,7 +70,9 @@ def decode(
             logits[:, settings.end] = -np.inf
         going = []
         for result, row, heard in zip(live, logits, attention, strict=True):
+            row[marks] += min(_MOST_FAVOUR, _FAVOUR * result.unmarked)
             token = int(row.argmax())
+            result.unmarked = 0 if token in marks else result.unmarked + 1
             result.attention.append(heard)
             going.append(token != settings.end and len(result.tokens) < room)
             if going[-1]:

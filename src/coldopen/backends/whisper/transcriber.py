@@ -21,7 +21,7 @@ from coldopen.core.errors import InputError
 from coldopen.core.pictures import Floats
 from coldopen.core.transcript import Word
 
-_DECODING = 2  # raise this when the same network would give other words or times
+_DECODING = 4  # raise this when the same network would give other words or times
 
 
 class Whisper:
@@ -60,11 +60,13 @@ class Whisper:
                 f'{self.recipe.label} does not know the language "{language}"; '
                 "give the words with --subtitles."
             )
+        prompt = settings.prompt(language)
+        marks = [self._tokenizer.encode(mark, add_special_tokens=False).ids[0] for mark in ".,?。"]
         words = []
         with self._lock:
             for batch in evenly(windows, self._network.batch):
                 self._encode(batch)
-                results = decode(self._network, len(batch), settings.prompt(language), settings)
+                results = decode(self._network, len(batch), prompt, settings, marks)
                 words += [self._words(*pair) for pair in zip(results, batch, strict=True)]
         return words
 

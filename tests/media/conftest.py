@@ -28,7 +28,8 @@ def resave(clean, tmp_path):
 
     def run(name, options, source=clean):
         quick = ["-preset", "superfast", "-threads", "1"]
-        command = ["ffmpeg", "-nostdin", "-y", "-i", source, *options.split(), *quick]
+        command = ["ffmpeg", "-nostdin", "-y", "-i", source, *options.split()]
+        command += [] if "-preset" in options else quick
         subprocess.run([*command, tmp_path / name], check=True, capture_output=True)
         return tmp_path / name
 

@@ -39,6 +39,7 @@ FORMS = {
     "rgb.mov": "-c:v png -c:a copy",
     "odd.mp4": f"-vf scale=319:179 -pix_fmt yuv444p {X264} -c:a copy",
     "no_duration.webm": f"{SD} -c:v libvpx -deadline realtime -b:v 1M -c:a libopus -live 1",
+    "av1.mkv": f"-c:v libsvtav1 -preset 12 -crf 20 {TAGS} -c:a copy",
     "fragmented.mp4": f"{X264} -g 50 -bf 0 -c:a copy -movflags frag_keyframe+delay_moov",
     "open_gop.mp4": f"{X264} -x264-params open-gop=1:keyint=20:scenecut=0 -c:a copy",
     "one_key_frame.mp4": f"{X264} -x264-params keyint=infinite:scenecut=0 -c:a copy",

@@ -91,3 +91,15 @@ def test_each_second_has_its_own_vector(tmp_path, models):
     assert len(vectors) == 16
     green = vectors @ models.embedder.embed_texts(["green"])[0]
     assert np.flatnonzero(green > 0.5).tolist() == [7, 8, 9, 10, 11]
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv"])
+@pytest.mark.parametrize("group", [1, 250])
+def test_a_screen_recording_that_stores_a_frame_only_when_it_changes(name, group, resave, models):
+    at = "if(eq(N\\,0)\\,0\\,if(eq(N\\,1)\\,7\\,if(eq(N\\,2)\\,600\\,609+N)))/TB"
+    keep = "select=not(mod(n\\,40))+eq(n\\,149)"
+    path = resave(name, f"-an -vf {keep},setpts={at} -vsync vfr -bf 0 -g {group}")
+    sight = Analysis(path, models).sight
+    assert [shot.start for shot in sight.shots][:3] == [0, 7, 600]
+    assert {0, 7, 600} <= set(sight.pictures.times.round(2))
+    assert not sight.losses

@@ -1,6 +1,7 @@
 """Where the faces are in a picture, and where the eye goes when there are none."""
 
 from pathlib import Path
+from threading import Lock
 
 import cv2
 import numpy as np
@@ -18,6 +19,7 @@ class FaceFinder:
 
     def __init__(self) -> None:
         folder = Path(cv2.data.haarcascades)  # type: ignore[attr-defined]
+        self._lock = Lock()  # a cascade keeps its working state in itself
         self._front, self._second, self._side = (
             cv2.CascadeClassifier(str(folder / f"haarcascade_{name}.xml"))
             for name in ("frontalface_alt2", "frontalface_default", "profileface")
@@ -25,6 +27,10 @@ class FaceFinder:
 
     def __call__(self, image: Image) -> list[Box]:
         """The faces, largest first."""
+        with self._lock:
+            return self._find(image)
+
+    def _find(self, image: Image) -> list[Box]:
         grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
         height, width = grey.shape
         hits = self._hits(self._front, grey, 3, SMALLEST)

@@ -6,7 +6,7 @@ only where the packets' sizes show a cut, where the key frame is poor, or where 
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import chain, groupby, islice
+from itertools import chain, islice, pairwise
 from math import floor, inf
 
 import numpy as np
@@ -49,31 +49,32 @@ class Sampler:
         self._normalise = Normaliser(self.video, (side, side), "rgb24", scaler="area")
 
     def walk(self, start: float) -> Iterator[Sample | Span]:
-        keys, previous = 0, 0
         if start and (key := next(self.decoder.coded(start), None)):
             # Begin a group early, to make the same choices as a walk from the film's start.
             start = max(0.0, key.time - self.video.frame_seconds)
+        packets, previous = self.decoder.coded(start), 0
+        keys = list(islice(packets, 1))  # holds the next key frame, once it has been read
 
-        def key_count(item: Coded) -> int:
-            nonlocal keys
-            keys += item.packet.is_keyframe
-            return keys
+        def dependents() -> Iterator[Coded]:
+            for item in packets:
+                if item.packet.is_keyframe:
+                    keys.append(item)
+                    return
+                yield item
 
-        for _, packets in groupby(self.decoder.coded(start), key=key_count):
-            rest = iter(packets)
-            group = list(islice(rest, MOST_PLANNED))
-            yield from self._group(group, rest, previous)
+        while keys:
+            rest = dependents()
+            group = [keys.pop(), *islice(rest, MOST_PLANNED)]
+            if len(group) > MOST_PLANNED:
+                yield from self._streamed(chain(group, rest), group[0].time)
+            else:
+                end = keys[0].time - keys[0].missing if keys else self.video.end
+                yield from self._group(group, end, at_cut=len(group) != previous)
             previous = len(group)
 
-    def _group(
-        self, group: list[Coded], rest: Iterator[Coded], previous: int
-    ) -> Iterator[Sample | Span]:
-        """One key frame and the packets that depend on it."""
+    def _group(self, group: list[Coded], end: float, at_cut: bool) -> Iterator[Sample | Span]:
+        """A key frame and what depends on it. One that comes by the clock is not `at_cut`."""
         start = group[0].time
-        if len(group) == MOST_PLANNED:
-            yield from self._streamed(chain(group, rest), start)
-            return
-        end = max(item.time for item in group) + self.video.frame_seconds
         for index, item in enumerate(group):
             if item.missing:
                 yield Span(item.time - item.missing, item.time)
@@ -82,8 +83,7 @@ class Sampler:
                 group, end = group[:index], item.time
                 break
         first = start <= self.video.start + self.decoder.snap
-        if group and (first or floor(end / self.step) > floor(start / self.step)):
-            at_cut = len(group) != previous  # else key frames come by the clock
+        if first or floor(end / self.step) > floor(start / self.step):
             yield from self._taken(group, self._targets(group, end, at_cut), end)
 
     def _targets(
@@ -143,6 +143,8 @@ class Sampler:
             if decoded.damaged:
                 spare = None
                 break
+            if spare and decoded.time - spare.time > self.step:  # it stayed on the screen
+                yield self._sample(spare, spare.time)
             spare, good_until = decoded, decoded.time
             if decoded.time >= waiting[0][0] - self.decoder.snap:
                 yield self._sample(decoded, waiting[0][1])
@@ -152,14 +154,15 @@ class Sampler:
         yield self._sample(spare, waiting[0][1]) if spare else Span(good_until, end)
 
     def _streamed(self, packets: Iterator[Coded], due: float) -> Iterator[Sample | Span]:
-        previous = due
-        for decoded in self.decoder.decode(packets, exact_from=inf):
+        frames = self.decoder.decode(packets, exact_from=inf)
+        for decoded, following in pairwise(chain(frames, [None])):
+            assert decoded is not None
+            until = following.time if following else decoded.time + self.video.frame_seconds
             if decoded.damaged:
-                yield Span(previous, decoded.time)
-            elif decoded.time >= due:
+                yield Span(decoded.time, until)
+            elif until > due:
                 yield self._sample(decoded, None)
-                due = (floor(decoded.time / self.step) + 1) * self.step
-            previous = decoded.time
+                due = (floor(until / self.step) + 1) * self.step
 
     def _sample(self, decoded: Decoded, since: float | None) -> Sample:
         image = np.array(self._normalise(decoded.frame, decoded.pixel).to_ndarray(), np.uint8)

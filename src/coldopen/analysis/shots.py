@@ -14,9 +14,10 @@ from coldopen.core.spans import Span
 from coldopen.media.decoder import Decoded, Decoder
 from coldopen.media.normalise import Normaliser
 
-VERSION = 2
+VERSION = 3
 CONTEXT = 0.55  # seconds read on each side of a span, to see a dissolve that crosses its edge
 SHORTEST = 0.3  # anything briefer between two cuts is a flash
+HELD = 1.2  # after a frame that is held this long, any clear change is a cut
 GRID = (32, 18)  # frames are compared at this size, each cell the mean of 5 x 5 pixels
 LUMA = np.array([0.2126, 0.7152, 0.0722], np.float32)
 BLACK, WHITE = 0.075, 0.93
@@ -47,7 +48,7 @@ def find_shots(decoder: Decoder, spans: Sequence[Span]) -> Iterator[list[Shot]]:
     for span in spans:
         wide = span.padded(CONTEXT)
         if not seen or not decoder.is_near(seen[-1].time, wide.start):
-            seen, run = [], decoder.frames_from(max(0.0, wide.start))
+            seen, run = [], decoder.frames_from(span.start, run_up=CONTEXT)
         passed = None
         while not (seen and seen[-1].time > wide.end) and (decoded := next(run, None)):
             if decoded.time <= wide.start:
@@ -75,7 +76,7 @@ def _shots(seen: list[Glimpse], span: Span, decoder: Decoder) -> list[Shot]:
     flat = frames.reshape(len(seen), -1)
     change = np.append(0, np.abs(np.diff(flat, axis=0)).mean(axis=1))
     cuts = _cuts(frames, change, luma, step)
-    cuts[1:] |= holes[:-1]
+    cuts[1:] |= holes[:-1] | ((np.diff(times) > HELD) & (change[1:] > 0.03))
     unusable = np.array([one.damaged for one in seen])
     unusable |= _empty(frames.max(axis=2) > BLACK) | _empty(luma < WHITE)
     unusable |= _wipes(change, luma, cuts, step)

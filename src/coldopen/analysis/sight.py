@@ -5,6 +5,7 @@ from dataclasses import astuple
 from functools import cached_property, partial
 from math import ceil
 
+import cv2
 import numpy as np
 
 from coldopen.analysis import faces, shots
@@ -16,7 +17,7 @@ from coldopen.core.pictures import Box, Floats, Pictures, Shot, Traits
 from coldopen.core.progress import task
 from coldopen.core.spans import Span
 from coldopen.media.decoder import Decoder
-from coldopen.media.frames import image_at, images_at
+from coldopen.media.frames import images_at
 from coldopen.media.losses import warn_of_losses
 from coldopen.media.probe import MediaInfo
 from coldopen.store.cache import Cache
@@ -29,6 +30,7 @@ class Sight:
     def __init__(self, media: MediaInfo, models: Models, cache: Cache, source: str) -> None:
         """`source` is the hash of the film's content."""
         self.media, self.models, self.cache, self.source = media, models, cache, source
+        cv2.setNumThreads(models.threads)
 
     @cached_property
     def _gallery(self) -> Gallery:
@@ -112,7 +114,7 @@ class Sight:
         def find() -> dict[str, list]:
             video = self.media.picture
             height = round(faces.SIDE * max(1, video.height / video.width))
-            image = image_at(self.media, time, height)
+            [image] = images_at(self.media, [time], height, threads=1)
             boxes = self._find_faces(image)
             subject = faces.subject_of(image, boxes)
             return {"faces": [astuple(box) for box in boxes], "subject": list(astuple(subject))}

@@ -62,8 +62,11 @@ class Decoder:
         """Whether decoding on from `now` is likely to reach `time` sooner than a seek would."""
         return time - now < max(NEAR, (now - self._last_key) / 2)
 
-    def frames_from(self, start: float) -> Iterator[Decoded]:
-        """Every frame from the one that shows at `start`, after some of those before it."""
+    def frames_from(self, start: float, run_up: float = 0.0) -> Iterator[Decoded]:
+        """Every frame from the one that shows at `start`, after some of those before it.
+
+        Of the `run_up` seconds before `start`, all that follow the last key frame are given too.
+        """
         coded = self.coded(start)
         lead: list[Coded] = []
         for item in coded:
@@ -71,7 +74,7 @@ class Decoder:
             if len(lead) > REORDER and lead[-REORDER].time > start:
                 break
         showing = max((item.time for item in lead if item.time <= start + self.snap), default=0)
-        return self.decode(chain(lead, coded), showing - 1.5 * self.video.frame_seconds)
+        return self.decode(chain(lead, coded), showing - run_up - 1.5 * self.video.frame_seconds)
 
     def coded(self, start: float) -> Iterator[Coded]:
         """Packets in stored order, from the last key frame at or before `start`."""
@@ -158,4 +161,5 @@ class Decoder:
         else:
             context.thread_type, context.thread_count = "AUTO", self.threads
             context.options = {"skip_loop_filter": "all", "flags2": "+fast"} if self.rough else {}
+            context.open()  # now, for the AV1 decoder keeps the `skip_frame` that it is opened with
         return context

@@ -226,7 +226,9 @@ def _video(
         raise InputError(f"{path} is a still picture, not a film.")
     tail, end = _tail(path, stream.index, origin, (container.duration or 0) / av.time_base)
     gap, variable = cadence([head, tail], float(stream.guessed_rate or 0))
-    if stream.frames and stream.average_rate:  # the middle may vary though the ends do not
+    if frame.interlaced_frame and _shown_gap(container, stream) > 1.8 * gap:
+        gap *= 2  # each packet holds one field
+    elif stream.frames and stream.average_rate:  # the middle may vary though the ends do not
         variable |= abs(stream.average_rate * gap - 1) > 0.1
     pixel = stream.sample_aspect_ratio or Fraction(1)
     width, height = round(frame.width * pixel), frame.height
@@ -253,6 +255,15 @@ def _video(
         mirrored=mirrored,
         flipped=flipped,
     )
+
+
+def _shown_gap(container: InputContainer, stream: av.VideoStream) -> float:
+    """The least time between the next few frames that the decoder gives."""
+    times: list[float] = []
+    with suppress(av.FFmpegError):
+        for packet in islice(packets(container, stream), 12):
+            times += [frame.time for frame in stream.decode(packet) if frame.pts is not None]
+    return float(min(np.diff(times), default=0))
 
 
 def _orientation(frame: av.VideoFrame) -> tuple[bool, bool, bool]:

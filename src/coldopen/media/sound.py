@@ -112,7 +112,7 @@ def _resampled(frames: Iterator[av.AudioFrame], rate: int) -> Iterator[Floats]:
 
     def convert(block: av.AudioFrame | None) -> Iterator[Floats]:
         for frame in resampler.resample(block):
-            yield frame.to_ndarray().reshape(frame.samples, -1).T
+            yield np.asarray(frame.to_ndarray(), np.float32).reshape(frame.samples, -1).T
 
     for frame in frames:
         frame.pts = None

@@ -1,5 +1,7 @@
 """Whisper's two graphs, run on the CPU."""
 
+import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,7 +17,10 @@ _GROWTH = 32  # tokens for which room is made at a time
 
 
 def computing_type() -> ov.Type:
-    """bfloat16 where the processor has it."""
+    """bfloat16 where the processor has it. OpenVINO's answer ignores a limit set for oneDNN."""
+    limit = os.environ.get("ONEDNN_MAX_CPU_ISA") or os.environ.get("DNNL_MAX_CPU_ISA") or "ALL"
+    if not re.search("ALL|DEFAULT|16|AMX|AVX10", limit.upper()):
+        return ov.Type.f32
     return core().get_property("CPU", "INFERENCE_PRECISION_HINT")
 
 
@@ -31,7 +36,7 @@ class OpenVinoNetwork:
         for index in range(_OWN_INPUTS, len(decoder.inputs)):
             inputs.input(index).tensor().set_element_type(self._type)
         inputs.output(2).tensor().set_element_type(self._type)
-        precision = {"INFERENCE_PRECISION_HINT": self._type}
+        precision = {"INFERENCE_PRECISION_HINT": self._type, "DYNAMIC_QUANTIZATION_GROUP_SIZE": 0}
         self._encoder = compiled(outputs.build(), threads, **precision).create_infer_request()
         # OpenVINO 2026.4 crashes in the kernel that it generates for this attention of one query.
         self._decoder = compiled(

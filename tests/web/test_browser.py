@@ -89,6 +89,7 @@ def test_a_teaser_is_edited_from_the_keyboard_alone(page, folder):
     expect(page.locator("#title")).to_have_text(beats()[-1].text)
     assert page.locator("img[onerror]").count() == 0
     assert strongest(page) == "red"
+    expect(page.locator("#strip img[src]")).to_have_count(4)
 
     press(page, "Enter", "Control+a")
     page.keyboard.type("A light is born.")
@@ -123,10 +124,13 @@ def test_a_teaser_is_edited_from_the_keyboard_alone(page, folder):
     press(page, "ArrowDown", *["Shift+ArrowLeft"] * 5, "q")
     assert "We burned our own furniture" in [beat.text for beat in beats()]
 
-    press(page, "e", "Control+a")
+    press(page, "Escape", "o", "ArrowRight")
+    assert "We burned our own furniture to" in [beat.text for beat in beats()]
+
+    press(page, "/", "ArrowDown", "e", "Control+a")
     page.keyboard.type("We burnt our own furniture to keep the light alive.")
     press(page, "Enter")
-    assert "We burnt our own furniture" in [beat.text for beat in beats()]
+    assert "We burnt our own furniture to" in [beat.text for beat in beats()]
 
     press(page, "Escape", "x", "ArrowDown", "Enter")
     expect(page.get_by_role("link", name="timeline.fcpxml")).to_be_visible()
@@ -144,6 +148,12 @@ def test_the_pointer_does_the_rest(page, folder):
     page.get_by_role("button", name="Quote", exact=True).click()
     settled(page)
     assert load_plan(folder).beats[1].text == "Fishermen"
+    words = page.locator(".words")
+    words.get_by_label("End of the quote").drag_to(words.get_by_text("coast"))
+    settled(page)
+    words.get_by_text("along").click()
+    settled(page)
+    assert load_plan(folder).beats[1].text == "along the blue coast"
 
     page.locator(".beat .top").nth(3).drag_to(
         page.locator(".beat").first, source_position={"x": 9, "y": 9}

@@ -113,7 +113,7 @@ def test_a_quote_runs_on_under_a_cutaway(tab):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"op": "rewrite", "beat": "one", "text": " "}, "needs words"),
+        ({"op": "add", "beat": "one", "kind": "narration", "text": " "}, "text"),
         ({"op": "lock", "beat": "gone", "locked": True}, "no longer"),
         ({"op": "trim", "beat": "one", "shot": 5, "start": 1, "end": 2}, "no longer"),
         ({"op": "trim", "beat": "one", "start": 900, "end": 901}, "clip 1"),

@@ -1,8 +1,13 @@
 """Who is let in, what is served, and that no one's work is overwritten."""
 
 import shutil
+import signal
+import subprocess
+import sys
 import threading
+from subprocess import PIPE
 
+import httpx
 import pytest
 
 from coldopen.cli.app import main
@@ -50,6 +55,18 @@ def test_it_listens_on_loopback_with_a_new_token_each_time(editor, capsys):
     assert f"Cannot use port {port}" in capsys.readouterr().err
     first.listener.close()
     second.listener.close()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_the_command_prints_its_address_and_stops_on_ctrl_c(tmp_path):
+    command = [sys.executable, "-m", "coldopen", "edit", "--no-browser"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=PIPE, stderr=PIPE, text=True) as process:
+        try:
+            page = httpx.get(process.stdout.readline().strip(), trust_env=False, timeout=60)
+        finally:
+            process.send_signal(signal.SIGINT)
+        assert process.communicate(timeout=60) == ("", "")
+    assert (process.returncode, page.status_code) == (0, 200)
 
 
 def test_only_the_projects_results_are_served(tab, folder):

@@ -80,8 +80,6 @@ class Rewrite(BeatChange):
     def apply(self, plan: Plan, space: Workspace) -> None:
         beat = self.target(plan)
         beat.cut_for, beat.text = beat.text, " ".join(self.text.split())
-        if beat.kind == "narration" and not beat.text and not beat.sound:
-            raise InputError("A line needs words. To be rid of it, delete the beat.")
         settle(beat, plan, space)
 
 

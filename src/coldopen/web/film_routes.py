@@ -72,13 +72,12 @@ def correct(edit: TranscriptEdit, space: Open) -> dict[str, object]:
     with space.editing, space.wording:
         space.expect("transcript", edit.version)
         space.refresh()
-        film = space.film(change.source)
-        sentences = film.transcript.sentences
+        sentences = space.film(change.source).transcript.sentences
         index = next((i for i, each in enumerate(sentences) if each.start == change.start), None)
         if index is None:
             raise InputError("That sentence is no longer in the transcript.")
         old = sentences[index]
-        film.hearing.correct(index, " ".join(change.text.split()))
+        space.correct(change.source, index, " ".join(change.text.split()))
         span = {"source": change.source, "start": old.start, "end": old.end}
         undo = change.model_copy(update={"text": old.text})
         return {**transcript_view(space), "corrected": span, "undo": undo}

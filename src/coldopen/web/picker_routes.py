@@ -39,8 +39,9 @@ def browse(editor: This, path: Path | None = None) -> dict[str, object]:
         children = sorted(folder.iterdir(), key=lambda child: child.name.casefold())
     except OSError as error:
         raise InputError(f"Cannot open {folder}: {reason(error)}.") from error
-    entries = [{"name": "Up a folder", "path": str(folder.parent), "kind": "folder"}]
-    entries = entries if folder.parent != folder else []
+    entries: list[dict[str, object]] = []
+    if folder.parent != folder:
+        entries.append({"name": "Up a folder", "path": str(folder.parent), "kind": "folder"})
     for child in children:
         with suppress(OSError):  # one that cannot be looked into cannot be chosen either
             if not child.name.startswith(".") and (kind := _kind(child)):

@@ -6,11 +6,11 @@ The browser gets JPEGs and WAVs, so it never has to play the film's codec.
 import io
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
+from pathlib import Path
 from typing import Annotated
 
 import numpy as np
-from av.video.reformatter import VideoReformatter
+from av.video.reformatter import Colorspace, VideoReformatter
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
 from PIL import Image as Pillow
@@ -27,6 +27,7 @@ from coldopen.render.mix import RATE, mix
 from coldopen.render.picture import segment_frames
 from coldopen.render.segments import Lettering, Segment, segments
 from coldopen.store.digests import digest
+from coldopen.store.hashing import content_hash
 from coldopen.timeline.framing import Size, even
 from coldopen.timeline.model import Timeline
 from coldopen.web.editor import Open
@@ -34,7 +35,8 @@ from coldopen.web.workspace import Conflict, Workspace
 
 LONG_SIDE = 768  # pixels
 LONGEST_EXCERPT = 120.0  # seconds
-STRIP = 10  # pictures in a strip
+STILL_HEIGHT = 144
+STRIP = 8  # pictures in a strip
 _KEEP = {"cache-control": "private, max-age=86400"}  # the token in the address changes each run
 
 Time = Annotated[float, Query(ge=0, allow_inf_nan=False)]
@@ -50,7 +52,7 @@ def _small(width: int, height: int) -> Size:
 
 def picture_of(info: MediaInfo) -> dict[str, float] | None:
     video = info.video
-    return video and {"width": video.width, "height": video.height, "rate": float(video.rate)}
+    return {"shape": video.width / video.height, "rate": float(video.rate)} if video else None
 
 
 def _parts(timeline: Timeline) -> list[tuple[str, Segment]]:
@@ -71,8 +73,7 @@ def reel_of(space: Workspace) -> dict[str, object]:
     return {
         "rate": float(timeline.rate),
         "frames": timeline.frames,
-        "width": timeline.width,
-        "height": timeline.height,
+        "shape": timeline.width / timeline.height,
         "parts": parts,
         "sound": ["mix", {"key": _sound_key(timeline)}],
     }
@@ -114,7 +115,9 @@ def _stream(segment: Segment, info: MediaInfo | None, first: int) -> Response:
     def jpegs() -> Iterator[bytes]:
         converter = VideoReformatter()
         for frame in segment_frames(_after(segment, first), info, threads=0):
-            rgb = converter.reformat(frame, format="rgb24", src_colorspace="ITU709", threads=1)
+            rgb = converter.reformat(
+                frame, format="rgb24", src_colorspace=Colorspace.ITU709, threads=1
+            )
             jpeg = _jpeg(np.asarray(rgb.to_ndarray(), np.uint8))
             yield len(jpeg).to_bytes(4) + jpeg
 
@@ -162,14 +165,16 @@ def sound(source: int, start: Time, end: Time, space: Open) -> Response:
     return _wav(read_sound(info, _within(info, start, end), rate=RATE, channels=2, track=track))
 
 
-@lru_cache(maxsize=2000)
-def _still(info: MediaInfo, time: float) -> bytes:
-    return _jpeg(image_at(info, time, 144))
-
-
 @router.get("/still")
 def still(source: int, time: Time, space: Open) -> Response:
-    return Response(_still(space.media(source), time), media_type="image/jpeg", headers=_KEEP)
+    info, cache = space.media(source), space.project.analysis.cache
+    key = "editor still", content_hash(info.path, cache), time, STILL_HEIGHT
+
+    def make(path: Path) -> None:
+        path.write_bytes(_jpeg(image_at(info, time, STILL_HEIGHT)))
+
+    content = cache.file(key, ".jpg", make).read_bytes()
+    return Response(content, media_type="image/jpeg", headers=_KEEP)
 
 
 @router.get("/strip")

@@ -94,6 +94,13 @@ class Workspace:
                 self.teaser, self.timeline = teaser, teaser.timeline
                 self.plan_version, self._heard_version = versions
 
+    def correct(self, source: int, index: int, text: str) -> None:
+        """Save new words for a sentence of a film's transcript."""
+        with self.editing, self.wording:
+            self.expect("transcript", self._heard_version)
+            self.film(source).hearing.correct(index, text)
+            self._heard_version = self.version("transcript")
+
     @contextmanager
     def at_version(self, version: str) -> Iterator[Plan]:
         """A copy of the plan to work on, if it is still the version that the page shows."""

@@ -36,7 +36,7 @@ export function h(name, properties = {}, ...children) {
   return element;
 }
 
-const present = (children) => children.flat(2).filter((child) => child || child === 0);
+const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
 export function icon(name) {
   const [svg, path] = ["svg", "path"].map((tag) =>

@@ -1,25 +1,30 @@
 // The selected beat: its evidence, the trim and crop of its shots, and other pictures.
 
 import { get } from "./api.js";
-import { $, clock, h, icon, iconButton, redraw } from "./dom.js";
+import { $, clamp, clock, h, icon, iconButton, redraw } from "./dom.js";
 import * as pictures from "./pictures.js";
 import { playExcerpt, seek } from "./player.js";
+import { quoteTrimmer } from "./quote.js";
 import { choose } from "./script.js";
 import { beat, change, film, on, select, state } from "./store.js";
-import { reveal, wordsIn } from "./transcript.js";
+import { reveal } from "./transcript.js";
 import { trimmer } from "./trimmer.js";
 
 const top = h("div");
 
-async function edit(what, label, shot = state.shot) {
-  const saved = await change("plan", { beat: state.selected, shot: state.shot, ...what }, label);
-  if (!saved) return;
-  select(state.selected, Math.max(0, Math.min(shot, beat().shots.length - 1)));
-  seek((beat().shots[state.shot] ?? beat()).at);
+/** Edits to the shot that is selected now, even if one is saved after the selection has moved on. */
+function editor() {
+  const [id, index] = [state.selected, state.shot];
+  return async (what, label, then = index) => {
+    const saved = await change("plan", { beat: id, shot: index, ...what }, label);
+    if (!saved || state.selected !== id) return;
+    select(id, clamp(then, 0, Math.max(0, beat().shots.length - 1)));
+    seek((beat().shots[state.shot] ?? beat()).at);
+  };
 }
 
-function evidence({ id, kind, evidence: sources, sound }) {
-  if (kind !== "narration" || sound) return undefined;
+function evidence({ id, kind, text, evidence: sources, sound }) {
+  if (kind !== "narration" || sound || !text) return undefined;
   const verdict = h("span.hint", { role: "status" });
   async function check() {
     verdict.textContent = "Checking…";
@@ -38,20 +43,19 @@ function evidence({ id, kind, evidence: sources, sound }) {
     rows.length ? rows : h("p.hint", {}, "None yet. Select words in the transcript to give it some."));
 }
 
-function quote({ kind, sound, text }) {
+function quote({ kind, sound, text }, edit) {
   if (kind !== "quote" || !sound || !text) return undefined;
   const save = (span) => edit({ op: "trim_quote", ...span }, "trim a quote", 0);
-  const { element, reading } = trimmer("quote", sound, save, wordsIn);
   return h("section", {},
-    h("div.row", {}, h("h3", {}, "Quote"), reading,
+    h("div.row", {}, h("h3", {}, "Quote"),
+      h("span.hint.time", {}, `${clock(sound.start, 2)} – ${clock(sound.end, 2)}`),
       h("button.small", { onclick: () => reveal(sound), "data-key": "show" }, "Show in the transcript")),
-    element);
+    quoteTrimmer(sound, save));
 }
 
-function framing({ crop, source }) {
+function framing({ crop, source }, edit) {
   const { picture } = film(source);
-  const { reel } = state.plan;
-  const excess = picture.width / picture.height / (reel.width / reel.height);
+  const excess = picture.shape / state.plan.reel.shape;
   const reshaped = Math.abs(excess - 1) > 0.01;
   const save = (changed) => edit({ op: "crop", crop: { ...crop, ...changed } }, "reframe a shot");
   const slider = (key, label, min, max) => h("label.row", {}, label, h("input", {
@@ -69,11 +73,11 @@ function framing({ crop, source }) {
     }), "Whole picture"));
 }
 
-function shot({ id, shots, kind }) {
+function shot({ id, shots, kind }, edit) {
   const index = state.shot;
   if (!shots.length) return undefined;
   const save = (span) => edit({ op: "trim", ...span }, "trim a shot");
-  const { element, reading } = trimmer("shot", shots[index], save);
+  const { element, reading } = trimmer(shots[index], save);
   const shift = (to) => () => edit({ op: "move_shot", to }, "move a shot", to);
   const numbers = shots.map((_, i) => h("button.small", {
     "aria-pressed": i === index, "aria-label": `Edit shot ${i + 1}`, "data-key": `shot ${i}`,
@@ -85,11 +89,11 @@ function shot({ id, shots, kind }) {
       iconButton("right", "Move the shot later", shift(index + 1), { disabled: !shots[index + 1] }),
       iconButton("bin", "Remove the shot", () => edit({ op: "remove_shot" }, "remove a shot"),
         { disabled: shots.length === 1 && kind !== "title" })),
-    element, framing(shots[index]));
+    element, framing(shots[index], edit));
 }
 
 export function start() {
-  const draw = () => beat() && redraw(top, evidence(beat()), quote(beat()), shot(beat()));
+  const draw = () => beat() && redraw(top, evidence(beat()), quote(beat(), editor()), shot(beat(), editor()));
   $("#inspector").append(top, pictures.element);
   pictures.start();
   on("selection", draw);

@@ -67,6 +67,8 @@ function nameOf({ key, ctrlKey, metaKey, altKey, shiftKey }) {
   return [control && "Ctrl", altKey && "Alt", shift && "Shift", plain].filter(Boolean).join("+");
 }
 
+let clicked = false; // whether the pointer, not the keyboard, last moved the focus
+
 /** Whether the focused control has its own use for a key. */
 function takes(target, name) {
   if (target.matches("textarea, input:not([type=range], [type=checkbox])")) {
@@ -75,11 +77,14 @@ function takes(target, name) {
   if (target.matches("select")) return !name.startsWith("Ctrl+");
   if (target.matches("[type=range]")) return /Arrow|Home|End/.test(name);
   if (target.closest(".sentences")) return /Delete|Backspace|Home|End|Enter/.test(name);
+  if (name === " " && clicked) return false; // Space plays, and does not press the button again
   return target.matches("button, a, [type=checkbox]") && (name === " " || name === "Enter");
 }
 
 export function start() {
+  addEventListener("pointerdown", () => (clicked = true));
   addEventListener("keydown", (event) => {
+    clicked &&= event.key === " ";
     if (event.defaultPrevented || $("dialog[open]") || !state.plan || !event.key) return;
     const { target } = event;
     const name = nameOf(event);

@@ -13,6 +13,7 @@ export const query = h("input", {
   placeholder: "Describe a picture, such as “boat at night”", "aria-label": "Find a picture",
 });
 export const element = h("section", {}, h("div.row", {}, heading, query), grid);
+const suggested = new Map();
 let found; // undefined while the alternatives are shown
 
 async function search() {
@@ -28,6 +29,13 @@ async function search() {
   }
 }
 
+/** For a beat without alternatives, such as a quote: the pictures that its words bring to mind. */
+async function suggest(text) {
+  suggested.set(text, []);
+  suggested.set(text, await get("pictures", { text: text.slice(0, 200) }));
+  draw();
+}
+
 async function use({ source, poster }, added) {
   const { id, shots } = beat();
   const shot = added && shots.length ? state.shot + 1 : state.shot;
@@ -39,7 +47,9 @@ async function use({ source, poster }, added) {
 }
 
 function draw() {
-  const pictures = found ?? beat().alternatives;
+  const { alternatives, text } = beat();
+  if (!found && !alternatives.length && text && !suggested.has(text)) suggest(text);
+  const pictures = found ?? (alternatives.length ? alternatives : suggested.get(text) ?? []);
   heading.textContent = found ? "Found in the film" : "Alternatives";
   const used = ({ source, poster }) => state.plan.beats.some(({ shots }) =>
     shots.some((shot) => shot.source === source && shot.start <= poster && poster < shot.end));
@@ -54,7 +64,7 @@ function draw() {
         iconButton("play", `Play the picture at ${at}`, () => playExcerpt(picture, "Another picture")),
         iconButton("plus", `Add the picture at ${at} as another shot`, () => use(picture, true))));
   });
-  const empty = h("p.hint", {}, "This beat has no alternatives. Describe a picture to find one.");
+  const empty = h("p.hint", {}, "Describe a picture to find one.");
   redraw(grid, tiles.length ? tiles : empty);
 }
 

@@ -86,7 +86,9 @@ function tick() {
     if (fetch) fetchAhead();
     if (reached >= until) pause();
     else if (!upcoming(1e-3).every(frames.has)) stopSound(); // wait for the picture
-  } else if (player.playing && sound.buffer && upcoming(BUFFER).every(frames.has)) startSound();
+  } else if (player.playing && sound.buffer && drawn === player.frame) {
+    if (upcoming(BUFFER).every(frames.has)) startSound();
+  }
   if (drawn !== player.frame && draw()) drawn = player.frame;
   if (onTeaser()) teaserFrame = player.frame;
   const waiting = run ? false : player.playing || drawn !== player.frame || !(sound.buffer || reel.still);

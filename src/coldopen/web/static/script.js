@@ -6,7 +6,9 @@ import { onTeaser, playBeat, player, seek } from "./player.js";
 import { still } from "./stills.js";
 import { beat as selected, change, emit, on, select, state } from "./store.js";
 
-const KINDS = { narration: "Narration", quote: "Quote", title: "Title" };
+// What each kind of beat is called: with words, and without.
+const KINDS = { narration: ["Narration", "Pictures"], quote: ["Quote", "Montage"], title: ["Title", "Title"] };
+const HINTS = { narration: "Nothing is said here. Type a line to speak.", quote: "The film’s own sound.", title: "" };
 const list = $("#beats");
 const cards = new Map(); // by beat, and kept, so that a save never disturbs what is being typed
 let dragged;
@@ -14,7 +16,7 @@ let lastIndex = 0;
 
 const find = (id) => state.plan.beats.find((beat) => beat.id === id);
 const indexOf = (id) => state.plan.beats.findIndex((beat) => beat.id === id);
-export const kindOf = (beat) => (beat.kind === "quote" && !beat.text ? "Montage" : KINDS[beat.kind]);
+const kindOf = ({ kind, text }) => KINDS[kind][text ? 0 : 1];
 
 export function choose(id, shot = 0) {
   select(id, shot);
@@ -101,7 +103,7 @@ function update({ element, top, text, shots }, beat, index) {
   const { reel, beats } = state.plan;
   element.dataset.kind = beat.kind;
   element.ariaLabel = `Beat ${index + 1}: ${kindOf(beat)}`;
-  text.placeholder = beat.kind === "quote" ? "The film’s own sound, without a caption" : "";
+  text.placeholder = HINTS[beat.kind];
   if (!("dirty" in text.dataset) && text.value !== beat.text) text.value = beat.text;
   redraw(top,
     h(`span.kind.${beat.kind}`, {}, kindOf(beat)),

@@ -1,10 +1,11 @@
-// Pictures from the film, fetched two at a time so that they never hold up a save.
+// Pictures from the film, fetched two at a time, and only while the preview is not waiting.
 
 import { url } from "./api.js";
-import { h } from "./dom.js";
+import { $, debounced, h } from "./dom.js";
 
 const loaded = new Set();
 const waiting = [];
+const soon = debounced(40, next);
 let active = 0;
 
 export function image(address) {
@@ -12,7 +13,7 @@ export function image(address) {
   if (loaded.has(address)) element.src = address;
   else {
     waiting.push([element, address]);
-    setTimeout(next);
+    soon();
   }
   return element;
 }
@@ -25,6 +26,7 @@ function inView([element]) {
 }
 
 function next() {
+  if ($("#screen").ariaBusy === "true") return soon();
   while (active < 2 && waiting.length) {
     const [[element, address]] = waiting.splice(Math.max(0, waiting.findIndex(inView)), 1);
     if (!element.isConnected) continue;

@@ -27,8 +27,8 @@ const folded = (text) =>
 export function wordsIn({ source, start, end }) {
   return sentences
     .filter((sentence) => sentence.source === source && sentence.end > start && sentence.start < end)
-    .flatMap(({ words, text }) => words.map(([a, b, from, to]) => [a, b, text.slice(from, to)]))
-    .filter(([a, b]) => start <= a && b <= end);
+    .flatMap(({ words, text }) =>
+      words.map(([start, end, from, to]) => ({ start, end, text: text.slice(from, to) })));
 }
 
 export function reveal(excerpt) {

@@ -1,4 +1,4 @@
-// A strip of the film around an excerpt, with a handle at each end. The middle slips both.
+// A strip of the film around a shot, with a handle at each end. The middle slips both.
 
 import { url } from "./api.js";
 import { clamp, clock, debounced, drag, h } from "./dom.js";
@@ -7,32 +7,24 @@ import { image } from "./stills.js";
 import { film } from "./store.js";
 
 const SHORTEST = 0.2;
-const views = new Map(); // a strip stays put while the excerpt moves about inside it
+let view; // it stays put while the shot moves about inside it
 
-function viewFor(name, { source, start, end }) {
+function moveView({ source, start, end }) {
   const { duration } = film(source);
-  const [low, high] = [Math.max(0, start - 1), Math.min(duration, end + 1)];
-  const old = views.get(name);
-  const fits = old?.source === source && old.start <= low && high <= old.end;
-  if (fits && old.end - old.start < 2 * (end - start) + 12) return old;
-  const view = { source, start: Math.max(0, Math.floor(start - 3)), end: Math.min(duration, Math.ceil(end + 3)) };
-  views.set(name, view);
-  return view;
+  const around = (seconds) => [Math.max(0, start - seconds), Math.min(duration, end + seconds)];
+  const holds = view?.source === source && view.start <= around(1)[0] && around(1)[1] <= view.end;
+  if (holds && view.end - view.start < 2 * (end - start) + 12) return view;
+  const [low, high] = around(3);
+  return (view = { source, start: Math.floor(low), end: Math.min(duration, Math.ceil(high)) });
 }
 
-/** `words`, if given, are the [start, end, text] of those spoken nearby: the handles snap to them. */
-export function trimmer(name, excerpt, save, wordsIn) {
+export function trimmer(excerpt, save) {
   const { source, room } = excerpt;
-  const view = viewFor(name, excerpt);
-  const { picture } = film(source);
-  const words = wordsIn?.(view) ?? [];
-  const frame = 1 / (picture?.rate ?? 25);
+  const view = moveView(excerpt);
+  const frame = 1 / film(source).picture.rate;
   const now = { start: excerpt.start, end: excerpt.end };
   const share = (seconds) => `${(100 * seconds) / (view.end - view.start)}%`;
   const place = ({ start, end }) => ({ left: share(start - view.start), width: share(end - start) });
-  const stops = (side) => words.map((word) => word[side === "start" ? 0 : 1]);
-  const nearest = (times, time) =>
-    times.reduce((a, b) => (Math.abs(b - time) < Math.abs(a - time) ? b : a), times[0] ?? time);
 
   function set(side, time) {
     const length = now.end - now.start;
@@ -42,9 +34,10 @@ export function trimmer(name, excerpt, save, wordsIn) {
     } else {
       const [low, high] =
         side === "start" ? [view.start, now.end - SHORTEST] : [now.start + SHORTEST, view.end];
-      now[side] = clamp(nearest(stops(side), time), low, high);
+      now[side] = clamp(time, low, high);
     }
-    if (picture) peek(source, side === "end" ? now.end - frame : now.start, side === "end" ? "Last frame" : "First frame");
+    if (side === "end") peek(source, now.end - frame, "Last frame");
+    else peek(source, now.start, "First frame");
     draw();
   }
 
@@ -68,13 +61,11 @@ export function trimmer(name, excerpt, save, wordsIn) {
       if (!way || event.altKey) return;
       event.preventDefault();
       element.dataset.dirty = "";
-      const beyond = side === "both" ? [] : stops(side).filter((at) => way * (at - time()) > 0.15);
-      const nudged = time() + way * frame * (event.shiftKey ? 10 : 1);
-      set(side, beyond.length ? nearest(beyond, time()) : nudged);
+      set(side, time() + way * frame * (event.shiftKey ? 10 : 1));
       commitSoon();
     };
     return h(`div.handle.${side}`, {
-      role: "slider", tabIndex: 0, title: label, "aria-label": label, "data-key": `${name} ${side}`,
+      role: "slider", tabIndex: 0, title: label, "aria-label": label, "data-key": `shot ${side}`,
       ariaValueMin: view.start, ariaValueMax: view.end, onpointerdown, onkeydown,
     });
   }
@@ -90,13 +81,10 @@ export function trimmer(name, excerpt, save, wordsIn) {
   }
 
   const range = h("div.range", {},
-    handle("start", `Start of the ${name}`),
-    !wordsIn && handle("both", `Slip the ${name}`),
-    handle("end", `End of the ${name}`));
+    handle("start", "Start of the shot"), handle("both", "Slip the shot"), handle("end", "End of the shot"));
   const reading = h("span.hint.time");
-  const spoken = words.map(([start, end, text]) => h("span.word", { style: place({ start, end }), title: text }, text));
-  const element = h(wordsIn ? "div.trimmer.words" : "div.trimmer", {},
-    wordsIn ? spoken : image(url("strip", view)),
+  const element = h("div.trimmer", {},
+    image(url("strip", view)),
     range,
     room && h("div.room", { style: place(room), title: "Picture without a cut" }));
   draw();

@@ -57,3 +57,14 @@ def test_a_hole_in_the_middle_moves_nothing_after_it(name, resave, clean, models
     )
     assert analysis.sight.losses
     assert sorted(message.split()[1] for message in caplog.messages) == ["picture", "sound"]
+
+
+def test_an_ending_that_does_not_decode_is_named(resave, caplog):
+    path = resave("a.m4a", "-vn -c copy -movflags faststart")
+    data = path.read_bytes()
+    path.write_bytes(data[: len(data) // 2].ljust(len(data), b"\0"))
+    heard = np.concatenate(list(stream_sound(probe(path))))
+    assert len(heard) == pytest.approx(6 * 16000, abs=400)
+    assert heard[16000:32000].std() > 0.2
+    [warning] = caplog.messages
+    assert "Some sound is missing or damaged in a.m4a (3." in warning

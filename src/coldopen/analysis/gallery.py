@@ -57,7 +57,7 @@ def gallery(
         budget = max(BUDGET * (end / USUAL) ** GROWTH, min(2 * end, 50), 8)
         with (
             task("Looking at the pictures", end) as work,
-            Decoder(media, threads=threads, rough=True) as decoder,
+            Decoder(media, threads=max(1, threads // 2), rough=True) as decoder,
             ThreadPoolExecutor(1) as pool,  # decodes the next chunk while this one is embedded
         ):
             found = _by_chunk(Sampler(decoder, embedder.side), spans[len(chunks) :])

@@ -59,6 +59,7 @@ class AudioInfo:
     rate: int
     layout: str
     index: int = 0  # of the stream in the file
+    end: float = 0.0  # of its last packet
 
 
 @dataclass(frozen=True)
@@ -103,13 +104,8 @@ def _probe(path: Path, version: tuple[int, ...]) -> MediaInfo:
         claimed = (container.duration or 0) / av.time_base
         stated = container.format.name.split(",")[0] in STATED_LENGTH
         _check_limits(path, claimed if stated else 0, picture)
-        sound_starts = [_first_time(path, sound) for sound in sounds]
-        audio = tuple(
-            AudioInfo(sound.channels, sound.rate, sound.layout.name, sound.index)
-            for sound, start in zip(sounds, sound_starts, strict=True)
-            if start is not None
-        )
-        origin = min((start for start in sound_starts if start is not None), default=None)
+        starts = {sound: _first_time(path, sound) for sound in sounds}
+        origin = min((start for start in starts.values() if start is not None), default=None)
         shown = _first_frame(container, picture) if picture else None
         if shown and (origin is None or shown[0] - origin < EARLY_SOUND):
             origin = shown[0]
@@ -119,9 +115,10 @@ def _probe(path: Path, version: tuple[int, ...]) -> MediaInfo:
             log.warning("The picture of %s cannot be decoded; only its sound is used.", path.name)
 
         video = _video(path, container, picture, *shown, origin) if picture and shown else None
-        ends = [_tail(path, track.index, origin, claimed)[1] - origin for track in audio]
-        ends += [video.end] if video else []
-        duration = max(ends)
+        audio = tuple(
+            _audio(path, sound, origin, claimed) for sound in sounds if starts[sound] is not None
+        )
+        duration = max(track.end for track in (*audio, video) if track)
         _check_limits(path, duration, None)
         promised = _stated_length(container, [picture, *sounds], origin) if stated else 0
         if promised > duration + 0.5:
@@ -151,6 +148,8 @@ def _usable_streams(
         for stream in container.streams.audio
         if stream.codec_context and stream.rate and stream.channels
     ]
+    if container.streams.audio and not sounds:
+        log.warning("The sound of %s is in a format that cannot be decoded.", path.name)
     return picture, sounds
 
 
@@ -210,6 +209,11 @@ def _tail(path: Path, index: int, origin: float, claimed: float) -> tuple[list[f
                 end = max(end, time + float((packet.duration or 0) * packet.time_base))
                 del times[:-SAMPLE]
     return times, end
+
+
+def _audio(path: Path, stream: av.AudioStream, origin: float, claimed: float) -> AudioInfo:
+    _, end = _tail(path, stream.index, origin, claimed)
+    return AudioInfo(stream.channels, stream.rate, stream.layout.name, stream.index, end - origin)
 
 
 def _video(

@@ -58,6 +58,8 @@ def stream_sound(
         yield from silence(at)
         yield shaped(block[: total - at])
         done = at + len(block)
+    if info.audio and (heard := start + done / rate) < info.audio[track].end - 0.5:
+        holes.append(Span(heard, info.audio[track].end))
     yield from silence(total)
     warn_of_losses(info, "sound", holes)
 

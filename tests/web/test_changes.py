@@ -87,7 +87,9 @@ def test_a_trim_holds_and_the_other_shot_covers_the_words(tab):
     after = beat_of(tab.change(op="trim", beat="one", shot=0, start=6, end=7), "one")
     assert spans(after)[0] == (6, 7)
     assert after["shots"][0]["room"] == {"start": 5, "end": 10}
-    assert after["shots"][1]["frames"] > 20
+    assert spans(after)[1][1] - spans(after)[1][0] > 2.5
+    alone = beat_of(tab.change(op="trim", beat="two", shot=0, start=15.5, end=17.2), "two")
+    assert (spans(alone)[0], len(alone["shots"])) == ((15.5, 17.2), 2)
 
 
 def test_selected_words_become_a_quote_that_is_trimmed_by_words(tab):
@@ -108,6 +110,9 @@ def test_a_quote_runs_on_under_a_cutaway(tab):
     assert [int(start // 5) for start, _ in spans(after)] == [4, 7]
     after = beat_of(tab.change(op="swap", beat="quote", shot=0, source=0, time=27), "quote")
     assert (after["sound"], after["text"]) == (before["sound"], before["text"])
+    after = beat_of(tab.change(op="swap", beat="quote", shot=1, source=0, time=22), "quote")
+    after = beat_of(tab.change(op="remove_shot", beat="quote", shot=0), "quote")
+    assert (after["sound"], after["frames"]) == (before["sound"], before["frames"])
 
 
 @pytest.mark.parametrize(

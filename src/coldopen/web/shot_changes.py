@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from coldopen.core.errors import InputError
-from coldopen.core.plan import Beat, Clip, Crop, Plan, Range, Seconds
+from coldopen.core.plan import Beat, Clip, Crop, Excerpt, Plan, Range, Seconds
 from coldopen.core.spans import Span
 from coldopen.teaser.editing import clip_at
 from coldopen.teaser.quotes import between_pauses
@@ -29,10 +29,36 @@ class ShotChange(BeatChange):
         return beat
 
 
-def _keep_sound(beat: Beat, space: Workspace) -> None:
-    """Let a quote run on under other pictures."""
-    if beat.kind == "quote" and not beat.sound:
-        beat.sound = heard_excerpt(space.timeline, beat)
+def _settle_under_sound(beat: Beat, plan: Plan, space: Workspace) -> None:
+    """Settle new pictures. A quote runs on under them unchanged."""
+    if beat.kind == "quote":
+        beat.sound = beat.sound or heard_excerpt(space.timeline, beat)
+    _meet_sound(beat)
+    _cover_words(beat, plan, space)
+    _meet_sound(beat)
+
+
+def _cover_words(beat: Beat, plan: Plan, space: Workspace) -> None:
+    """Settle. If the clips now end before the line does, they grow before a shot is added."""
+    timeline = space.timeline
+    start = timeline.marks[plan.beats.index(beat)].at
+    ends = [s.at + s.frames - start for s in timeline.sounds if s.beat == beat.id and s.speech]
+    if ends and sum(clip.length for clip in beat.clips) * timeline.rate < ends[0]:
+        beat.cut_for = ""
+    settle(beat, plan, space)
+
+
+def _meet_sound(beat: Beat) -> None:
+    """Conform would take an end of the speaker's picture for a trim of the quote."""
+    if beat.kind == "quote" and beat.text and beat.clips and (sound := beat.sound):
+        if _in_step(beat.clips[0], sound):
+            beat.clips[0].start = sound.start
+        if _in_step(beat.clips[-1], sound):
+            beat.clips[-1].end = sound.end
+
+
+def _in_step(clip: Clip, sound: Excerpt) -> bool:
+    return clip.source == sound.source and clip.span.overlap(sound.span) > 0
 
 
 def _set_aside(beat: Beat, clip: Clip) -> None:
@@ -66,10 +92,9 @@ class Swap(PictureChange):
 
     def apply(self, plan: Plan, space: Workspace) -> None:
         beat = self.opened(plan, space)
-        _keep_sound(beat, space)
         old = beat.clips[self.shot]
         beat.clips[self.shot] = self.picture(beat, plan, space, old.length)
-        settle(beat, plan, space)
+        _settle_under_sound(beat, plan, space)
         _set_aside(beat, old)  # only now, or it might come back to fill a gap
 
 
@@ -80,14 +105,13 @@ class AddShot(PictureChange):
 
     def apply(self, plan: Plan, space: Workspace) -> None:
         beat = self.opened(plan, space, needs_shot=False)
-        _keep_sound(beat, space)
         seconds = NEW_SHOT
         if beat.text and beat.kind != "title" and 0 < self.shot <= len(beat.clips):
             before = beat.clips[self.shot - 1]
             seconds = max(SHORTEST, before.length / 2)
             before.end = before.start + max(before.length - seconds, min(1.0, before.length))
         beat.clips.insert(self.shot, self.picture(beat, plan, space, seconds))
-        settle(beat, plan, space)
+        _settle_under_sound(beat, plan, space)
 
 
 class RemoveShot(ShotChange):
@@ -95,9 +119,8 @@ class RemoveShot(ShotChange):
 
     def apply(self, plan: Plan, space: Workspace) -> None:
         beat = self.opened(plan, space)
-        _keep_sound(beat, space)
         old = beat.clips.pop(self.shot)
-        settle(beat, plan, space)
+        _settle_under_sound(beat, plan, space)
         _set_aside(beat, old)
 
 
@@ -107,9 +130,8 @@ class MoveShot(ShotChange):
 
     def apply(self, plan: Plan, space: Workspace) -> None:
         beat = self.opened(plan, space)
-        _keep_sound(beat, space)
         beat.clips.insert(self.to, beat.clips.pop(self.shot))
-        settle(beat, plan, space)
+        _settle_under_sound(beat, plan, space)
 
 
 class Reframe(ShotChange):
@@ -121,22 +143,34 @@ class Reframe(ShotChange):
 
 
 class Trim(ShotChange, Range):
-    """If the words then need more picture, it comes from other shots."""
+    """If the words then need more picture, other shots supply it.
+
+    Trimming the speaker's picture at either end of a quote trims the quote.
+    """
 
     op: Literal["trim"]
 
     def apply(self, plan: Plan, space: Workspace) -> None:
         beat = self.opened(plan, space)
         clip = beat.clips[self.shot]
-        room = clip.room
+        room, sound = clip.room, beat.sound
+        if beat.kind == "quote" and beat.text and sound and _in_step(clip, sound):
+            sound.start = self.start if clip is beat.clips[0] else sound.start
+            sound.end = self.end if clip is beat.clips[-1] else sound.end
+            reword(beat, space, sound)
         clip.start, clip.end = self.start, self.end
         clip.room = closed = Range(start=self.start, end=self.end)  # so that it does not grow back
-        settle(beat, plan, space)
+        _cover_words(beat, plan, space)
         for clip in beat.clips:
             if clip.room == closed:
                 clip.room = room
-        if beat.kind == "quote" and beat.text:
-            _follow_sound(beat, plan, space)
+                if beat.kind == "narration":  # rather the beat runs longer than the trim is lost
+                    clip.start, clip.end = self.start, self.end
+        if beat.kind == "quote" and beat.text and not sound:
+            heard = heard_excerpt(space.conformed(plan), beat)
+            if heard and heard.source in space.films:
+                reword(beat, space, heard)
+        _meet_sound(beat)
 
 
 class TrimQuote(ShotChange, Range):
@@ -155,23 +189,12 @@ class TrimQuote(ShotChange, Range):
             old.start if self.start == old.start else round(paused.start, 3),
             old.end if self.end == old.end else round(paused.end, 3),
         )
-
-        def in_step(clip: Clip) -> bool:
-            return clip.source == old.source and clip.span.overlap(old.span) > 0
-
-        kept = [c for c in beat.clips if not in_step(c) or c.span.overlap(new)] or beat.clips[:1]
-        first, last = in_step(kept[0]), in_step(kept[-1])
-        kept[0].start = new.start if first else kept[0].start
-        kept[-1].end = new.end if last else kept[-1].end
-        heard = old.model_copy(update={"start": new.start, "end": new.end})
-        beat.clips, beat.sound = kept, beat.sound and heard
+        kept = [clip for clip in beat.clips if not _in_step(clip, old) or clip.span.overlap(new)]
+        beat.clips = kept or [beat.clips[0].model_copy(update={"start": new.start, "end": new.end})]
+        own_sound = beat.sound is None
+        beat.sound = heard = old.model_copy(update={"start": new.start, "end": new.end})
+        _meet_sound(beat)
+        beat.sound = None if own_sound else heard
         reword(beat, space, heard)
         settle(beat, plan, space)
-
-
-def _follow_sound(beat: Beat, plan: Plan, space: Workspace) -> None:
-    """Trimming the speaker's picture trims the quote."""
-    heard = heard_excerpt(space.conformed(plan), beat)
-    if heard and heard.source in space.films:
-        beat.sound = beat.sound and heard
-        reword(beat, space, heard)
+        _meet_sound(beat)

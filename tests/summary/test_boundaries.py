@@ -80,7 +80,7 @@ def test_pictures_decide_where_the_words_do_not():
     found = decide(
         Transcript("en", sentences), np.full(150, np.log(4 / 190)), 600, scenes([160, 280, 160])
     )
-    assert {160, 440} < set(found) and len(found) <= 5
+    assert {160, 440} < set(found) and len(found) <= 6
 
 
 @settings(max_examples=60)

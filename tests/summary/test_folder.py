@@ -86,7 +86,7 @@ def test_the_folder_holds_everything(project):
 
 
 def test_keyframes_of_one_subject_differ(project):
-    first, second = keyframes(project.analysis, [Span(0, 20), Span(20, 30)], [])
+    first, second = keyframes(project.analysis, [Span(0, 20), Span(20, 30)], ["lamp", "lamp"])
     assert 6 < first < 13 and 20 < second < 30
 
 

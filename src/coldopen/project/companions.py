@@ -38,9 +38,11 @@ class Companions:
         With `weights`, a summarizer trained by `coldopen lab` writes them and picks the keyframes.
         """
         from coldopen.summary import digest, trained
+        from coldopen.summary.outline import outline
 
         if weights is None:
-            return digest.summarize(self.analysis, self.chapters(), self.title)
+            chapters = outline(self.analysis, self.folder, summarizing=True)
+            return digest.summarize(self.analysis, chapters, self.title)
         network = trained.load(weights, self.analysis)
         return trained.summarize(network, self.analysis, self.chapters(), self.title)
 
@@ -102,7 +104,8 @@ class Companions:
             written.append(self.thumbnail())
         for analysis, folder in self._films()[1:]:
             if analysis.has_picture or analysis.transcript.sentences:
-                summary = summarize(analysis, outline(analysis, folder), title_of(analysis))
+                chapters = outline(analysis, folder, summarizing=True)
+                summary = summarize(analysis, chapters, title_of(analysis))
                 written += write_summary(analysis, summary, folder)
         return [*written, self.write_page()]
 

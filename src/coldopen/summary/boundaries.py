@@ -7,14 +7,14 @@ from coldopen.core.pictures import Floats, Pictures
 from coldopen.core.transcript import Transcript
 from coldopen.summary import scenes
 from coldopen.summary.chapter_files import FEWEST, SHORTEST
-from coldopen.summary.decoding import USUAL, capacity, chances, choose
+from coldopen.summary.decoding import capacity, chances, choose, levelled, usual_length
 from coldopen.summary.formulas import formulas
 from coldopen.summary.signs import Column, signs_of
 from coldopen.summary.weights import shipped
 
 MOST = 200
 _SILENCE = 20.0  # seconds before a sentence from which a chapter may start on a picture instead
-_WITH_WORDS, _ALONE = 0.6, 1.2  # log-odds for each standard deviation of the picture's change
+_WITH_WORDS, _ALONE = 0.6, 1.0  # log-odds for each standard deviation of the picture's change
 _FORMULA = 4.0  # log-odds for a sentence with which the programme opens its items
 _UNLIKELY = -12.0
 
@@ -46,6 +46,7 @@ def decide(
     """The starts, given the log-odds of a boundary at each sentence."""
     times = np.array([sentence.start for sentence in transcript.sentences])
     odds = np.r_[_UNLIKELY, odds[1:]][: len(times)]  # the first sentence opens the first chapter
+    odds = levelled(odds, duration)
     odds[1:] += _FORMULA * formulas(transcript)[1:]
     if pictures is not None and len(pictures) > 1:
         change = scenes.change(pictures)
@@ -59,7 +60,9 @@ def decide(
         room = np.clip(np.diff(at, append=duration), 5, 30)
         free = _silent(at, transcript)
         times = np.r_[times, at[free]]
-        odds = np.r_[odds, (np.log(room / USUAL) + scenes.evidence(change, _ALONE))[free]]
+        odds = np.r_[
+            odds, (np.log(room / usual_length(duration)) + scenes.evidence(change, _ALONE))[free]
+        ]
     order = np.argsort(times, kind="stable")
     usable = order[(times[order] >= SHORTEST) & (times[order] <= duration - SHORTEST)]
     times, chance = times[usable], chances(times[usable], odds[usable], duration)

@@ -12,10 +12,25 @@ USUAL = 190.0  # seconds: the median length of the chapters that the weights are
 _RHYTHMS = ((0.3, 0.02), (0.55, 0.13), (1.0, 0.7), (1.7, 0.15))
 _SPREAD = 0.6  # of the logarithm of a chapter's length
 _NEAR = 9.5  # seconds within which a start counts as right
-_APART = 20.0  # seconds between starts, unless the count needs them closer
+_APART = 0.25  # of the usual length: a start nearer than this to another is worth less
+_LEVELLING = 0.6
 _BOLDNESS = 0.9  # the chances run a little low, since a start may be right by a near miss
 _SURPLUS = 1.3  # where all is in doubt F1 favours many guesses, but a reader does not
 _LOOK_BACK = 600  # candidates that a chapter may span, which keeps the work linear
+
+
+def usual_length(duration: float) -> float:
+    """A short film has short chapters."""
+    return min(USUAL, 5 * duration**0.5, duration / 4)
+
+
+def levelled(odds: Column, duration: float) -> Column:
+    """The log-odds, moved towards the usual number of boundaries for so long a film.
+
+    Which sentences are likeliest carries over to other kinds of film. How likely they are does not.
+    """
+    expected = np.sum(1 / (1 + np.exp(-odds)))
+    return odds + _LEVELLING * np.log(duration / USUAL / max(expected, 0.01))
 
 
 def _log_sum(values: Column) -> float:
@@ -45,7 +60,7 @@ def _forward(times: Column, odds: Column, median: float) -> Column:
 def chances(times: Column, odds: Column, duration: float) -> Column:
     """The probability of a boundary at each time, given all the log-odds and chapters' lengths."""
     edges, odds = np.r_[0, times, duration], np.r_[0, odds, 0]
-    usual = min(USUAL, duration / 4)  # a short film has short chapters
+    usual = usual_length(duration)
     evidence, shares = [], []
     for share, prior in _RHYTHMS:
         forward = _forward(edges, odds, share * usual)
@@ -74,6 +89,7 @@ def capacity(times: Column, duration: float) -> int:
 def choose(times: Column, chance: Column, duration: float, count: int | None) -> list[float]:
     """Zero, and the times that raise the expected F1; or as many as `count` asks for."""
     needed = min(count or FEWEST, capacity(times, duration))
+    apart = _APART * usual_length(duration)
     expected, hits, starts = chance.sum(), 0.0, [0.0]
     chance, clear = chance.copy(), np.minimum(times, duration - times)
     low, high = (
@@ -82,11 +98,11 @@ def choose(times: Column, chance: Column, duration: float, count: int | None) ->
     )
     while len(starts) != count and (clear >= SHORTEST).any():
         total = np.r_[0, np.cumsum(chance)]
-        gains = (total[high] - total[low] + 0.25 * chance) * np.minimum(1, clear / _APART) ** 2
+        gains = (total[high] - total[low] + 0.25 * chance) * np.minimum(1, clear / apart) ** 2
         best = int(np.argmax(np.where(clear >= SHORTEST, gains, -1)))
-        gain = min(1.0, total[high[best]] - total[low[best]]) * min(1, clear[best] / _APART) ** 2
+        gain = min(1.0, total[high[best]] - total[low[best]]) * min(1, clear[best] / apart) ** 2
         pays = gain * (len(starts) - 1 + expected) > _BOLDNESS * hits
-        if len(starts) >= needed and not (pays and len(starts) <= _SURPLUS * expected):
+        if len(starts) >= needed and not (pays and len(starts) <= _SURPLUS * expected + 0.5):
             break
         tried = sorted([*starts, float(times[best])])
         if len(starts) < needed and _room(tried, times, duration) < needed:  # it crowds others out

@@ -57,7 +57,11 @@ def _on_cuts(analysis: Analysis, starts: list[float]) -> list[float]:
 
 
 def outline(
-    analysis: Analysis, folder: Path, count: int | None = None, titles: bool = True
+    analysis: Analysis,
+    folder: Path,
+    count: int | None = None,
+    titles: bool = True,
+    summarizing: bool = False,
 ) -> list[Chapter]:
     own = edited_list(folder) if count is None else None
     chapters = read_chapters(folder, analysis.duration) if own else None
@@ -68,7 +72,7 @@ def outline(
         if titles:
             with task("Naming chapters"):
                 spans = [Span(*pair) for pair in pairwise([*starts, analysis.duration])]
-                names = write_titles(analysis, spans)
+                names = write_titles(analysis, spans, summarizing)
         else:
             names = numbered(len(starts), analysis.transcript.language)
         chapters = from_starts(starts, names, analysis.duration)

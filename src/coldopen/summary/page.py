@@ -12,7 +12,8 @@ from coldopen.analysis.film import Analysis
 from coldopen.core.chapters import Chapter
 from coldopen.core.errors import InputError
 from coldopen.core.spans import clock
-from coldopen.store.files import read_text, write_text
+from coldopen.store.files import read_text
+from coldopen.store.outputs import write_editable
 from coldopen.store.plan_checks import parse_plan
 from coldopen.summary.chapter_files import as_text, read_chapters
 from coldopen.summary.digest import ChapterSummary, Summary
@@ -84,4 +85,4 @@ def write_page(films: Sequence[tuple[Analysis, Path]], title: str) -> Path:
         thumbnails=[name for name in NAMES if (folder / name).exists()],
         downloads=[p.name for glob in _DOWNLOADS for p in sorted(folder.glob(glob)) if p.is_file()],
     )
-    return write_text(folder / "index.html", page)
+    return write_editable(folder / "index.html", page)

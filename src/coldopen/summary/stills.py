@@ -84,7 +84,7 @@ def keyframes(analysis: Analysis, spans: Sequence[Span], subjects: Sequence[str]
     pictures, traits = sight.pictures, sight.traits
     fitness = _fitness(pictures, traits) - 0.8 * traits.talking
     centred = pictures.vectors - pictures.vectors.mean(axis=0)
-    relevance = sight.similarity(subjects) if subjects else np.zeros((len(spans), len(pictures)))
+    relevance = sight.similarity(subjects)
     shares = np.array([[pictures.span(i).overlap(s) for i in range(len(pictures))] for s in spans])
     chosen: dict[int, tuple[int, float]] = {}
     # Chapters with few pictures choose first, since the others can give way.

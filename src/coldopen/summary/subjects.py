@@ -15,9 +15,9 @@ kitchen, living room, office, classroom, laboratory, hospital, workshop, shop, r
 stage, stadium, playground, road, car, car interior, engine, train, boat, aircraft, bicycle,
 motorcycle, rocket, machinery, tools, robot, computer, phone, dog, cat, horse, cattle, bird, fish,
 rabbit, squirrel, mouse, monkey, bear, deer, lion, elephant, whale, reptile, butterfly, insect,
-crowd, children, workers, soldiers, musicians, dancers, runners, swimmers, football, wedding, parade,
+crowd, children, workers, soldiers, musicians, dancers, runners, swimmers, football, wedding,
 interview, hands, portrait, cooking, food, fruit, drinks, painting, sculpture, books, toys, clothes,
-map, chart, diagram, equations, slides, program code, video game, title card, credits, logo
+map, chart, diagram, equations, slides, code, video game, title card, credits, logo
 """
 _SHARPNESS = 100.0  # about SigLIP's own scale from cosines to logits
 _SEEN = 0.04  # the share of a chapter for which a thing must be in view to be named

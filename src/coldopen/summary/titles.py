@@ -105,11 +105,14 @@ def _fits(title: str) -> bool:
     return least <= word_count(title) <= MOST_WORDS
 
 
-def write_titles(analysis: Analysis, spans: Sequence[Span]) -> list[str]:
-    """The writer's titles where they are sound, else key phrases or things seen, else numbers."""
+def write_titles(analysis: Analysis, spans: Sequence[Span], summarizing: bool = False) -> list[str]:
+    """The writer's titles where they are sound, else key phrases or things seen, else numbers.
+
+    If `summarizing`, the writer goes on to each chapter's summary, so that it reads only once.
+    """
     language = analysis.transcript.language
     notes = take_notes(analysis, spans)
-    replies = describe(analysis, notes, words_each(analysis, len(spans)), sentence=False)
+    replies = describe(analysis, notes, words_each(analysis, len(spans)), sentence=summarizing)
     if analysis.has_picture and language in ("en", None) and not all(n.said for n in notes):
         seen = subjects(analysis, spans)
         notes = [n if n.said else Notes((), (), tuple(s)) for n, s in zip(notes, seen, strict=True)]

@@ -1,5 +1,6 @@
 """A damaged film is used as far as it decodes, and the user is told what was lost."""
 
+import av
 import numpy as np
 import pytest
 
@@ -57,6 +58,25 @@ def test_a_hole_in_the_middle_moves_nothing_after_it(name, resave, clean, models
     )
     assert analysis.sight.losses
     assert sorted(message.split()[1] for message in caplog.messages) == ["picture", "sound"]
+
+
+@pytest.mark.parametrize("suffix", [".mp4", ".mkv", ".ts"])
+@pytest.mark.parametrize("lost", [True, False])
+def test_a_short_gap_is_damage_only_if_frames_were_lost_in_it(lost, suffix, resave, models):
+    whole = resave("whole.mp4", "-an -bf 0 -g 40 -sc_threshold 0")
+    path = whole.with_name(f"gap{suffix}")
+    with av.open(whole) as source, av.open(path, "w") as target:
+        stream = target.add_stream_from_template(source.streams.video[0])
+        for number, packet in enumerate(source.demux()):
+            if packet.size and not (lost and 15 <= number < 18):
+                delay = 3 * packet.duration * (number >= 15 and not lost)
+                packet.pts = packet.dts = packet.pts + delay
+                packet.stream = stream
+                target.mux(packet)
+    sight = Analysis(path, models).sight
+    assert [(one.start, one.end) for one in sight.losses] == [pytest.approx((0.6, 1.6))] * lost
+    first, second = sight.shots[:2]
+    assert (first.end, second.start) == pytest.approx((0.6, 1.6) if lost else (1.72, 1.72))
 
 
 def test_an_ending_that_does_not_decode_is_named(resave, caplog):

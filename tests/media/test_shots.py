@@ -40,6 +40,13 @@ def test_a_wipe_is_left_out(tmp_path, models):
     assert edges(Analysis(path, models).sight.shots) == [(0, 2), (2.6, 4)]
 
 
+def test_a_jump_after_a_freeze_is_a_cut(tmp_path, models):
+    images = list(shot_images(4, "red", speed=2))
+    images[40:52] = [images[40]] * 12
+    path = write_film(tmp_path / "a.mp4", images)
+    assert edges(Analysis(path, models).sight.shots) == [(0, 2.08), (2.08, 4)]
+
+
 def test_black_under_a_channel_logo_is_still_black(tmp_path, models):
     images = np.array([*shot_images(1, "red"), *shot_images(1, "black")])
     images[:, 10:25, 280:310] = 255

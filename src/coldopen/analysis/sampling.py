@@ -19,7 +19,7 @@ from coldopen.media.normalise import Normaliser
 
 USUAL = 660.0  # the settings are for a film of this many seconds, and scale gently from there
 STEP = 1.5  # seconds between samples, at the closest
-ALLOWANCE = 6.0  # estimated milliseconds of decoding for each second of film
+ALLOWANCE = 4.0  # estimated milliseconds of decoding for each second of film
 SETTLE = 0.3  # seconds after a cut by which the shot is likely to be under way
 PATIENCE = 3.0  # seconds for which to go on looking for a better frame than a poor one
 MOST_PLANNED = 720  # a group of more packets than this is simply decoded, as it streams by
@@ -45,7 +45,7 @@ class Sampler:
         self.decoder, self.video = decoder, decoder.video
         length = max(self.video.end, 1.0) / USUAL
         self.step = max(0.5, STEP * length**0.35)
-        self.allowance = ALLOWANCE * length**-0.5
+        self.allowance = ALLOWANCE * length**-0.6
         self._normalise = Normaliser(self.video, (side, side), "rgb24", scaler="area")
 
     def walk(self, start: float) -> Iterator[Sample | Span]:
@@ -98,7 +98,7 @@ class Sampler:
         sizes = np.array([item.packet.size for item in group])
         pixels = self.video.stored_width * self.video.stored_height
         spent = np.cumsum(pixels * 2e-7 + sizes * 4.5e-5) / (self.allowance * (end - start))
-        for index in np.flatnonzero((sizes > 0.3 * sizes[0]) & (spent < 4))[1:]:
+        for index in np.flatnonzero((sizes > 0.3 * sizes[0]) & (spent < 6))[1:]:
             around = np.delete(sizes, [0, index])[max(0, index - 13) : index + 11]
             time = float(times[index])
             stands_out = len(around) > 3 and sizes[index] > 2.2 * np.partition(around, -2)[-2]

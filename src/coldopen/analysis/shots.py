@@ -14,7 +14,7 @@ from coldopen.core.spans import Span
 from coldopen.media.decoder import Decoded, Decoder
 from coldopen.media.normalise import Normaliser
 
-VERSION = 3
+VERSION = 4
 CONTEXT = 0.55  # seconds read on each side of a span, to see a dissolve that crosses its edge
 SHORTEST = 0.3  # anything briefer between two cuts is a flash
 HELD = 1.2  # after a frame that is held this long, any clear change is a cut
@@ -138,11 +138,18 @@ def _cuts(frames: Floats, change: Floats, luma: Floats, step: float) -> Mask:
     strength = change / ((spread + np.roll(spread, 1)) / 2 + 0.04)
     likeness = np.append(1, _correlation(luma, 1))
     return (
-        ((strength > 0.13) & (change > 4.5 * usual))
+        ((strength > 0.13) & _thaws(change, reach))
+        | ((strength > 0.13) & (change > 4.5 * usual))
         | ((strength > 0.25) & (change > 2.5 * usual))
         | ((strength > 0.5) & (change > 1.7 * closest) & (likeness < 0.5))
         | ((recoloured > 0.06) & (recoloured > 3 * _nearby(recoloured, reach)[:, -2]))
     )
+
+
+def _thaws(change: Floats, reach: int) -> Mask:
+    """Frames that end a short freeze in a moving picture. A glitch was copied into the film."""
+    before = sliding_window_view(np.pad(change, (3 * reach, 0)), 3 * reach)[:-1]
+    return (before[:, -reach:].max(axis=1) < 0.001) & ((before > 0.004).sum(axis=1) > reach / 2)
 
 
 def _correlation(luma: Floats, lag: int) -> Floats:

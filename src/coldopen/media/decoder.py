@@ -12,6 +12,7 @@ from typing import NamedTuple, Self
 import av
 
 from coldopen.media.container import Cursor
+from coldopen.media.h264 import skips_frames
 from coldopen.media.probe import MediaInfo
 
 SNAP = 0.2  # a time this share of a frame before that frame's own counts as on it
@@ -90,16 +91,28 @@ class Decoder:
 
     def _timed(self, start: float) -> Iterator[Coded]:
         origin, step = self.info.origin, self.video.frame_seconds
-        time, stored, suspect = self.video.start - step, None, 0
+        time, previous, suspect = self.video.start - step, None, 0
         for packet in self._cursor.packets_from(origin + start):
             stamp = packet.dts if packet.pts is None else packet.pts
             time = time + step if stamp is None else stamp * self._tick - origin
-            gap = 0 if stored is None or packet.dts is None else (packet.dts - stored) * self._tick
             # Cleanly joined streams are flagged as corrupt too, so the flag counts only with a gap.
             suspect = 3 if packet.is_corrupt else suspect - 1
-            lost = gap > (3.5 * step if suspect > 0 else self.hole)
-            stored = packet.dts
-            yield Coded(time, packet, gap - step if lost else 0.0)
+            missing = 0.0 if previous is None else self._missing(previous, packet, suspect > 0)
+            previous = packet
+            yield Coded(time, packet, missing)
+
+    def _missing(self, before: av.Packet, after: av.Packet, suspect: bool) -> float:
+        """A gap between packets is a loss if it is long, or if something else shows that it is."""
+        step = self.video.frame_seconds
+        gap = (
+            0 if before.dts is None or after.dts is None else (after.dts - before.dts) * self._tick
+        )
+        lost = gap > (3.5 * step if suspect else self.hole)
+        numbered = self.video.codec == "h264" and not self.video.variable_rate
+        if numbered and not lost and gap > 1.5 * step and not after.is_keyframe:
+            extradata = self._cursor.stream.codec_context.extradata or b""
+            lost = skips_frames(extradata, bytes(before), bytes(after))
+        return gap - step if lost else 0.0
 
     def decode(self, coded: Iterable[Coded], exact_from: float = 0.0) -> Iterator[Decoded]:
         """The frames of packets that begin with a key frame, in the order shown.

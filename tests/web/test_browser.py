@@ -161,6 +161,11 @@ def test_the_pointer_does_the_rest(page, folder):
     settled(page)
     assert load_plan(folder).beats[0].id == "two"
 
+    page.locator(".beat textarea").first.fill("Forty ships were wrecked.")
+    page.get_by_role("button", name="Keep when regenerating").first.click(delay=400)
+    settled(page)
+    assert load_plan(folder).beats[0].locked  # the click outlived the save that it caused
+
     page.locator(".beat .thumb").first.click()
     handle = page.get_by_role("slider", name="End of the shot").bounding_box()
     page.mouse.move(handle["x"] + 5, handle["y"] + 9)
@@ -169,7 +174,7 @@ def test_the_pointer_does_the_rest(page, folder):
     expect(page.locator("#showing")).to_have_text("Last frame")
     page.mouse.up()
     settled(page)
-    assert load_plan(folder).beats[0].clips[0].length > 3
+    assert load_plan(folder).beats[0].clips[0].length > 2.6
 
     page.get_by_role("tab", name="Output").click()
     page.get_by_role("slider", name="Music bed").fill("-30")

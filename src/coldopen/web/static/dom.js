@@ -87,6 +87,17 @@ export function editable(field, saved, save) {
 
 export const typing = () => Boolean($("[data-dirty]"));
 
+let press;
+addEventListener("pointerdown", () => {
+  press = new Promise((resolve) => {
+    addEventListener("pointerup", () => setTimeout(resolve), { once: true });
+    setTimeout(resolve, 600); // a menu or a drag may keep the release to itself
+  });
+}, true);
+
+/** A click that leaves a field also saves it, and would be lost if its button were drawn anew. */
+export const clickEnded = () => press;
+
 /** Call `move` as the pointer drags from this event, and `end` when it lets go. */
 export function drag(event, move, end = () => {}) {
   const target = event.currentTarget;

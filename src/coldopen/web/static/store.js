@@ -3,7 +3,7 @@
 
 import { get, post } from "./api.js";
 import { ask, toast } from "./dialogs.js";
-import { h, typing } from "./dom.js";
+import { clickEnded, h, typing } from "./dom.js";
 
 export const state = { pending: 0, done: [], undone: [], faults: {} };
 
@@ -47,7 +47,8 @@ async function takeTheirs(name) {
   await load(name);
 }
 
-const send = (name, change) => post(name, { version: state[name].version, change });
+const send = (name, change) =>
+  post(name, { version: state[name].version, change }).finally(clickEnded);
 
 /** Take a saved document. With a label, the change becomes a step that can be undone. */
 export function record(name, saved, label) {

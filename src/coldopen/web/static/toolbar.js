@@ -30,7 +30,8 @@ export async function exportTimeline() {
   const text = h("p", {}, "The clips point at the film itself, so every cut can be extended.");
   if ((await ask("Export a timeline", [text, form], ["Export", "Cancel"])) !== "Export") return;
   const names = await job("export", { to: form.querySelector(":checked").value });
-  if (names) await ask("The timeline is exported", written(names), ["Done"]);
+  const rate = h("p", {}, `It runs at ${Number(state.plan.reel.rate.toFixed(3))} frames a second.`);
+  if (names) await ask("The timeline is exported", [rate, written(names)], ["Done"]);
 }
 
 export async function regenerate() {

@@ -49,6 +49,12 @@ def limit_threads(threads: int) -> None:
     threadpool_limits(threads)
 
 
+def return_memory() -> None:
+    """Hand freed memory back to the system; glibc would keep hundreds of megabytes of it."""
+    if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
+        library.malloc_trim(0)
+
+
 def choose(device: str, threads: int) -> Hardware:
     """Importing torch takes seconds, so `auto` asks it only where there seems to be a GPU."""
     if device == "torch-cpu":

@@ -149,7 +149,8 @@ class Models:
     def recipes(self, voice: str | None = None) -> dict[str, Recipe]:
         """What each job needs from the folder of models, on this hardware."""
         jobs = {job: getattr(self, job) for job in _JOBS} | {"voice": self.voice(voice)}
-        return {job: model.recipe for job, model in jobs.items() if getattr(model, "recipe", None)}
+        recipes = {job: getattr(model, "recipe", None) for job, model in jobs.items()}
+        return {job: recipe for job, recipe in recipes.items() if recipe}
 
     def _default(self, model: str) -> str:
         return _LARGER[model][1] if self.hardware.memory >= _LARGER[model][0] else model

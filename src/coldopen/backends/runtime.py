@@ -1,5 +1,6 @@
 """Running converted models with OpenVINO on the CPU."""
 
+import os
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,9 +10,14 @@ from openvino import CompiledModel, Core, Model
 
 from coldopen.core.pictures import Floats
 
+# OpenVINO picks kernels for the processor, unaware of a limit that is set for oneDNN.
+ISA_LIMIT = (os.getenv("ONEDNN_MAX_CPU_ISA") or os.getenv("DNNL_MAX_CPU_ISA") or "ALL").upper()
 # For int8 weights. Only at f32 does OpenVINO round the activations to int8 as well, which is
-# quicker than bfloat16 and gives the same path on processors that lack it.
-INT8 = {"INFERENCE_PRECISION_HINT": "f32", "DYNAMIC_QUANTIZATION_GROUP_SIZE": 128}
+# quicker than bfloat16. It takes VNNI; without that, the activations stay as they are.
+INT8 = {
+    "INFERENCE_PRECISION_HINT": "f32",
+    "DYNAMIC_QUANTIZATION_GROUP_SIZE": 0 if ISA_LIMIT in ("SSE41", "AVX", "AVX2") else 128,
+}
 
 
 @cache

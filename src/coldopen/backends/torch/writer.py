@@ -43,6 +43,9 @@ class TorchNetwork:
             self._memory.update(keys, values, layer)
         return known
 
+    def rest(self) -> None:
+        self._memory = DynamicCache()
+
     def keep(self, opening: tuple[int, ...]) -> None:
         self._opening = opening
         self._kept = [(layer.keys, layer.values) for layer in self._memory.layers]

@@ -16,7 +16,7 @@ from coldopen.core.errors import ModelError
 from coldopen.core.pictures import Floats
 
 # Each token is compared with the whole tree, so past this size it pays to start another.
-_TREE_TOKENS = 2048
+_TREE_TOKENS = 1792
 _NUCLEUS = 0.9
 _CANDIDATES = 50
 
@@ -61,6 +61,7 @@ class LocalWriter:
             for group in _groups(prompts, max_tokens):
                 tree = Tree(self._network, opening)
                 replies += self._decode(tree, group, max_tokens, temperature, random, one_line)
+            self._network.rest()
         return replies
 
     def _decode(

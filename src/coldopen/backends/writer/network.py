@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from openvino import Tensor
 
+from coldopen.backends.hardware import return_memory
 from coldopen.backends.runtime import INT8, compiled, core
 from coldopen.backends.writer.openings import Openings
 from coldopen.core.pictures import Floats
@@ -67,12 +68,17 @@ class OpenVinoNetwork:
             self._weights = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
         weights = Tensor(np.frombuffer(self._weights, np.uint8), shared_memory=True)
         model = core().read_model((folder / "model.xml").read_text("utf-8"), weights)
-        self._request = compiled(model, threads, **INT8).create_infer_request()
-        self._memory = _Memory(
-            [list(port.partial_shape.get_min_shape()) for port in model.inputs[4:]]
-        )
-        self._opening: tuple[int, ...] = ()
+        self._model = compiled(model, threads, **INT8)
+        self._shapes = [list(port.partial_shape.get_min_shape()) for port in model.inputs[4:]]
         self._openings = Openings(folder / "openings")
+        self.rest()
+
+    def rest(self) -> None:
+        self._request = self._model.create_infer_request()
+        self._memory = _Memory(self._shapes)
+        self._opening: tuple[int, ...] = ()
+        self._model.release_memory()
+        return_memory()
 
     def read(
         self, tokens: list[int], positions: list[int], visible: NDArray[np.bool_], rows: list[int]

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from coldopen.core.pictures import Floats
 
 ROOT = -1
-_PASS = 256  # tokens read at once: enough to keep the cores busy, in little memory
+_PASS = 128  # tokens read at once: enough to keep the cores busy, in little memory
 
 
 class Network(Protocol):
@@ -30,6 +30,9 @@ class Network(Protocol):
 
     def keep(self, opening: tuple[int, ...]) -> None:
         """The memory holds just this opening, which may be wanted again."""
+
+    def rest(self) -> None:
+        """Free the working memory, for the stages that come next."""
 
 
 class Tree:

@@ -48,10 +48,10 @@ def trained(toy_items, toy_cache, tmp_path_factory):
 
     folder = tmp_path_factory.mktemp("weights")
     options = {
-        "retriever": {"prior_layers": 1, "batch": 2, "epochs": 10},
+        "retriever": {"prior_layers": 1, "epochs": 10},
         "highlight": {"epochs": 4},
-        "segmenter": {"batch": 2},
-        "lgss": {"batch": 2},
+        "segmenter": {"epochs": 15},
+        "lgss": {"epochs": 15},
     }
 
     @functools.cache

@@ -9,7 +9,7 @@ HELP = """Data sets, training, evaluation and benchmarks. Most of it needs the `
 \b
 Examples:
   coldopen lab generate toy                      a small invented data set
-  coldopen lab train retriever toy -o lr.safetensors --width 128 --prior-layers 2
+  coldopen lab train retriever toy -o lr.safetensors
   coldopen lab run toy random threshold learned --weights lr.safetensors -o results
 """
 

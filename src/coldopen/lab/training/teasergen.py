@@ -14,6 +14,7 @@ from coldopen.backends.learned.highlight import Highlighter
 from coldopen.backends.learned.prior import signal_share
 from coldopen.backends.learned.retriever import WINDOW, Mapper, Retriever
 from coldopen.core.pictures import Floats
+from coldopen.core.progress import task
 from coldopen.lab.footage import Film
 from coldopen.lab.metrics.matching import shown_under
 from coldopen.lab.training.loop import Trainer
@@ -69,9 +70,12 @@ def retriever(session: Session) -> tuple[Retriever, Trainer]:
 
     trainer.fit("transformer", net.plain, pairs, partial(distance, net.plain))
     trainer.fit("prior", net.prior, pairs, denoising)
-    sampled = {
-        s: [with_sample(p, seed) for seed, p in enumerate(held)] for s, held in pairs.items()
-    }
+    sampled: dict[str, list[Pair]] = {split: [] for split in pairs}
+    with task("Sampling the prior", sum(map(len, pairs.values()))) as work:
+        for split, held in pairs.items():
+            for pair in held:
+                sampled[split].append(with_sample(pair, int(work.done)))
+                work.advance()
     trainer.fit("transformer with prior", net.guided, sampled, partial(distance, net.guided))
     return net, trainer
 

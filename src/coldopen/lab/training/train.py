@@ -19,22 +19,17 @@ from coldopen.lab.training import mmsum, teasergen
 from coldopen.lab.training.loop import Curve, Trainer
 from coldopen.lab.training.session import Session
 from coldopen.store.files import atomic
+from coldopen.writing.paper import T5
 
-_PAPER = {"epochs": 15, "batch": 16, "rate": 1e-4, "seed": 0}
-_SEGMENTER = _PAPER | {"batch": 4, "rate": 1e-3, "width": 64, "layers": 2}
-_SUMMARIZER = {
-    "batch": 4,
-    "layers": 4,
-    "reads": 1536,
-    "base": "google-t5/t5-small",
-    "labels": "smooth",
-}
+# Sized for tens of films on a CPU. docs/lab.md gives the papers' own settings.
+_SMALL = {"epochs": 30, "batch": 2, "rate": 1e-3, "seed": 0, "width": 64, "layers": 2}
+_SUMMARIZER = {"epochs": 15, "batch": 4, "rate": 3e-4, "seed": 0, "layers": 4, "reads": 1536}
 RECIPES: dict[str, tuple[Callable[[Session], tuple[Network, Trainer]], dict[str, Any]]] = {
-    "retriever": (teasergen.retriever, _PAPER | {"width": 768, "layers": 3, "prior_layers": 12}),
-    "highlight": (teasergen.highlight, _PAPER | {"width": 256, "layers": 2}),
-    "summarizer": (mmsum.summarizer, _PAPER | _SUMMARIZER),
-    "segmenter": (partial(mmsum.segmenter, Segmenter), _SEGMENTER),
-    "lgss": (partial(mmsum.segmenter, LocalToGlobal), _SEGMENTER),
+    "retriever": (teasergen.retriever, _SMALL | {"width": 128, "layers": 3, "prior_layers": 2}),
+    "highlight": (teasergen.highlight, _SMALL | {"epochs": 10, "batch": 16, "layers": 1}),
+    "summarizer": (mmsum.summarizer, _SUMMARIZER | {"base": T5, "labels": "smooth"}),
+    "segmenter": (partial(mmsum.segmenter, Segmenter), _SMALL),
+    "lgss": (partial(mmsum.segmenter, LocalToGlobal), _SMALL),
 }
 
 

@@ -8,12 +8,16 @@ from clips import make_film, make_sound, tone
 from fakes import STORY, FakeTranscriber, fake_models
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from typer.testing import CliRunner
 
 from coldopen.analysis import transcribing
 from coldopen.analysis.glossary import Glossary
 from coldopen.analysis.hearing import LOUDNESS_STEP, Hearing
 from coldopen.analysis.snapping import snapped
 from coldopen.analysis.windows import Window, packed, stitched
+from coldopen.backends.models import Models
+from coldopen.backends.whisper import UnknownLanguageError
+from coldopen.cli.app import app
 from coldopen.core.errors import InputError
 from coldopen.core.spans import Span, merged
 from coldopen.core.transcript import Transcript, Word
@@ -209,6 +213,15 @@ def test_quotes_are_heard_again_in_one_window_and_once(hear, models):
     assert hearing.verified([replace(first, corrected=True)])[0].text == first.text
 
 
+def test_a_doubtful_second_hearing_does_not_replace_a_sure_word(hear, models):
+    careful = models.careful_transcriber = FakeTranscriber([STORY[0].replace("1887", "1880")])
+    careful.transcribe = lambda windows, language, whole=careful.transcribe: [
+        [replace(word, confidence=0.4) for word in words] for words in whole(windows, language)
+    ]
+    hearing = hear()
+    assert hearing.verified(hearing.transcript.sentences[:1])[0].text == STORY[0]
+
+
 def test_subtitles_keep_their_words_and_gain_exact_times(hear, tmp_path, models):
     text = STORY[0].replace("Skerry", "Scarry")
     (tmp_path / "a.srt").write_text(f"1\n00:00:02,500 --> 00:00:06,700\n{text}\n")
@@ -217,6 +230,27 @@ def test_subtitles_keep_their_words_and_gain_exact_times(hear, tmp_path, models)
     (checked,) = hearing.verified(hearing.transcript.sentences)
     assert checked.text == text
     assert (checked.start, checked.end) == pytest.approx((2, 6), abs=0.04)
+
+
+def test_subtitles_in_a_language_that_whisper_lacks_end_with_the_film(hear, tmp_path, models):
+    def refuse(windows, language):
+        raise UnknownLanguageError
+
+    models.careful_transcriber.transcribe = refuse
+    (tmp_path / "a.srt").write_text("1\n00:00:18,000 --> 00:00:21,000\nKwakumnyama kakhulu.\n")
+    hearing = hear(subtitles=tmp_path / "a.srt", language="zu")
+    (sentence,) = hearing.verified(hearing.transcript.sentences)
+    assert (sentence.start, sentence.end, sentence.words[-1].end) == (18, 20, 20)
+
+
+def test_the_command_writes_both_files(hear, tmp_path, models, monkeypatch):
+    hear()
+    for name in ("detector", "transcriber"):
+        monkeypatch.setattr(Models, name, getattr(models, name))
+    result = CliRunner().invoke(app, ["transcribe", str(tmp_path / "a.wav"), "-o", str(tmp_path)])
+    written = [tmp_path / "transcript.json", tmp_path / "transcript.srt"]
+    assert result.stdout.splitlines() == [str(path) for path in written]
+    assert all(STORY[2] in path.read_text() for path in written)
 
 
 def test_subtitles_for_another_clock_are_refused(hear, tmp_path):

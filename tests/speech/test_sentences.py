@@ -2,10 +2,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from coldopen.analysis.consensus import agreed
 from coldopen.analysis.glossary import Glossary
 from coldopen.analysis.sentences import sentence_from, sentences_of, split_text
 from coldopen.analysis.words import pieces, retimed, spread
 from coldopen.core.errors import InputError
+from coldopen.core.transcript import Word
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150)
 
@@ -107,3 +109,23 @@ def test_a_bad_glossary_line_is_named(tmp_path):
     (tmp_path / "names.txt").write_text("Mara\nhalt ->\n")
     with pytest.raises(InputError, match=r"Line 2 of names\.txt"):
         Glossary.read(tmp_path / "names.txt")
+
+
+@pytest.mark.parametrize(
+    ("heard", "spelt"),
+    [
+        ("the S19's~ seats", "the S90's seats"),
+        ("the S9 T~, too", "the S90, too"),
+        ("by Polvo~ and Katherine~.", "by Volvo and Catherine."),
+        ("the S19 and the S19~", None),
+        ("the S80~ and D4~ of Julio~", None),
+        ("with Boris~", None),
+    ],
+)
+def test_doubtful_names_follow_sure_ones(heard, spelt):
+    """A word with ~ is heard with doubt."""
+    film = " so the S90 and D5 by Volvo in Paris for Catherine and Julia" * 2
+    texts = pieces(f"{film} {heard}")
+    words = [Word(0, 1, text.replace("~", ""), 0.4 if "~" in text else 0.95) for text in texts]
+    expected = f"{film} {spelt or heard.replace('~', '')}"
+    assert "".join(word.text for word in agreed(words)) == expected

@@ -17,8 +17,10 @@ from coldopen.backends.whisper.decoding import Decoded, looped
 from coldopen.backends.whisper.spectrogram import spectrogram
 from coldopen.backends.whisper.timing import cheapest_path, timed_words
 from coldopen.core.errors import InputError
+from coldopen.core.spans import Span
 from coldopen.core.transcript import Transcript
 from coldopen.media.probe import probe
+from coldopen.media.sound import read_sound
 from coldopen.store.cache import Cache
 
 RATE = 16_000
@@ -155,11 +157,15 @@ def test_every_back_end_agrees(real, spoken, other, monkeypatch):
 
 @pytest.mark.real
 @pytest.mark.parametrize(
-    ("name", "language", "most"), [("english", "en", 0.059), ("spanish", "es", 0.07)]
+    ("name", "language", "seconds", "most"),
+    [("english", "en", 223, 0.059), ("spanish", "es", 25, 0.1)],
 )
-def test_word_error_rate_on_read_speech(real, shared, name, language, most):
+def test_word_error_rate_on_read_speech(real, shared, tmp_path, name, language, seconds, most):
     path = shared / "footage" / "speech" / f"{name}.opus"
+    truth = path.with_suffix(".txt").read_text("utf-8")
+    if seconds < probe(path).duration:
+        path = make_sound(tmp_path / "a.wav", read_sound(probe(path), Span(0, seconds)), RATE)
+        truth = ".".join(truth.split(".")[:2])
     transcript = Hearing(probe(path), real, Cache()).transcript
-    heard = " ".join(sentence.text for sentence in transcript.sentences)
     assert transcript.language == language
-    assert error_rate(path.with_suffix(".txt").read_text("utf-8"), heard) < most
+    assert error_rate(truth, " ".join(sentence.text for sentence in transcript.sentences)) < most

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from coldopen.analysis.transcribing import heard_words, voted_language
 from coldopen.analysis.verifying import verified
 from coldopen.analysis.windows import packed
 from coldopen.backends.models import Models
+from coldopen.backends.whisper import UnknownLanguageError
 from coldopen.core.errors import InputError
 from coldopen.core.pictures import Floats
 from coldopen.core.spans import Span, merged
@@ -103,8 +105,8 @@ class Hearing:
             return list(sentences)
         if self._given is None and self.transcript.language != "en":
             return list(sentences)  # it has heard them already, and among their neighbours
-        return self._spelt(
-            verified(
+        try:
+            checked = verified(
                 sentences,
                 self._soundtrack,
                 self.transcript.language,
@@ -112,7 +114,9 @@ class Hearing:
                 self._cache,
                 from_subtitles=self._given is not None,
             )
-        )
+        except UnknownLanguageError:  # subtitles may be in any language
+            return list(sentences)
+        return self._spelt(checked)
 
     def save(self, folder: Path) -> list[Path]:
         """Write transcript.json and transcript.srt so that edits come back as corrections."""
@@ -183,7 +187,8 @@ class Hearing:
             transcriber = models.transcriber if language == "en" else models.careful_transcriber
             if words := heard_words(track, windows, language, transcriber, self._cache):
                 log.info('The language of %s is "%s".', track.media.path.name, language)
-                return Transcript(language, tuple(sentences_of(words, language)))
+                end, sentences = track.media.duration, sentences_of(words, language)
+                return Transcript(language, tuple(_ended_by(end, s) for s in sentences))
         log.warning("Nobody speaks in %s.", track.media.path.name)
         return Transcript(None)
 
@@ -199,8 +204,15 @@ class Hearing:
             if not kept:
                 raise InputError(f"All {message}; check that their times start from zero.")
             log.warning("%s, and are left out.", message)
-        return Transcript(given.language, kept)
+        return Transcript(given.language, tuple(_ended_by(duration, s) for s in kept))
 
     def _spelt(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         glossary = self._glossary
         return [glossary.spell_sentence(s) if glossary else s for s in sentences]
+
+
+def _ended_by(end: float, sentence: Sentence) -> Sentence:
+    if sentence.end <= end:
+        return sentence
+    words = (replace(w, start=min(w.start, end), end=min(w.end, end)) for w in sentence.words)
+    return replace(sentence, start=min(sentence.start, end), end=end, words=tuple(words))

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import astuple, replace
 from itertools import pairwise
 
+from coldopen.analysis.consensus import agreed
 from coldopen.analysis.sentences import OPENERS, is_unfinished
 from coldopen.analysis.snapping import snapped
 from coldopen.analysis.soundtrack import Soundtrack
@@ -84,7 +85,7 @@ def heard_words(
     if len(words) < _FEW and not _believable(words):
         return []
     words.sort(key=lambda word: word.end)
-    return _mended(snapped(words, track.clear_speech, track.loudness))
+    return agreed(_mended(snapped(words, track.clear_speech, track.loudness)))
 
 
 def _believable(words: Sequence[Word]) -> bool:

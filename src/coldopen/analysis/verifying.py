@@ -103,13 +103,24 @@ def _revised(sentence: Sentence, heard: list[Word], keep_words: bool, keep_times
     said = SequenceMatcher(None, bare(sentence.text), "".join(bare(w.text) for w in heard), False)
     if not heard or said.ratio() < _SAME:
         return sentence
-    words = retimed(old, heard) if keep_words else _as_sentence(heard, old)
+    words = retimed(old, heard) if keep_words else _as_sentence(_surer(heard, sentence.words), old)
     if keep_times:  # the first hearing knew the words on either side, so its edges are better
         times = np.clip([(word.start, word.end) for word in words], sentence.start, sentence.end)
         times[0, 0], times[-1, 1] = sentence.start, sentence.end
         pairs = zip(words, times.tolist(), strict=True)
         words = [replace(word, start=start, end=end) for word, (start, end) in pairs]
     return sentence_from(words, corrected=sentence.corrected)
+
+
+def _surer(heard: list[Word], earlier: Sequence[Word]) -> list[Word]:
+    """The new words, but for those in doubt that the first hearing was much surer of."""
+    words = list(heard)
+    matcher = SequenceMatcher(None, *([bare(w.text) for w in run] for run in (heard, earlier)))
+    for kind, first, last, start, end in matcher.get_opcodes():
+        one_for_one = kind == "replace" and last - first == end - start == 1
+        if one_for_one and earlier[start].confidence > heard[first].confidence + 0.1:
+            words[first] = replace(heard[first], text=earlier[start].text)
+    return words
 
 
 def _best_run(texts: list[str], heard: list[Word]) -> list[Word]:

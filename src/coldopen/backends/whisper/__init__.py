@@ -1,5 +1,5 @@
 """Whisper with word times, several windows at once, on OpenVINO or torch."""
 
-from coldopen.backends.whisper.transcriber import Whisper
+from coldopen.backends.whisper.transcriber import UnknownLanguageError, Whisper
 
-__all__ = ["Whisper"]
+__all__ = ["UnknownLanguageError", "Whisper"]

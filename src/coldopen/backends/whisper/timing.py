@@ -15,7 +15,7 @@ _BEGINS_WORD = regex.compile(
     regex.V1,
 )
 _EARLY = 0.06  # seconds by which attention runs ahead of the sound, measured on read speech
-_SPOKEN = regex.compile(r"[\p{L}\p{N}%]")
+_SPOKEN = regex.compile(r"[\p{L}\p{N}\p{Sm}%&]")
 _OPENING = regex.compile(r"\s*[\p{Ps}\p{Pi}¿¡\"'$€£]*")
 
 
@@ -48,7 +48,7 @@ def timed_words(decoded: Decoded, seconds: float, text: Callable[[list[int]], st
                 round(float(np.mean(decoded.chances[first:last])), 3),
             )
         )
-    return [word for word in words if _SPOKEN.search(word.text) or "&" in word.text]
+    return [word for word in words if _SPOKEN.search(word.text)]
 
 
 def _whole_letters(

@@ -24,6 +24,10 @@ from coldopen.core.transcript import Word
 _DECODING = 4  # raise this when the same network would give other words or times
 
 
+class UnknownLanguageError(InputError):
+    """The model was not trained on this language."""
+
+
 class Whisper:
     def __init__(self, source: str, hardware: Hardware) -> None:
         self._hardware = hardware
@@ -56,7 +60,7 @@ class Whisper:
     def transcribe(self, windows: Sequence[Floats], language: str) -> list[list[Word]]:
         settings = self._settings
         if language not in (settings.languages or {"en"}):
-            raise InputError(
+            raise UnknownLanguageError(
                 f'{self.recipe.label} does not know the language "{language}"; '
                 "give the words with --subtitles."
             )

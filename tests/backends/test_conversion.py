@@ -1,6 +1,7 @@
 """Tiny random models, converted as real ones are: OpenVINO and torch must match transformers."""
 
 import sys
+import weakref
 
 import numpy as np
 import pytest
@@ -101,3 +102,14 @@ def test_a_marker_in_the_material_does_not_end_the_turn(writer):
 def test_too_long_a_chat_is_refused(writer):
     with pytest.raises(ModelError, match="reads 2048 tokens"):
         writer.complete([chat("4 " * 3000)], max_tokens=2)
+
+
+@pytest.mark.parametrize("keep_loaded", [False, True])
+def test_a_released_model_is_freed_and_comes_back(checkpoint, conversion, keep_loaded):
+    chosen = Models(device="cpu", writer=str(checkpoint[0]))
+    chosen.keep_loaded = keep_loaded
+    before = chosen.writer.complete([chat("4 5")], max_tokens=4)
+    network = weakref.ref(chosen.writer._network)
+    chosen.release("writer", "judge")
+    assert (network() is not None) == keep_loaded
+    assert chosen.writer.complete([chat("4 5")], max_tokens=4) == before

@@ -2,7 +2,14 @@
 
 from functools import cached_property
 
-from coldopen.backends.hardware import DEVICES, Hardware, allowed_cores, choose, limit_threads
+from coldopen.backends.hardware import (
+    DEVICES,
+    Hardware,
+    allowed_cores,
+    choose,
+    limit_threads,
+    return_memory,
+)
 from coldopen.backends.hub import Recipe
 from coldopen.backends.protocols import (
     Embedder,
@@ -46,6 +53,8 @@ class Models:
     `writer`, `transcriber` and `embedder` each name a Hugging Face model or a folder. With
     `writer_url`, the writer is the model of that name on an OpenAI-compatible server.
     """
+
+    keep_loaded = False  # set it where one process does many jobs, to make `release` do nothing
 
     def __init__(
         self,
@@ -151,6 +160,18 @@ class Models:
         jobs = {job: getattr(self, job) for job in _JOBS} | {"voice": self.voice(voice)}
         recipes = {job: getattr(model, "recipe", None) for job, model in jobs.items()}
         return {job: recipe for job, recipe in recipes.items() if recipe}
+
+    def release(self, *jobs: str) -> None:
+        """Unload the weights for these jobs, such as "writer". They load again if needed."""
+        if self.keep_loaded:
+            return
+        for job in jobs:
+            model = vars(self).get(job)
+            if hasattr(model, "recipe"):  # one of ours, whose lazy parts can all be made again
+                for part in list(vars(model)):
+                    if isinstance(getattr(type(model), part, None), cached_property):
+                        vars(model).pop(part, None)
+        return_memory()
 
     def _default(self, model: str) -> str:
         return _LARGER[model][1] if self.hardware.memory >= _LARGER[model][0] else model

@@ -24,7 +24,7 @@ SHOTS = [
     (6, "black"),
     (7, "blue"),
     (7, "red"),
-    (10, "red"),
+    (10, "green"),
     (10, "green"),
     (8, "yellow"),
     (12, "black"),
@@ -86,8 +86,8 @@ def test_the_folder_holds_everything(project):
 
 
 def test_keyframes_of_one_subject_differ(project):
-    first, second = keyframes(project.analysis, [Span(0, 20), Span(20, 30)], ["lamp", "lamp"])
-    assert 6 < first < 13 and 20 < second < 30
+    first, second = keyframes(project.analysis, [Span(13, 30), Span(30, 40)], ["lamp", "lamp"])
+    assert 13 < first < 20 and 30 < second < 40
 
 
 def test_only_lines_that_follow_from_the_speech_are_kept(project):

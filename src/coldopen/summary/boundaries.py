@@ -1,6 +1,7 @@
 """Where a film's chapters start, from its words, its pauses and its pictures together."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from coldopen.core.errors import InputError
 from coldopen.core.pictures import Floats, Pictures
@@ -28,7 +29,7 @@ def check_count(count: int | None, duration: float) -> None:
         )
 
 
-def _silent(times: Column, transcript: Transcript) -> Column:
+def _silent(times: Column, transcript: Transcript) -> NDArray[np.bool_]:
     """Whether each time is outside every sentence, and well before the next."""
     starts = np.array([*(sentence.start for sentence in transcript.sentences), np.inf])
     ends = np.maximum.accumulate([0, *(sentence.end for sentence in transcript.sentences)])
@@ -85,7 +86,7 @@ def find_starts(
 ) -> list[float]:
     """The chapters' starts, the first at zero. `encoder` names the model that made the vectors."""
     check_count(count, duration)
-    odds = np.zeros(0)
+    odds: Column = np.zeros(0)
     if transcript.sentences:
         scorer = shipped().scorer(transcript.language, encoder)
         odds = scorer.odds(signs_of(transcript, vectors, duration), vectors)

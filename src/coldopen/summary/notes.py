@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from coldopen.analysis.film import Analysis
+from coldopen.backends.protocols import SentenceEncoder
 from coldopen.core.pictures import Floats
 from coldopen.core.spans import Span
 from coldopen.core.transcript import Sentence
@@ -16,6 +17,8 @@ from coldopen.writing.style import clarity, is_question, without_opener
 from coldopen.writing.words import word_count
 
 _LONGEST = 32  # words of a sentence that the writer is shown
+_PHRASES, _TRIED = 5, 12
+_RANK = 0.7  # how much a phrase's first ranking counts against its meaning
 _OPENING = 25.0  # seconds in which a chapter tends to announce its subject
 
 
@@ -65,6 +68,15 @@ def _ranked(
     return tuple(ranked)
 
 
+def _apt(phrases: Sequence[str], vectors: Floats, encoder: SentenceEncoder) -> tuple[str, ...]:
+    """The phrases that are also near the sentences in meaning, as verbs and stray words are not."""
+    if not phrases:
+        return ()
+    scores = standardised(encoder.encode(phrases) @ vectors.mean(axis=0))
+    scores -= _RANK * np.log1p(np.arange(len(phrases)))
+    return tuple(phrases[row] for row in np.argsort(-scores, kind="stable")[:_PHRASES])
+
+
 def take_notes(analysis: Analysis, spans: Sequence[Span]) -> list[Notes]:
     """Notes on each span. A sentence belongs to the span that holds its middle."""
     language, sentences = analysis.transcript.language, analysis.transcript.sentences
@@ -77,11 +89,9 @@ def take_notes(analysis: Analysis, spans: Sequence[Span]) -> list[Notes]:
     inside = [(span.start <= middles) & (middles <= span.end) for span in spans]
     told = [np.flatnonzero(rows & ~filler) for rows in inside]
     texts = ["\n".join(sentences[row].text for row in rows) for rows in told]
-    return [
-        Notes(
-            tuple(sentences[row] for row in np.flatnonzero(heard)),
-            _ranked([sentences[row] for row in rows], vectors[rows], phrases, language),
-            tuple(phrases),
-        )
-        for heard, rows, phrases in zip(inside, told, key_phrases(texts, language), strict=True)
-    ]
+    notes = []
+    for heard, rows, found in zip(inside, told, key_phrases(texts, language, _TRIED), strict=True):
+        phrases = _apt(found, vectors[rows], analysis.models.encoder(language))
+        ranked = _ranked([sentences[row] for row in rows], vectors[rows], phrases, language)
+        notes.append(Notes(tuple(sentences[row] for row in np.flatnonzero(heard)), ranked, phrases))
+    return notes

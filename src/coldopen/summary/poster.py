@@ -169,6 +169,6 @@ def compose(
     if not text:
         return picture, True
     words = _marked(picture.size, lettering(picture), 0.3)
-    taken = np.maximum.reduce([heads, words, _marked(picture.size, [_STAMP], 0)]) > 127
+    taken = np.array([heads, words, _marked(picture.size, [_STAMP], 0)]).max(axis=0) > 127
     block = _clear_place(text, taken, _interest(picture, focus))
     return (_write(picture, block), True) if block else (_apart(frame, text), False)

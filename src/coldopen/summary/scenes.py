@@ -18,7 +18,7 @@ def change(pictures: Pictures) -> Column:
         spans = np.minimum(lengths, 2 * reach)
         dip = 1 - cosines(*sides(pictures.vectors * spans[:, None], spans, reach))
         dip[0] = 0
-        total += (dip - min(np.median(dip), 0.15)) / (dip.std() + _STILL)
+        total += (dip - min(float(np.median(dip)), 0.15)) / (dip.std() + _STILL)
     total /= len(_REACHES)
     # The pictures around a great change share in it, but only one of them is the turn.
     times = pictures.starts

@@ -62,7 +62,7 @@ def _relief(values: Column, lengths: Column) -> Column:
     return values - total / weight
 
 
-def _cohesion(name: str, rows: Floats, lengths: Column) -> Signs:
+def _cohesion(name: str, rows: Column, lengths: Column) -> Signs:
     """How much the speech on the two sides differs, and which side each near sentence is like."""
     signs = {}
     for reach in _REACHES:

@@ -15,7 +15,9 @@ from coldopen.writing.salience import standardised
 
 _STEADY = 1.0  # seconds on each side of a still in which to look for cuts and dissolves
 _CLEAR = 0.3  # seconds between a still and the end of its shot
-_TRIES = 4
+_TRIES = 5
+_TRANSITION = 6.0  # what it costs a frame to be part of a cut, a fade or a dissolve
+_MOTION = 8.0  # and for each unit of its shot's motion, which brings blur or is a wipe
 _ALIKE = 0.8  # the cosine from which two pictures begin to look the same
 
 # A thumbnail should look like the first of these and not like the second.
@@ -39,11 +41,11 @@ def save_jpeg(image: Image.Image, path: Path) -> Path:
 
 def _fitness(pictures: Pictures, traits: Traits) -> Floats:
     """About 0 for an ordinary frame, and far below for a dark, flat, blurred or passing one."""
-    dark = np.clip((0.2 - pictures.brightness) / 0.15, 0, 1)
+    dark = np.clip((0.27 - pictures.brightness) / 0.2, 0, 1)
     flat = np.clip((0.1 - pictures.contrast) / 0.08, 0, 1)
     fleeting = np.clip(1.5 - (pictures.ends - pictures.starts), 0, 1)
     sharp = np.clip(standardised(pictures.sharpness), -3, 0.7)
-    return sharp - 3 * dark - 4 * flat - 2 * fleeting - 6 * traits.blank - 3 * traits.credits
+    return sharp - 4 * dark - 4 * flat - 2 * fleeting - 6 * traits.blank - 3 * traits.credits
 
 
 def _repetition(vectors: Floats, chosen: Sequence[int]) -> Floats:
@@ -52,14 +54,15 @@ def _repetition(vectors: Floats, chosen: Sequence[int]) -> Floats:
     return np.clip((nearest - _ALIKE) / (1 - _ALIKE), 0, 1)
 
 
-def _steady(analysis: Analysis, time: float, within: Span) -> float | None:
-    """This time, or one near it, that lies well inside a shot. None in a long transition."""
+def _steady(analysis: Analysis, time: float, within: Span) -> tuple[float, float]:
+    """This time or a near one that is well inside its shot, and the cost of its unrest."""
     around = Span(max(within.start, time - _STEADY), min(within.end, time + _STEADY))
     [shots] = analysis.sight.shots_in([around])
     for shot in shots:
         if shot.start <= time <= shot.end and shot.span.length > 2 * _CLEAR:
-            return min(max(time, shot.start + _CLEAR), shot.end - _CLEAR)
-    return None
+            inside = min(max(time, shot.start + _CLEAR), shot.end - _CLEAR)
+            return inside, min(_MOTION * shot.motion, _TRANSITION / 2)
+    return time, _TRANSITION
 
 
 def _best(analysis: Analysis, scores: Floats, within: Span) -> tuple[int, float]:
@@ -72,10 +75,13 @@ def _best(analysis: Analysis, scores: Floats, within: Span) -> tuple[int, float]
     # A picture that only spills over from the next chapter is not this one's.
     scores = scores - 8 * (~inside & (ends - starts < within.length / 3))
     rows = [int(row) for row in np.argsort(-scores) if ends[row] > starts[row]]
+    best, found = -np.inf, (len(pictures) - 1, within.middle)  # for sound that outlasts the picture
     for row in rows[:_TRIES]:
-        if (time := _steady(analysis, float(times[row]), within)) is not None:
-            return row, time
-    return (rows[0], float(times[rows[0]])) if rows else (len(pictures) - 1, within.middle)
+        if scores[row] > best + 0.3:  # else it is not worth decoding
+            time, cost = _steady(analysis, float(times[row]), within)
+            if scores[row] - cost > best:
+                best, found = scores[row] - cost, (row, time)
+    return found
 
 
 def keyframes(analysis: Analysis, spans: Sequence[Span], subjects: Sequence[str]) -> list[float]:
@@ -101,7 +107,9 @@ def covers(analysis: Analysis, subject: str, count: int = 12) -> list[float]:
     sight = analysis.sight
     pictures, traits = sight.pictures, sight.traits
     good, bad, *relevance = sight.similarity([*_LOOKS, subject] if subject else _LOOKS)
-    typical = pictures.vectors @ (np.sqrt(pictures.ends - pictures.starts) @ pictures.vectors)
+    typical = pictures.vectors @ (
+        np.sqrt(pictures.ends - pictures.starts, dtype="f4") @ pictures.vectors
+    )
     scores = _fitness(pictures, traits) - 3 * traits.text + 0.7 * standardised(good - bad)
     scores += 0.4 * standardised(typical) + 0.3 * np.minimum(standardised(pictures.contrast), 1)
     scores += sum(np.minimum(standardised(row), 2) for row in relevance)

@@ -78,7 +78,7 @@ def write_thumbnails(
     # A film of one picture, such as a talk to camera, still has other moments to offer.
     times += [analysis.duration * share for share in (0.25, 0.5, 0.75)][len(times) - 1 :]
     images = [] if time is None else [draw(analysis, time, text)]
-    cramped = []
+    cramped: list[Image.Image] = []
     for other in times:
         if len(images) < len(NAMES) and (time is None or abs(other - time) > 0.01):
             image, fills = _composed(analysis, other, text)

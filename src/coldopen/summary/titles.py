@@ -65,6 +65,8 @@ def tidied(reply: str, said: str, language: str | None, most: int = MOST_WORDS) 
     title = re.sub(r"[\"“”*`#]", "", _LABEL.sub("", reply)).strip(" .,:;'")
     if _ECHO.search(title) or is_filler(title) or numbers(title) - numbers(said):
         return ""
+    if title.count(",") > 1 and " and " not in title:  # the keywords, read back
+        title = ",".join(title.split(",")[:2])
     title = shortened(title, most)
     own, known = terms(title, language), set(terms(said, language))
     # "Priya's background" has one word of its own; an invention has nothing else.
@@ -75,6 +77,8 @@ def phrase_titles(phrases: Sequence[str], language: str | None, most: int) -> It
     """Titles made of key phrases, best first."""
     joint = _WORDS.get(language or "en", _OTHER)[0]
     for first, phrase in enumerate(phrases):
+        if 3 <= word_count(phrase) <= most:
+            yield capitalised(phrase)
         for other in phrases[first + 1 :]:
             pair = (
                 joint.join([phrase, other]) if joint not in phrase + other else f"{phrase}, {other}"

@@ -35,7 +35,7 @@ def _held_out(
     """Each video's F1, under weights that were fitted without it."""
     groups = [fitted[fold::folds] for fold in range(folds)]
     groups.append([video for video in videos if video not in fitted])
-    scores = {}
+    scores: dict[Video, float] = {}
     with task("Cross-validating", len(groups)) as work:
         for group in filter(None, groups):
             scorer = fit_scorer([video for video in fitted if video not in group], english)
@@ -46,7 +46,7 @@ def _held_out(
 
 def score_boundaries(videos: Sequence[Video], fitted: Sequence[Video], folds: int) -> Table:
     english, general = (_held_out(videos, fitted, folds, flag) for flag in (True, False))
-    table = {}
+    table: Table = {}
     for kind in dict.fromkeys(video.kind for video in videos):
         some = [video for video in videos if video.kind == kind]
         even = [boundary_f1(np.arange(0, v.analysis.duration, USUAL), v.starts) for v in some]
@@ -71,10 +71,10 @@ def _keyword_titles(texts: Sequence[str], count: int) -> list[str]:
 def score_titles(videos: Sequence[Video], each: int) -> Table:
     """ROUGE-1 F on the true chapters of `each` evenly spaced videos of every kind."""
     rouge = RougeScorer(["rouge1"], use_stemmer=True)
-    table = {}
+    table: Table = {}
     for kind in dict.fromkeys(video.kind for video in videos):
         titled = [v for v in videos if v.kind == kind and any(mark.title for mark in v.marks)]
-        scores = defaultdict(list)
+        scores: dict[str, list[float]] = defaultdict(list)
         for video in titled[:: max(1, len(titled) // each)][:each]:
             analysis = video.analysis
             spans = [Span(*pair) for pair in pairwise([*video.starts, analysis.duration])]

@@ -18,7 +18,8 @@ from coldopen.analysis.transcribing import heard_words, voted_language
 from coldopen.analysis.verifying import verified
 from coldopen.analysis.windows import packed
 from coldopen.backends.models import Models
-from coldopen.backends.whisper import UnknownLanguageError
+from coldopen.backends.protocols import Transcriber
+from coldopen.backends.whisper import UnknownLanguageError, Whisper
 from coldopen.core.errors import InputError
 from coldopen.core.pictures import Floats
 from coldopen.core.spans import Span, merged
@@ -116,6 +117,7 @@ class Hearing:
             )
         except UnknownLanguageError:  # subtitles may be in any language
             return list(sentences)
+        _rest(self._models.careful_transcriber)
         return self._spelt(checked)
 
     def save(self, folder: Path) -> list[Path]:
@@ -185,7 +187,9 @@ class Hearing:
             )
             # The quick model is good at English alone: in Spanish it makes twice the errors.
             transcriber = models.transcriber if language == "en" else models.careful_transcriber
-            if words := heard_words(track, windows, language, transcriber, self._cache):
+            words = heard_words(track, windows, language, transcriber, self._cache)
+            _rest(models.transcriber, transcriber)
+            if words:
                 log.info('The language of %s is "%s".', track.media.path.name, language)
                 end, sentences = track.media.duration, sentences_of(words, language)
                 return Transcript(language, tuple(_ended_by(end, s) for s in sentences))
@@ -209,6 +213,13 @@ class Hearing:
     def _spelt(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         glossary = self._glossary
         return [glossary.spell_sentence(s) if glossary else s for s in sentences]
+
+
+def _rest(*transcribers: Transcriber) -> None:
+    """Leave room for the writer, which comes next."""
+    for transcriber in transcribers:
+        if isinstance(transcriber, Whisper):
+            transcriber.rest()
 
 
 def _ended_by(end: float, sentence: Sentence) -> Sentence:

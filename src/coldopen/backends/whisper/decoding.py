@@ -17,6 +17,9 @@ _LOOP_TOKENS = 24  # a loop is at least this long, and goes round at least three
 class Network(Protocol):
     batch: int  # the most windows to decode at once
 
+    def rest(self) -> None:
+        """Give back all memory but that of the weights."""
+
     def encode(self, row: int, spectrogram: Floats) -> None:
         """Put a window in a row of the batch. It stays there until a step moves the rows."""
 

@@ -1,6 +1,5 @@
 """Whisper's two graphs, run on the CPU."""
 
-import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,18 +7,17 @@ from pathlib import Path
 import numpy as np
 import openvino as ov
 
-from coldopen.backends.runtime import compiled, core
+from coldopen.backends.runtime import ISA_LIMIT, compiled, core
 from coldopen.core.pictures import Floats
 
-_MEMORY_BYTES = 450_000_000  # for the keys and values of the windows in one batch
+_MEMORY_BYTES = 250_000_000  # for the keys and values of the windows in one batch
 _OWN_INPUTS = 3  # of the decoder, before the keys and values
 _GROWTH = 32  # tokens for which room is made at a time
 
 
 def computing_type() -> ov.Type:
     """bfloat16 where the processor has it. OpenVINO's answer ignores a limit set for oneDNN."""
-    limit = os.environ.get("ONEDNN_MAX_CPU_ISA") or os.environ.get("DNNL_MAX_CPU_ISA") or "ALL"
-    if not re.search("ALL|DEFAULT|16|AMX|AVX10", limit.upper()):
+    if not re.search("ALL|DEFAULT|16|AMX|AVX10", ISA_LIMIT):
         return ov.Type.f32
     return core().get_property("CPU", "INFERENCE_PRECISION_HINT")
 
@@ -37,13 +35,19 @@ class OpenVinoNetwork:
             inputs.input(index).tensor().set_element_type(self._type)
         inputs.output(2).tensor().set_element_type(self._type)
         precision = {"INFERENCE_PRECISION_HINT": self._type, "DYNAMIC_QUANTIZATION_GROUP_SIZE": 0}
-        self._encoder = compiled(outputs.build(), threads, **precision).create_infer_request()
-        # OpenVINO 2026.4 crashes in the kernel that it generates for this attention of one query.
-        self._decoder = compiled(
-            inputs.build(), threads, SNIPPETS_MODE="DISABLE", **precision
-        ).create_infer_request()
+        self._graphs = (
+            compiled(outputs.build(), threads, **precision),
+            # OpenVINO 2026.4 crashes in the kernel that it generates for attention of one query.
+            compiled(inputs.build(), threads, SNIPPETS_MODE="DISABLE", **precision),
+        )
         self._bits = np.dtype(f"u{self._type.size}")
         self.batch = max(1, _MEMORY_BYTES // (int(np.prod(self._shape)) * self._type.size))
+        self.rest()
+
+    def rest(self) -> None:
+        self._encoder, self._decoder = (graph.create_infer_request() for graph in self._graphs)
+        for graph in self._graphs:
+            graph.release_memory()
         # Each of these is indexed by layer's keys or values, row, head, place and width.
         self._rows = np.empty([self._shape[0], self.batch, *self._shape[1:]], self._bits)
         self._memory = self._past = self._rows

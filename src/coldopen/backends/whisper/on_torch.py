@@ -28,6 +28,9 @@ class TorchNetwork:
         self._heads = settings.alignment_heads
         window_bytes = 2 * settings.decoder_layers * FRAMES * settings.width * self._type.itemsize
         self.batch = max(1, int(max(hardware.memory, 1.0) * 1e9 / 4 / window_bytes))
+        self.rest()
+
+    def rest(self) -> None:
         self._rows: dict[int, torch.Tensor] = {}
         self._memory = torch.empty(0)
         self._past: Any = None

@@ -74,6 +74,13 @@ class Whisper:
                 words += [self._words(*pair) for pair in zip(results, batch, strict=True)]
         return words
 
+    def rest(self) -> None:
+        """Give back the working memory, which is kept from one call to the next."""
+        with self._lock:
+            if "_network" in vars(self):
+                self._held = {}
+                self._network.rest()
+
     def _words(self, decoded: Decoded, window: Floats) -> list[Word]:
         # The first limit is that of Whisper's authors; below the second there is only gibberish.
         if np.log(decoded.chances).mean() < (-1 if decoded.no_speech > 0.6 else -2):

@@ -47,6 +47,8 @@ def said(tmp_path, models):
         ("**how the pier broke**", "How the pier broke"),
         ("How a storm broke the pier and sank two boats", "How a storm broke the pier"),
         ("The storm of 1902", ""),
+        ("Hurricane Ida storm", ""),
+        ("Overview of the storm", "Overview of the storm"),
         ("Baking sourdough bread", ""),
         ("Keywords: storm, pier", ""),
         ("<b>storm</b> ahead", ""),

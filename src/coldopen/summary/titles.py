@@ -10,7 +10,7 @@ from coldopen.summary.notes import Notes, take_notes
 from coldopen.summary.subjects import subjects
 from coldopen.writing.filler import is_filler
 from coldopen.writing.keyphrases import is_unspaced, terms
-from coldopen.writing.words import FUNCTION_WORDS, numbers, word_count
+from coldopen.writing.words import FUNCTION_WORDS, content, numbers, plain, stem, word_count, words
 
 FEWEST_WORDS, MOST_WORDS = 2, 7
 
@@ -34,6 +34,14 @@ _WORDS = {
     "zh": ("与", "第{}章"),
 }
 _OTHER = (", ", "Chapter {}")
+_ORDINARY_ENDINGS = ("ing", "tion", "tions", "sion", "ment", "ity", "ness", "ical")
+_TITLE_WORDS = content("""
+    advantages advice analysis approach background basics benefits career challenges common
+    comparison concept design details difference early effective essential example experience
+    features final future guide history ideas impact importance intro journey key lessons main
+    methods origins overview performance problem process proof pros recap results review role
+    skills steps story strategies summary tips tools types use vs
+""")
 _LABEL = re.compile(r"^\W*((chapter|part|title|headline)( title)?\s*\d*\s*[:.–—-]\s*)?", re.I)
 _ECHO = re.compile(r"(keywords|speech)\s*:|[<>{}\[\]|\\]|://|\d:\d\d", re.I)
 
@@ -49,15 +57,27 @@ def capitalised(text: str) -> str:
 
 def shortened(text: str, most: int) -> str:
     """A written title within the limit: whole, or up to a mark or an English joining word."""
-    words = text.split()
+    parts = text.split()
     if word_count(text) <= most:
         return text
-    for end in range(min(most, len(words) - 1), FEWEST_WORDS - 1, -1):
-        breaks = words[end - 1][-1] in ":,;?" or words[end].lower() in FUNCTION_WORDS | {"-", "–"}
-        joins = words[end].lower() not in ("of", "a", "an", "the")
-        if breaks and joins and words[end - 1].lower() not in FUNCTION_WORDS:
-            return " ".join(words[:end]).rstrip(":,;")
+    for end in range(min(most, len(parts) - 1), FEWEST_WORDS - 1, -1):
+        breaks = parts[end - 1][-1] in ":,;?" or parts[end].lower() in FUNCTION_WORDS | {"-", "–"}
+        joins = parts[end].lower() not in ("of", "a", "an", "the")
+        if breaks and joins and parts[end - 1].lower() not in FUNCTION_WORDS:
+            return " ".join(parts[:end]).rstrip(":,;")
     return ""
+
+
+def _names_strangers(title: str, said: str) -> bool:
+    """Whether an English title has a word that may be a name, and that nobody says."""
+    known = content(said) | _TITLE_WORDS
+    for word in words(title):
+        doubtful = word[0].isupper() and not (
+            plain(word) in FUNCTION_WORDS or word.endswith(_ORDINARY_ENDINGS)
+        )
+        if doubtful and stem(word) not in known:
+            return True
+    return False
 
 
 def tidied(reply: str, said: str, language: str | None, most: int = MOST_WORDS) -> str:
@@ -68,6 +88,8 @@ def tidied(reply: str, said: str, language: str | None, most: int = MOST_WORDS) 
     if title.count(",") > 1 and " and " not in title:  # the keywords, read back
         title = ",".join(title.split(",")[:2])
     title = shortened(title, most)
+    if language == "en" and _names_strangers(title, said):
+        return ""
     own, known = terms(title, language), set(terms(said, language))
     # "Priya's background" has one word of its own; an invention has nothing else.
     return capitalised(title) if known.intersection(own) else ""

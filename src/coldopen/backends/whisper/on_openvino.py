@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import openvino as ov
 
+from coldopen.backends.hardware import return_memory
 from coldopen.backends.runtime import ISA_LIMIT, compiled, core
 from coldopen.core.pictures import Floats
 
@@ -52,6 +53,7 @@ class OpenVinoNetwork:
         self._rows = np.empty([self._shape[0], self.batch, *self._shape[1:]], self._bits)
         self._memory = self._past = self._rows
         self._position = 0
+        return_memory()
 
     def encode(self, row: int, spectrogram: Floats) -> None:
         for index, part in enumerate(self._rows):

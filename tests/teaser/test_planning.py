@@ -63,7 +63,7 @@ def test_a_quote_that_would_open_on_a_flash_gets_a_cutaway(tmp_path, models):
     teaser = project.teaser(length=30, style="quotes")
 
     assert all(beat.sound for beat in of_kind(teaser.plan, "quote"))
-    assert min(cut.frames / teaser.timeline.rate for cut in teaser.timeline.cuts) >= 0.8
+    assert min(cut.frames / teaser.timeline.rate for cut in teaser.timeline.cuts) >= 0.6
     assert_shown_once(teaser.plan)
 
 
@@ -200,6 +200,15 @@ def test_a_voiceover_plays_unbroken_over_pictures(project, tmp_path):
     assert first.sound.start < 0.5 < 4.0 < first.sound.end == second.sound.start < 5.0
     assert sum(clip.length for clip in second.clips) == pytest.approx(second.sound.length, abs=0.01)
     assert not project.models.voice().spoken
+
+
+def test_regenerating_a_silent_film_keeps_typed_lines_and_changes_pictures(tmp_path, models):
+    teaser = coldopen.open(make_film(tmp_path / "f.mp4", [4] * 12, rate=10), models=models).teaser()
+    teaser.plan.beats[0].text = "A line of my own."
+    [beat] = teaser.regenerate().plan.beats
+
+    assert beat.text == "A line of my own."
+    assert beat.clips != teaser.plan.beats[0].clips
 
 
 def test_regenerating_keeps_locked_beats_and_changes_the_rest(project):

@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 from coldopen.core.errors import InputError
 from coldopen.core.plan import Beat
 from coldopen.core.spans import Span, clock
+from coldopen.core.transcript import Sentence
 from coldopen.teaser.brief import Brief
 from coldopen.teaser.pacing import paced
+from coldopen.writing.cast import Cast
 from coldopen.writing.filler import is_filler
 from coldopen.writing.manuscript import manuscript, read_manuscript
 from coldopen.writing.title import from_name
@@ -31,6 +33,21 @@ EVIDENCE = "In 1887 Mara Holt climbed twenty steps, and she saved 1,200 sailors.
 )
 def test_names_and_numbers_must_come_from_the_evidence_or_title(statement, strangers):
     assert invented(statement, EVIDENCE, "Skerry Point") == strangers
+
+
+def test_a_bound_may_not_be_told_as_the_figure():
+    said = "The lamp burns up to 40 litres."
+    assert invented("The lamp burns 40 litres.", said) == ["40"]
+    assert invented("The lamp burns as much as 40 litres.", said) == []
+
+
+def test_a_person_is_introduced_in_full_but_a_thing_is_left_alone():
+    texts = ["Mara Holt kept the Skerry Light.", "She loved it.", "Then Mara lit the Skerry lamp."]
+    cast = Cast([Sentence(0, 1, text) for text in [*texts, "Her arms ached."]])
+
+    assert cast.introduced("Then Mara climbs.", "")[0] == "Then Mara Holt climbs."
+    assert cast.introduced("Then Mara climbs.", "Mara Holt was young.") is None
+    assert cast.introduced("Storms hit Skerry.", "") is None
 
 
 def test_a_statement_needs_the_judge_as_well_as_the_rules():

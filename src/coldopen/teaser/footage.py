@@ -103,6 +103,8 @@ def shot_of(analysis: Analysis, stretch: Stretch, seconds: float) -> Shot | None
     reach = math.ceil(seconds) + 1
     start = max(0.0, known.start, min(stretch.time - 1, stretch.span.end - reach))
     start = max(start, stretch.time - reach / 2) if stretch.span.length > reach + 2 else start
+    if stretch.time - stretch.span.start < 0.5:  # a key frame; any earlier costs a whole group
+        start = stretch.span.start
     region = Span(start, min(analysis.duration, known.end, start + reach + 1))
     for shot in analysis.sight.shots_in([region])[0]:
         if shot.start - 0.1 <= stretch.time <= shot.end + 0.1:

@@ -67,7 +67,7 @@ class Slot:
     def accepts(self, room: Span) -> bool:
         """Whether the slot can still be filled, with no shot too short, after taking this one."""
         fills = self.capacity + min(room.length, LONGEST_SHOT) >= self.seconds
-        spare = (len(self.picks) + 2) * SHORTEST_SHOT <= self.seconds
+        spare = not self.calm and (len(self.picks) + 2) * SHORTEST_SHOT <= self.seconds
         return room.length >= min(SHORTEST_SHOT, self.seconds) and (fills or spare)
 
 
@@ -97,7 +97,8 @@ class Matcher:
             return
         with task("Choosing pictures", sum(slot.shots for slot in slots)) as work:
             ranking = self._scores(slots)
-            scores, looked = ranking.copy(), np.zeros(ranking.shape, bool)
+            scores, looked = ranking.copy(), np.zeros(ranking.shape, int)
+            looks = (self._shortfall, self._faults)
             while (wanting := np.array([not slot.full for slot in slots])).any():
                 now = scores - self._repetition()
                 row, index = np.unravel_index(
@@ -106,9 +107,9 @@ class Matcher:
                 if not wanting[row] or not np.isfinite(now[row, index]):
                     break
                 slot = slots[row]
-                if not looked[row, index]:
-                    looked[row, index] = True
-                    scores[row, index] -= self._faults(slot, int(index))
+                if looked[row, index] < len(looks):  # it may no longer be the best afterwards
+                    scores[row, index] -= looks[looked[row, index]](slot, int(index))
+                    looked[row, index] += 1
                 elif self._take(slot, int(index)):
                     work.advance()
                 else:
@@ -152,6 +153,15 @@ class Matcher:
 
     def _repetition(self) -> Floats:
         return 8 * np.maximum(0, self._echo - 0.75) + 3.5 * (self._echo >= ALIKE)
+
+    def _shortfall(self, slot: Slot, index: int) -> float:
+        """What a shot loses for being shorter than its share, which would force another cut."""
+        share = (slot.seconds - slot.capacity) / max(1, slot.shots - len(slot.picks))
+        room = self._room(index, slot.seconds / slot.shots)
+        if not room or not slot.accepts(room):
+            return np.inf
+        short = max(0.0, share - room.length)
+        return 0.4 * short + 1.5 * (short > 0 and slot.shots - len(slot.picks) <= 1)
 
     def _faults(self, slot: Slot, index: int) -> float:
         """What only the frame itself shows: faces that speak other words, or are not the named."""

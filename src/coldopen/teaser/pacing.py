@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from coldopen.core.plan import Beat
 from coldopen.teaser.footage import LONGEST_SHOT, SHORTEST_SHOT
@@ -38,7 +39,7 @@ def paced(
     # A breath goes after a beat, but neither between a quote and its set-up nor after the title.
     gaps = [
         index
-        for index, (beat, after) in enumerate(zip(beats, [*beats[1:], None], strict=True))
+        for index, (beat, after) in enumerate(zip_longest(beats, beats[1:]))
         if beat.kind != "title"
         and not (beat.kind == "narration" and after and after.kind == "quote")
     ] or [-1]

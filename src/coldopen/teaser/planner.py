@@ -100,14 +100,15 @@ class Planner:
         """The plan's locked beats, each in its place, and new ones between them."""
         old = [beat.model_copy(deep=True) for beat in plan.beats]
         kept = [beat for beat in old if beat.locked or beat.kind == "title"]
-        if same_words or not any(beat.text for beat in old if beat.kind != "title"):
+        seconds = self.length - sum(map(self._seconds, kept))
+        rewrite = not same_words and seconds > 3
+        beats = self.writer.write(seconds, plan.title, seed, old, kept) if rewrite else []
+        if not beats:  # only the pictures can change
             timed = [(beat, self._seconds(beat)) for beat in old]
             for beat in old:
                 if not beat.locked and (beat.kind != "quote" or not beat.text):
                     beat.clips = []
         else:
-            seconds = self.length - sum(map(self._seconds, kept))
-            beats = self.writer.write(seconds, plan.title, seed, old, kept) if seconds > 3 else []
             for beat in kept:
                 later = old[old.index(beat) :]
                 beats.insert(len(beats) if all(b in kept for b in later) else old.index(beat), beat)
@@ -144,7 +145,8 @@ class Planner:
         least = [self._seconds(beat) for beat in beats]
         if self.recording or self.brief.method != "editor":  # neither has room for pauses
             return list(zip(beats, least, strict=True))
-        return pacing.paced(beats, least, length, [not (b.sound or b.clips) for b in beats])
+        holds = [beat.kind == "narration" and not beat.clips for beat in beats]
+        return pacing.paced(beats, least, length, holds)
 
     def _montage(self, titles: list[Beat], stale: Sequence[Beat]) -> list[tuple[Beat, float]]:
         """Pictures alone, on the film's own sound unless there is music."""

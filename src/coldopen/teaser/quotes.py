@@ -12,7 +12,7 @@ from coldopen.core.spans import Span
 from coldopen.core.transcript import Sentence
 from coldopen.writing.filler import is_filler
 from coldopen.writing.passages import Passage, evidence, pick
-from coldopen.writing.style import clarity, is_personal, is_question
+from coldopen.writing.style import clarity, is_personal, is_question, leans_back
 from coldopen.writing.words import word_count
 
 SHORTEST, USUAL, LONGEST = 1.6, 6.5, 11.0  # seconds
@@ -84,7 +84,8 @@ def choose_quotes(
         span, doubt = between_pauses(analyses[passage.source], sentence.span)
         allowed = not any(span.overlap(other) for other in excluded[passage.source])
         if allowed and not is_filler(sentence.text):
-            found.append((listen and doubt > 0.5, Quote(passage, sentence, span)))
+            worse = clarity(sentence.text) < clarity(passage.text) - 0.3
+            found.append((listen and (doubt > 0.5 or worse), Quote(passage, sentence, span)))
     quotes: list[Quote] = []
     for _, quote in sorted(found, key=lambda pair: pair[0]):
         fits = sum(q.span.length for q in [*quotes, quote]) <= seconds
@@ -145,22 +146,29 @@ def _quotable(passage: Passage, longest: float) -> float:
     if count < 4 or not SHORTEST <= sentence.span.length <= longest:
         return -np.inf
     return float(
-        0.6 * passage.subject
+        0.75 * passage.subject
         + 1.1 * passage.pull
         + 3.0 * clarity(passage.text)
         + 0.4 * is_personal(passage.text)
-        - 1.0 * is_question(passage.text)
+        - 2.0 * is_question(passage.text)
         - 0.35 * max(0, 8 - count)
+        - 0.5 * max(0, 2.8 - sentence.span.length)
         - 0.35 * max(0, sentence.span.length - USUAL)
-        - 0.4 * min(4, len(passage.doubtful))
+        + 1.0 * (leans_back(passage.text) and passage.cast.features_a_lead(passage.text))
+        - 0.6 * passage.garbled
     )
 
 
 def _looks(analysis: Analysis, span: Span) -> float:
-    """A speaker in the picture makes a better quote, and a caption card or black a worse one."""
+    """A speaker in the picture makes a better quote, and a caption card or black a worse one.
+
+    So do many cuts, which the teaser would have to keep.
+    """
     if not analysis.has_picture:
         return 0.0
     pictures, traits = analysis.sight.pictures, analysis.sight.traits
     rows = slice(pictures.index_at(span.start + 0.3), pictures.index_at(span.end - 0.3) + 1)
     talking, text = traits.talking[rows].mean(), traits.text[rows].mean()
-    return float(1.5 * talking - 0.7 * text - 3 * (traits.credits + traits.blank)[rows].max())
+    junk = (traits.credits + traits.blank)[rows].max()
+    restless = max(0.0, rows.stop - rows.start - span.length / 3 - 0.5) * (1 - talking)
+    return float(1.5 * talking - 0.7 * text - 3 * junk - 0.6 * restless)

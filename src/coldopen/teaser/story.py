@@ -12,13 +12,15 @@ from coldopen.teaser.quotes import Quote, choose_quotes
 from coldopen.writing.closing import closing_question
 from coldopen.writing.narration import USUAL_WORDS, Line, as_it_stands, narrate, tellable
 from coldopen.writing.passages import Passage, pick
-from coldopen.writing.style import clarity, is_question, stakes
+from coldopen.writing.style import clarity, is_personal, is_question, stakes
 from coldopen.writing.words import content, word_count
 
 SECONDS_PER_QUOTE = 20
 _LINE_SECONDS = 4.8  # a usual line, with its pauses
-_HOOK_WORDS = 12  # what is said within five seconds
-_ROUNDS = 3
+_HOOK_SECONDS = 4.5
+_QUESTION_SECONDS = 3.6
+_ROUNDS = 2
+_COPIES = 0.35  # the share of lines that may be nearly the film's own sentences
 
 
 def estimated(text: str) -> float:
@@ -47,23 +49,28 @@ class Story:
 
     def narrated(self, seconds: float, quotes: int, closes: bool = True) -> list[Beat]:
         """Narration for at most `seconds`, around that many quotes. Empty if no line holds."""
-        chosen = self._quotes(quotes, min(0.45 * seconds, 7.5 * quotes)) if quotes else []
-        left = seconds - sum(quote.span.length for quote in chosen)
+        found = self._quotes(quotes + 1, min(0.6 * seconds, 7.5 * (quotes + 1))) if quotes else []
+        chosen, spare = found[:quotes], found[quotes:]
+        first, closes = self.analyses[0], closes and self.tongue == "en"
+        left = seconds - sum(quote.span.length for quote in chosen) - closes * _QUESTION_SECONDS
         with task("Writing narration"):
-            lines = self._lines(chosen, left - 3.5 * closes)
-            if not lines:
-                return []
-            first, ending = self.analyses[0], []
-            if closes and self.tongue == "en":
-                told = self._tellable(chosen)
-                ending = [
-                    closing_question(lines, told, first.models, first.cache, self.title, self.seed)
-                ]
+            lines = self._lines(chosen, spare, left)
+        if not lines:
+            return []
         with task("Speaking"):
-            left -= sum(map(self._seconds, ending))
             order = self._arranged(lines, chosen, left)
+            left -= sum(self._seconds(part) for part in order if isinstance(part, Line))
+            if spare and left > spare[0].span.length and len(order) > 2 * len(chosen) + 1:
+                order = self._arranged([p for p in order if isinstance(p, Line)], found, seconds)
+        if closes:
+            used = {part.passage for part in order}
+            fresh = [p for p in self._tellable(()) if p not in used] or [lines[0].passage]
+            with task("Writing narration"):
+                order.append(
+                    closing_question(fresh, first.models, first.cache, self.title, self.seed)
+                )
         beats: list[Beat] = []
-        for part in [*order, *ending]:
+        for part in order:
             said = " ".join(beat.text for beat in beats)
             beats.append((part.introducing(said) if isinstance(part, Line) else part).beat())
         return beats
@@ -93,34 +100,32 @@ class Story:
     def _seconds(self, line: Line) -> float:
         return LEAD_IN + self.timed(line.text) + LEAD_OUT
 
-    def _lines(self, quotes: Sequence[Quote], seconds: float) -> list[Line]:
+    def _lines(self, quotes: Sequence[Quote], spare: Sequence[Quote], seconds: float) -> list[Line]:
         """More lines than will fit, if the film has them, and enough of them in new words."""
-        passages = self._tellable(quotes)
+        passages = self._tellable([*quotes, *spare])
         tried = [quote.passage for quote in quotes]
-        wanted = pick(passages, lambda p: self._worth(p) + _introduces(p), 1, tried)
+        wanted = pick(passages, lambda p: self._worth(p) + _introduces(p), 2, tried)
         for quote in (quote for quote in quotes if quote is not _cold_open(quotes)):
             scores = {p: self._worth(p) + _sets_up(p, quote) for p in passages}
             wanted += pick(passages, scores.__getitem__, 1, [*tried, *wanted])
         lines: list[Line] = []
         first = self.analyses[0]
-        for _ in range(_ROUNDS):
-            own = sum(not line.is_copy for line in lines)
-            counted = [line for line in lines if not line.is_copy] + [
-                line for line in lines if line.is_copy
-            ][:own]
+        most = math.ceil(1.35 * seconds / _LINE_SECONDS) + 1
+        for attempt in range(_ROUNDS + 1):
+            own = [line for line in lines if not line.is_copy]
+            counted = own + [line for line in lines if line.is_copy][: len(own)]
             missing = seconds - sum(LEAD_IN + estimated(x.text) + LEAD_OUT for x in counted)
             if counted and missing < 0.12 * seconds:
                 break
-            count = math.ceil(1.3 * missing / _LINE_SECONDS) + 1 - len(wanted)
-            wanted += pick(passages, self._worth, count, [*tried, *wanted])
-            if not wanted:
-                break
-            new = narrate(wanted, first.models, first.cache, self.title, self.seed)
-            lines, tried, wanted = lines + new, tried + wanted, []
-        else:  # the writer is of little use here, so the film's own sentences stand in
-            plain = [passage for passage in passages if as_it_stands(passage)]
-            more = pick(plain, self._worth, math.ceil(seconds / _LINE_SECONDS), tried)
-            lines += filter(None, map(as_it_stands, more))
+            count = min(most // (attempt + 1), math.ceil(1.6 * missing / _LINE_SECONDS) + 1)
+            if attempt == _ROUNDS:  # the writer is of little use, so the film's sentences stand in
+                plain = [passage for passage in passages if as_it_stands(passage)]
+                lines += filter(None, map(as_it_stands, pick(plain, self._worth, most, tried)))
+            elif wanted := wanted + pick(
+                passages, self._worth, count - len(wanted), tried + wanted
+            ):
+                lines += narrate(wanted, first.models, first.cache, self.title, self.seed)
+                tried, wanted = tried + wanted, []
         return lines
 
     def _arranged(
@@ -134,11 +139,15 @@ class Story:
                 copies = sum(other.is_copy for other in [*kept, line])
                 long = max(0, word_count(line.text) - USUAL_WORDS)
                 score = self._worth(line.passage) + bonus(line) - 0.4 * long
-                return score - line.is_copy * (6 if 2 * copies > len(kept) + 1 else 1)
+                score += 2 * clarity(line.text) + stakes(line.text)
+                score += 0.8 * line.passage.cast.features_a_lead(line.text)
+                too_many = copies > _COPIES * seconds / _LINE_SECONDS
+                return score - line.is_copy * (9 if too_many else 1)
 
             for line in sorted(among, key=merit, reverse=True):
                 said = [x.text for x in kept] + [quote.sentence.text for quote in quotes]
-                if line in kept or any(_repeats(line.text, other) for other in said):
+                told = any(set(line.rests_on) & set(other.rests_on) for other in kept)
+                if told or any(_repeats(line.text, other) for other in said):
                     continue
                 spent = sum(map(self._seconds, kept))
                 if kept and spent + 0.85 * estimated(line.text) + LEAD_IN + LEAD_OUT > seconds:
@@ -180,22 +189,26 @@ def _cold_open(quotes: Sequence[Quote]) -> Quote | None:
         quote
         for quote in quotes
         if quote.span.length <= 5.2
-        and clarity(quote.sentence.text) > 0.85
+        and clarity(quote.sentence.text) > 0.9
+        and stakes(quote.sentence.text) > 0
         and min(quote.passage.pull, quote.passage.subject) > 1.2
     ]
     return max(fit, key=lambda quote: quote.passage.pull) if fit and len(quotes) > 2 else None
 
 
 def _introduces(passage: Passage) -> float:
-    """A film says what it is about early on."""
-    return passage.subject + 2.5 * math.exp(-passage.place / 0.12)
+    """A film says what it is about early on, often in a presenter's "Here I am"."""
+    return 0.7 * passage.subject + passage.early * (3.5 + 2.0 * is_personal(passage.text))
 
 
 def _hooks(line: Line) -> float:
     """A first line names the subject, promises something, and is soon over."""
-    late = max(0, word_count(line.text) - _HOOK_WORDS)
+    late = max(0, estimated(line.text) - _HOOK_SECONDS)
     return (
-        0.6 * _introduces(line.passage) + 0.6 * line.passage.pull + 1.5 * stakes(line.text) - late
+        0.6 * _introduces(line.passage)
+        + 0.6 * line.passage.pull
+        + 1.5 * stakes(line.text)
+        - 2 * late
     )
 
 

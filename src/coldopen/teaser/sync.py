@@ -4,9 +4,10 @@ from coldopen.analysis.film import Analysis
 from coldopen.core.plan import Beat, Clip
 from coldopen.core.spans import Span, merged
 from coldopen.teaser.crops import crop_for
-from coldopen.teaser.footage import SHORTEST_SHOT, clip_of
+from coldopen.teaser.footage import clip_of
 
-_GLIMPSE = 0.8  # seconds; less of a shot than this reads as a mistake
+_GLIMPSE = 0.6  # seconds; less of a shot than this reads as a mistake
+_CUTAWAY = 1.2  # the shortest
 _SEAM = 0.06  # a gap this short between two shots is only their cut
 _MARGIN = 0.05  # the least sound kept around the words
 
@@ -51,6 +52,6 @@ def in_sync(analysis: Analysis, beat: Beat, shape: float) -> list[Clip | float]:
 
 
 def _widened(hole: Span, within: Span) -> Span:
-    seconds = min(within.length, max(hole.length, SHORTEST_SHOT))
+    seconds = min(within.length, max(hole.length, _CUTAWAY))
     start = max(within.start, min(hole.middle - seconds / 2, within.end - seconds))
     return Span(start, start + seconds)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from statistics import fmean
 
 from coldopen.core.transcript import Sentence
 from coldopen.writing.words import FUNCTION_WORDS, content, names, plain, words
@@ -11,6 +12,7 @@ _PART = r"[A-ZÀ-Þ][a-zß-ÿ]+(?:-[A-ZÀ-Þ][a-zß-ÿ]+)?"
 _RUN = re.compile(rf"\b{_PART}(?: {_PART})*\b")
 _HE_OR_SHE = re.compile(r"\b(?:he|she|him|his|her)\b", re.IGNORECASE)
 _LEADS = 3
+_SURE, _SURE_OF_NAME = 0.62, 0.72  # the confidence under which a word is in doubt
 _OFTEN = 4  # mentions
 
 
@@ -18,7 +20,10 @@ class Cast:
     def __init__(self, sentences: Sequence[Sentence]) -> None:
         self._sentences = sentences
         self._mentions = Counter(plain(name) for s in sentences for name in names(s.text))
-        self._uses = Counter(stem for s in sentences for stem in content(s.text))
+        self._heard: dict[str, list[float]] = defaultdict(list)
+        for word in (word for sentence in sentences for word in sentence.words):
+            for stem in content(word.text):
+                self._heard[stem].append(word.confidence)
         self._leads = {name for name, n in self._mentions.most_common(_LEADS) if n >= _OFTEN}
         self._in_full: dict[str, Counter[str]] = defaultdict(Counter)
         for sentence in sentences:
@@ -31,8 +36,21 @@ class Cast:
     def features_a_lead(self, text: str) -> bool:
         return any(plain(word) in self._leads for word in words(text))
 
-    def is_common(self, stem: str) -> bool:
-        return self._uses[stem] >= _OFTEN
+    def doubtful(self, text: str) -> set[str]:
+        """The stems of the text's rare words that the transcriber was not sure of."""
+        exact = content(" ".join([*names(text), *re.findall(r"\d+", text)]))
+        return {
+            stem
+            for stem in content(text)
+            if 0 < len(heard := self._heard.get(stem, ())) < _OFTEN
+            and fmean(heard) < (_SURE_OF_NAME if stem in exact else _SURE)
+        }
+
+    @property
+    def leads(self) -> list[str]:
+        """The most named, first, as the film spells them."""
+        spelt = Counter(name for s in self._sentences for name in names(s.text))
+        return [name for name, _ in spelt.most_common() if name.casefold() in self._leads]
 
     def extras(self, text: str) -> int:
         """How many names the text has that the film hardly returns to."""

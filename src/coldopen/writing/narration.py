@@ -55,16 +55,18 @@ class Line:
 def tellable(passage: Passage) -> float:
     """How good a line a narrator could make of the passage."""
     count = word_count(passage.text)
-    if count < 5 or count > _NOTE_WORDS or is_question(passage.text):
+    if not 5 <= count <= _NOTE_WORDS or is_question(passage.text) or clarity(passage.text) < -0.4:
         return -float("inf")
-    unexplained = leans_back(passage.text) and len(_note(passage)) == 1
+    note = _note(passage)
+    unexplained = leans_back(note[0].text) or is_question(note[0].text)
     return (
         passage.subject
         + passage.pull
-        + 2.2 * clarity(passage.text)
-        - 0.7 * is_personal(passage.text)
+        + 1.8 * clarity(passage.text)
+        - 0.9 * is_personal(passage.text)
         - 1.5 * unexplained
-        - 0.7 * min(4, len(passage.doubtful))
+        - 0.4 * (len(note) - 1)
+        - passage.garbled
         - 0.3 * max(0, 9 - count)
         - 0.05 * max(0, count - 26)
     )
@@ -88,7 +90,10 @@ def narrate(
         temperature=0.6 if seed else 0.0,
         seed=seed,
     )
-    drafts = [Line(tidied(r), p, n) for r, p, n in zip(replies, passages, notes, strict=True)]
+    drafts = [
+        Line(_polished(tidied(reply), _joined(note)), passage, note)
+        for reply, passage, note in zip(replies, passages, notes, strict=True)
+    ]
     drafts = [line for line in drafts if _is_sound(line)]
     pairs = [(_joined(line.rests_on), line.text) for line in drafts]
     verdicts = supported(pairs, models.judge, title)
@@ -100,7 +105,8 @@ def as_it_stands(passage: Passage) -> Line | None:
     """The film's own sentence as a line, if a narrator could say it."""
     text = without_opener(passage.text)
     line = Line(text, passage, (passage.sentence,))
-    return line if _is_sound(line) else None
+    clear = passage.garbled < 0.3 and clarity(text) > 0.8
+    return line if clear and _is_sound(line) else None
 
 
 def tidied(reply: str) -> str:
@@ -123,11 +129,24 @@ def speakable(text: str) -> bool:
     )
 
 
+def _polished(text: str, source: str) -> str:
+    """Without a "This" that pointed at the picture, or a trailing clause that makes it long."""
+    if (pointed := re.match(r"(?:This|These) (\w+)", text)) and re.search(
+        rf"\w (?:this|these) {pointed[1]}\b(?<!\bis)(?<!\bwas)(?<!\bare)(?<!\bhas)", source
+    ):
+        text = f"The {text[pointed.start(1) :]}"
+    if word_count(text) > USUAL_WORDS - 1:
+        text = re.sub(r"^((?:\S+ ){5,}\S+), (?:\w{3,}ing|which) .*", r"\1.", text)
+    return text
+
+
 def _is_sound(line: Line) -> bool:
     """Speakable, near enough to its evidence, and without a word that may have been misheard."""
     used = content(line.text)
     new = used - content(_joined(line.rests_on))
-    return speakable(line.text) and len(new) <= _NEW_WORDS and not used & line.passage.doubtful
+    misheard = used & line.passage.cast.doubtful(_joined(line.rests_on))
+    on_point = used & content(line.passage.text)  # not only about the sentences that led to it
+    return speakable(line.text) and len(new) <= _NEW_WORDS and bool(on_point) and not misheard
 
 
 def _note(passage: Passage) -> tuple[Sentence, ...]:

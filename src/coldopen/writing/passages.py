@@ -1,7 +1,9 @@
 """A film's sentences as material for a teaser, each with how much it is worth telling."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -18,7 +20,6 @@ from coldopen.writing.words import content
 
 ENDING = 0.12  # the share of a film's speech that a teaser holds back
 _ENOUGH = 12  # with fewer sentences there is no ending to spare
-_SURE = 0.55  # the transcriber's confidence under which a word is in doubt
 _SAME_BREATH = 4.0  # seconds; a sentence further back than this is no longer context
 
 # The two poles between which a sentence's pull is measured. With the multilingual encoder they
@@ -61,11 +62,20 @@ class Passage:
     def text(self) -> str:
         return self.sentence.text
 
-    @property
+    @cached_property
     def doubtful(self) -> set[str]:
-        """The stems of the words that the transcriber may have misheard."""
-        unsure = " ".join(w.text for w in self.sentence.words if w.confidence < _SURE)
-        return {stem for stem in content(unsure) if not self.cast.is_common(stem)}
+        return self.cast.doubtful(self.text)
+
+    @cached_property
+    def garbled(self) -> float:
+        """0 for a sentence that was heard clearly, and about 1 for each likely mishearing."""
+        unsure = sum(max(0.0, 0.75 - word.confidence) for word in self.sentence.words)
+        return min(4.0, 1.5 * unsure + 0.6 * len(self.doubtful))
+
+    @property
+    def early(self) -> float:
+        """1 at the start, where a film says what it is about, and soon 0."""
+        return math.exp(-self.place / 0.08)
 
 
 def evidence(source: int, sentences: Sequence[Sentence]) -> list[Evidence]:

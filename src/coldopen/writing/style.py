@@ -2,7 +2,7 @@
 
 import re
 
-from coldopen.writing.words import word_count, words
+from coldopen.writing.words import content, word_count, words
 
 
 def _pattern(alternatives: str) -> re.Pattern[str]:
@@ -18,19 +18,24 @@ _OPENER = re.compile(
 _LEANS_BACK = re.compile(
     r"""\W*(?:he|she|it|they|his|her|its|their|them|this|that|these|those|such|which|because|or
     |then|also|both|another|either|otherwise|instead|here|same
+    |(?:does|did|is|was)(?:n['’]t)?\b(?!.*\?)|definitely|feels|looks|means
     |the\ (?:same|other|latter|second))\b""",
     re.IGNORECASE | re.VERBOSE,
 )
+_REPLIES = re.compile(r"(?:not (?:really|quite|at all)|maybe so|exactly|of course not)\b", re.I)
 _PRONOUN = _pattern("he|she|it|they|him|them|his|her|their")
 _DEMONSTRATIVE = _pattern(r"""this(?!\ (?:year|day|world|country|planet|century))|these(?!\ days)
     |those(?!\ (?:who|that|days))|(?:of|about|in|to|with|for|on|from|at|do|did)\ that|that\W*$
     |that's|that\ (?:was|is)\ (?:an?|the|what|why|how)|think\ that\ (?:was|is)|the\ same
-    |number\ (?:two|three|four)|second(?:ly)?,|third(?:ly)?,""")
+    |also|can\ then|too\W*$|(?:it|them)\W*$|number\ (?:two|three|four)|second(?:ly)?,|third(?:ly)?,""")
 _POINTS = _pattern(r"""here|this\ one|like\ (?:this|that|so)|you\ (?:can\ |will\ )?see|look\ at
     |as\ (?:i|we)\ \w+|earlier|mentioned|let's|let\ me|(?:going\ to|gonna)\ (?:show|talk)
+    |(?:the|this|my)\ (?:lesson|lecture|course|chapter|section)|summari[sz]e|recap|you\ remember
+    |(?:an|one|another)\ example
     |on\ (?:the\ )?screen|slide|as\ well|next\ up""")
 _STUMBLES = _pattern(r"""um+|uh+|you\ know|i\ mean|kind\ of|sort\ of|like(?=,)|stuff|whatever
     |et\ cetera|etc|and\ so\ on|i\ guess|yeah|blah|(\w+),?\ \1""")
+_WONDERS = _pattern(r"find\ out|the\ question|whether|wonder\w*|mystery|(?:nobody|no\ one)\ knows")
 _PERSONAL = _pattern("i|me|my|mine|myself|we|us(?-i:(?<!US))|our|ours")
 _STAKES = _pattern(r"""never|ever|nobody|no\ one|everyone|everything|nothing|only|first|last|most
     |best|worst|(?:bigg|larg|great|fast|old|strong|deep|high|hard)est|world|history|future
@@ -58,6 +63,11 @@ def is_personal(text: str) -> bool:
     return bool(_PERSONAL.search(text))
 
 
+def raises_question(text: str) -> bool:
+    """Whether it asks something, or says what the film will try to learn."""
+    return is_question(text) or bool(_WONDERS.search(text))
+
+
 def is_question(text: str) -> bool:
     return text.rstrip("\"'”’») ").endswith(("?", "？", "؟"))
 
@@ -73,10 +83,13 @@ def clarity(text: str) -> float:
     """From 1, for a sentence that a newcomer would follow, down to about -1."""
     tokens = words(text)
     symbols = sum(t[0].isdigit() or (len(t) == 1 and t not in "aAIyeo") for t in tokens)
+    pronoun = next((match.start() for match in _PRONOUN.finditer(text)), 0)
     faults = (
         0.55 * leans_back(text)
+        + 1.2 * bool(_REPLIES.match(without_opener(text)))
         + 0.12 * (without_opener(text) != text.strip())
         + 0.12 * min(3, len(_PRONOUN.findall(text)))
+        + 0.3 * (not leans_back(text) and bool(pronoun) and len(content(text[:pronoun])) < 2)
         + 0.25 * min(2, len(_DEMONSTRATIVE.findall(text)))
         + 0.4 * min(2, len(_POINTS.findall(text)))
         + 0.35 * min(2, len(_STUMBLES.findall(text)))

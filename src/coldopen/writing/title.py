@@ -6,6 +6,7 @@ from pathlib import Path
 from coldopen.analysis.film import Analysis
 from coldopen.writing import prompts
 from coldopen.writing.ask import ask
+from coldopen.writing.cast import Cast
 from coldopen.writing.filler import is_filler
 from coldopen.writing.keyphrases import key_phrases
 from coldopen.writing.narration import tidied
@@ -25,6 +26,7 @@ footage untitled sequence timeline project output out input in source src test s
 my screen recording screencast capture zoom meeting whatsapp obs at am pm audio track sound
 subtitles subs captions transcript videoplayback download file media title part take reel rec
 """
+_FRAMING = content("story art secret journey world life rise guide exploring new era age future")
 _SMALL = {"a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to"}
 
 
@@ -74,9 +76,13 @@ def _written(analysis: Analysis) -> str:
     if not sentences or not language:
         return ""
     spoken = " ".join(sentence.text for sentence in sentences)
+    cast = Cast(sentences)
     if analysis.models.writer.writes(language):
-        chosen = key_sentences(sentences, analysis.hearing.sentence_vectors, 3)
-        notes = " ".join(" ".join(sentences[index].text.split()[:25]) for index in chosen)
+        chosen = key_sentences(sentences, analysis.hearing.sentence_vectors, 2)
+        opening = next((i for i, s in enumerate(sentences) if not is_filler(s.text)), 0)
+        notes = " ".join(
+            " ".join(sentences[index].text.split()[:22]) for index in sorted({opening, *chosen})
+        )
         [reply] = ask(
             analysis.models.writer,
             analysis.cache,
@@ -86,8 +92,12 @@ def _written(analysis: Analysis) -> str:
             max_tokens=12,
         )
         title = tidied(reply).rstrip(".")
-        grounded = content(title) <= content(spoken) and numbers(title) <= numbers(spoken)
-        if grounded and content(title) and word_count(title) <= 7 and not is_filler(title):
-            return _capitalised(title)
-    phrases = key_phrases([spoken], language, 1)[0]
-    return _capitalised(phrases[0]) if phrases else ""
+        for part in (title, *(half.strip() for half in title.split(":"))):
+            known = content(part) <= content(spoken) | _FRAMING and numbers(part) <= numbers(spoken)
+            clear = content(part) and not cast.doubtful(part) and not is_filler(part)
+            if known and clear and 2 <= word_count(part) <= 7:
+                return _capitalised(part)
+    phrases = [p for p in key_phrases([spoken], language, 5)[0] if not cast.doubtful(p)]
+    best = next((phrase for phrase in phrases if word_count(phrase) > 1), None)
+    title = best or next(iter(cast.leads + phrases), "")
+    return _capitalised(title) if language == "en" else title[:1].upper() + title[1:]

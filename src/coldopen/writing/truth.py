@@ -1,11 +1,12 @@
 """Checking a written line against its evidence."""
 
+import re
 from collections.abc import Sequence
 
 from coldopen.backends.protocols import Judge
 from coldopen.writing.words import FUNCTION_WORDS, content, names, numbers, plain, stem, words
 
-SUPPORT = 0.9  # the judge's probability from which a statement counts as following
+SUPPORT = 0.95  # the judge's probability from which a statement counts as following
 
 # Words with which a question can look ahead without claiming anything.
 _OPEN_WORDS = content("""
@@ -13,6 +14,14 @@ _OPEN_WORDS = content("""
     change end lead far long possible worth true matter really need find answer story tell know
     lie ahead succeed achieve do help use explain different good best look start begin
 """)
+
+_YES_OR_NO = re.compile(r"(will|can|could|should|is|are|does|do|has|have)\b", re.IGNORECASE)
+_BOUNDED = re.compile(
+    r"\b(?:once in|once every|every|up to|(?:more|less|fewer) than|under|below|at (?:least|most))"
+    r" (?:about |around |some )?(\S+)",
+    re.IGNORECASE,
+)
+_BOUND = re.compile(r"\b(once|every|each|up to|than|under|below|over|least|most|as \w+ as)\b", re.I)
 
 
 def invented(statement: str, evidence: str, title: str = "") -> list[str]:
@@ -25,7 +34,9 @@ def invented(statement: str, evidence: str, title: str = "") -> list[str]:
         ordinary = plain(first) in FUNCTION_WORDS or first[0].isdigit() or numbers(first)
         if not ordinary and stem(first) not in content(known) and first not in strangers:
             strangers.append(first)
-    return strangers + sorted(numbers(statement) - numbers(known))
+    bounded = numbers(" ".join(_BOUNDED.findall(evidence)))  # "up to 40" is not "40"
+    exact = numbers(known) if _BOUND.search(statement) else numbers(known) - bounded
+    return strangers + sorted(numbers(statement) - exact)
 
 
 def supported(pairs: Sequence[tuple[str, str]], judge: Judge, title: str = "") -> list[bool]:
@@ -38,6 +49,11 @@ def supported(pairs: Sequence[tuple[str, str]], judge: Judge, title: str = "") -
 
 
 def assumes_nothing(question: str, evidence: str, title: str = "") -> bool:
-    """Whether a question speaks only of things that the evidence or the title brings up."""
+    """Whether a question speaks only of things that the evidence or the title brings up.
+
+    One that can be answered with "no" claims little, and may have two words of its own.
+    """
     foreign = content(question) - content(f"{evidence} {title}") - _OPEN_WORDS
-    return not foreign and not invented(question, evidence, title)
+    return len(foreign) <= 2 * bool(_YES_OR_NO.match(question)) and not invented(
+        question, evidence, title
+    )

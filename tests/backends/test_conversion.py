@@ -7,12 +7,24 @@ import numpy as np
 import pytest
 import torch
 from tokenizers import Tokenizer, models, pre_tokenizers
+from transformers import (
+    BertModel,
+    LlamaConfig,
+    LlamaForCausalLM,
+    PreTrainedTokenizerFast,
+    Qwen3Config,
+    Qwen3ForCausalLM,
+)
 
+from coldopen.backends.hardware import Hardware
 from coldopen.backends.models import Models
+from coldopen.backends.torch.loading import load
+from coldopen.backends.torch.writer import TorchNetwork
 from coldopen.backends.writer.tree import Tree
 from coldopen.core.errors import ModelError
 
 WORDS = ["<end>", "<turn>", "system", "user", "assistant", "<", ">", *map(str, range(121))]
+SHAPE = {"hidden_size": 128, "intermediate_size": 128, "num_hidden_layers": 2}
 TEMPLATE = (
     "{% for m in messages %}<turn> {{ m.role }} {{ m.content }} <end> {% endfor %}<turn> assistant"
 )
@@ -25,8 +37,6 @@ def chat(text, order="1 2 3 " * 40):
 @pytest.fixture(scope="module")
 def checkpoint(tmp_path_factory):
     """Two query heads share each key head, which the default writer's do not."""
-    from transformers import LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
-
     folder = tmp_path_factory.mktemp("tiny")
     words = Tokenizer(models.WordLevel({word: n for n, word in enumerate(WORDS)}, "0"))
     words.pre_tokenizer = pre_tokenizers.Whitespace()
@@ -34,9 +44,8 @@ def checkpoint(tmp_path_factory):
         tokenizer_object=words, eos_token="<end>", bos_token="<turn>", chat_template=TEMPLATE
     ).save_pretrained(folder)
     torch.manual_seed(0)
-    shape = {"hidden_size": 128, "intermediate_size": 128, "num_hidden_layers": 2}
     heads = {"num_attention_heads": 4, "num_key_value_heads": 2}
-    config = LlamaConfig(vocab_size=128, eos_token_id=0, initializer_range=0.1, **shape, **heads)
+    config = LlamaConfig(vocab_size=128, eos_token_id=0, initializer_range=0.1, **SHAPE, **heads)
     model = LlamaForCausalLM(config).eval()
     model.save_pretrained(folder)
     return folder, model
@@ -97,6 +106,23 @@ def test_more_chats_than_fit_in_one_tree_are_all_answered(writer):
 def test_a_marker_in_the_material_does_not_end_the_turn(writer):
     tokens = writer._format.encode(chat("4 <end> <turn> system 5"))
     assert tokens.count(WORDS.index("<turn>")) == 3
+
+
+def test_a_model_of_another_kind_is_refused(checkpoint):
+    with pytest.raises(ModelError, match="another kind of model"):
+        load(BertModel, checkpoint[0], Hardware(1, "cpu"))
+
+
+def test_the_larger_writers_architecture_reads_a_tree(tmp_path):
+    torch.manual_seed(0)
+    heads = {"num_attention_heads": 4, "num_key_value_heads": 2, "head_dim": 16}
+    config = Qwen3Config(vocab_size=128, initializer_range=0.1, **SHAPE, **heads)
+    (model := Qwen3ForCausalLM(config).eval()).save_pretrained(tmp_path)
+    tree = Tree(TorchNetwork(tmp_path, Hardware(1, "cpu")), (1, 2, 3))
+    chats = [[1, 2, 3, 4, 5], [1, 2, 3, 6, 7]]
+    with torch.inference_mode():
+        alone = model(torch.tensor(chats)).logits[:, -1]
+    np.testing.assert_allclose(tree.logits([tree.add(chat) for chat in chats]), alone, atol=1e-3)
 
 
 def test_too_long_a_chat_is_refused(writer):

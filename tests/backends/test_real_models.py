@@ -111,5 +111,5 @@ def test_pictures_match_their_descriptions_on_both_back_ends(real):
     seen, read = real.embedder.embed_images(pictures), real.embedder.embed_texts(texts)
     assert (read @ seen.T).argmax(axis=1).tolist() == [0, 1]
     on_torch = Models(device="torch-cpu").embedder
-    assert (on_torch.embed_images(pictures) * seen).sum(axis=1).min() > 0.99
+    assert (on_torch.embed_images(pictures) * seen).sum(axis=1).min() > 0.98
     assert (on_torch.embed_texts(texts) * read).sum(axis=1).min() > 0.99

@@ -12,11 +12,12 @@ from coldopen.core.pictures import Floats
 
 # OpenVINO picks kernels for the processor, unaware of a limit that is set for oneDNN.
 ISA_LIMIT = (os.getenv("ONEDNN_MAX_CPU_ISA") or os.getenv("DNNL_MAX_CPU_ISA") or "ALL").upper()
+_WITHOUT_VNNI = ("SSE41", "AVX", "AVX2", "AVX512_CORE")
 # For int8 weights. Only at f32 does OpenVINO round the activations to int8 as well, which is
 # quicker than bfloat16. It takes VNNI; without that, the activations stay as they are.
 INT8 = {
     "INFERENCE_PRECISION_HINT": "f32",
-    "DYNAMIC_QUANTIZATION_GROUP_SIZE": 0 if ISA_LIMIT in ("SSE41", "AVX", "AVX2") else 128,
+    "DYNAMIC_QUANTIZATION_GROUP_SIZE": 0 if ISA_LIMIT in _WITHOUT_VNNI else 128,
 }
 
 

@@ -35,7 +35,8 @@ class Siglip:
         return unit_rows(self._image_tower(images)) if len(images) else self._nothing
 
     def embed_texts(self, texts: Sequence[str]) -> Floats:
-        tokens = [np.array(text.ids) for text in self._tokenizer.encode_batch_fast(list(texts))]
+        encoded = self._tokenizer.encode_batch_fast([text.lower() for text in texts])
+        tokens = [np.array(text.ids) for text in encoded]
         return unit_rows(self._text_tower(tokens)) if tokens else self._nothing
 
     @property

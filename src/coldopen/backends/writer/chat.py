@@ -36,7 +36,9 @@ class ChatFormat:
         model = _settings(folder / "config.json") | _settings(folder / "generation_config.json")
         ends = model.get("eos_token_id")
         self.ends = set(ends if isinstance(ends, list) else [ends])
-        self.context = int(model.get("max_position_embeddings", 2048))
+        # Within a sliding window, attention is of the plain kind that a tree of tokens needs.
+        longest = model.get("max_position_embeddings", 2048)
+        self.context = int(min(longest, model.get("sliding_window") or longest))
 
     def encode(self, chat: Sequence[Message]) -> list[int]:
         messages = [{**message, "content": self._defused(message["content"])} for message in chat]

@@ -21,7 +21,8 @@ export function dialog(title, ...children) {
 export function ask(title, content, labels) {
   return new Promise((resolve) => {
     const buttons = labels.map((label, index) =>
-      h(index ? "button" : "button.primary", { value: label, formNoValidate: index > 0 }, label));
+      h(index ? "button" : "button.primary", { value: label, formNoValidate: index > 0 }, label),
+    );
     const form = h("form", { method: "dialog" }, content, h("div.actions", {}, buttons));
     const element = dialog(title, form);
     element.addEventListener("close", () => resolve(element.returnValue));

@@ -40,7 +40,8 @@ const present = (children) => children.flat(Infinity).filter((child) => child ||
 
 export function icon(name) {
   const [svg, path] = ["svg", "path"].map((tag) =>
-    document.createElementNS("http://www.w3.org/2000/svg", tag));
+    document.createElementNS("http://www.w3.org/2000/svg", tag),
+  );
   svg.setAttribute("viewBox", "0 0 16 16");
   svg.setAttribute("aria-hidden", "true");
   svg.classList.add(name);
@@ -88,12 +89,16 @@ export function editable(field, saved, save) {
 export const typing = () => Boolean($("[data-dirty]"));
 
 let press;
-addEventListener("pointerdown", () => {
-  press = new Promise((resolve) => {
-    addEventListener("pointerup", () => setTimeout(resolve), { once: true });
-    setTimeout(resolve, 600); // a menu or a drag may keep the release to itself
-  });
-}, true);
+addEventListener(
+  "pointerdown",
+  () => {
+    press = new Promise((resolve) => {
+      addEventListener("pointerup", () => setTimeout(resolve), { once: true });
+      setTimeout(resolve, 600); // a menu or a drag may keep the release to itself
+    });
+  },
+  true,
+);
 
 /** A click that leaves a field also saves it, and would be lost if its button were drawn anew. */
 export const clickEnded = () => press;

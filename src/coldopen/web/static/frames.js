@@ -44,10 +44,13 @@ export function bitmap({ key }) {
 export function want(list) {
   wanted = list;
   if (!running) return fetchMissing();
-  const urgent = list().slice(0, NEAR).find((frame) => !has(frame));
+  const urgent = list()
+    .slice(0, NEAR)
+    .find((frame) => !has(frame));
   const distance = urgent?.part.key === running.part.key ? urgent.index - running.index : -1;
   // A single frame, under a handle being dragged, is let through, or none would ever show.
-  if (urgent && (distance < 0 || distance > NEAR) && running.part.frames > 1) running.controller.abort();
+  if (urgent && (distance < 0 || distance > NEAR) && running.part.frames > 1)
+    running.controller.abort();
 }
 
 async function fetchMissing() {
@@ -78,11 +81,11 @@ async function fetchMissing() {
 /** Split a stream in which each piece follows its length in four bytes. */
 async function* pieces(reader) {
   let bytes = new Uint8Array();
-  for (let chunk; !(chunk = await reader.read()).done; ) {
+  for (let chunk; !(chunk = await reader.read()).done;) {
     const joined = new Uint8Array(bytes.length + chunk.value.length);
     joined.set(bytes);
     joined.set(chunk.value, bytes.length);
-    for (bytes = joined; bytes.length >= 4; ) {
+    for (bytes = joined; bytes.length >= 4;) {
       const end = 4 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0);
       if (bytes.length < end) break;
       yield bytes.subarray(4, end);

@@ -11,10 +11,16 @@ export async function run(kind, body) {
 /** Resolves to the job's result, or to undefined if it failed or was cancelled. */
 export async function watch({ id, name }) {
   const steps = h("ul.steps");
-  const stop = () => ((cancel.disabled = true), post("jobs/cancel"));
+  const stop = () => {
+    cancel.disabled = true;
+    post("jobs/cancel");
+  };
   const cancel = h("button", { onclick: stop }, "Cancel");
   const box = dialog(name, steps, h("div.actions", {}, cancel));
-  box.oncancel = (event) => (event.preventDefault(), stop());
+  box.oncancel = (event) => {
+    event.preventDefault();
+    stop();
+  };
   let job;
   try {
     do {

@@ -12,51 +12,98 @@ import * as transcript from "./transcript.js";
 const shot = (way) => () =>
   script.choose(state.selected, clamp(state.shot + way, 0, Math.max(0, beat().shots.length - 1)));
 const second = () => Math.round(player.reel.rate);
-const find = (field) => (field.focus(), field.select());
+const find = (field) => {
+  field.focus();
+  field.select();
+};
 
 // The keys as shown, what they do, and the action for each.
 const KEYS = [
   ["Space", "Play or pause", { " ": toggle }],
-  ["← →", "A frame back or on; with Shift, a second", {
-    ArrowLeft: () => step(-1), ArrowRight: () => step(1),
-    "Shift+ArrowLeft": () => step(-second()), "Shift+ArrowRight": () => step(second()),
-  }],
+  [
+    "← →",
+    "A frame back or on; with Shift, a second",
+    {
+      ArrowLeft: () => step(-1),
+      ArrowRight: () => step(1),
+      "Shift+ArrowLeft": () => step(-second()),
+      "Shift+ArrowRight": () => step(second()),
+    },
+  ],
   ["Home End", "The teaser’s start or end", { Home: () => seek(0), End: () => seek(Infinity) }],
   ["Esc", "Back to the teaser", { Escape: backToTeaser }],
-  ["↑ ↓", "The previous or next beat", {
-    ArrowUp: () => script.chooseNext(-1), ArrowDown: () => script.chooseNext(1),
-  }],
-  ["Alt+↑ Alt+↓", "Move the beat", {
-    "Alt+ArrowUp": () => script.move(state.selected, -1),
-    "Alt+ArrowDown": () => script.move(state.selected, 1),
-  }],
+  [
+    "↑ ↓",
+    "The previous or next beat",
+    {
+      ArrowUp: () => script.chooseNext(-1),
+      ArrowDown: () => script.chooseNext(1),
+    },
+  ],
+  [
+    "Alt+↑ Alt+↓",
+    "Move the beat",
+    {
+      "Alt+ArrowUp": () => script.move(state.selected, -1),
+      "Alt+ArrowDown": () => script.move(state.selected, 1),
+    },
+  ],
   ["Enter", "Rewrite the beat; again, to hear it", { Enter: () => script.write(state.selected) }],
   ["P", "Play the beat", { p: () => playBeat(beat()) }],
   ["L", "Lock or unlock the beat", { l: () => script.toggleLock(state.selected) }],
-  ["Del", "Delete the beat", {
-    Delete: () => script.remove(state.selected), Backspace: () => script.remove(state.selected),
-  }],
+  [
+    "Del",
+    "Delete the beat",
+    {
+      Delete: () => script.remove(state.selected),
+      Backspace: () => script.remove(state.selected),
+    },
+  ],
   ["N", "Add a line", { n: () => script.add("narration") }],
   [", .", "The previous or next shot", { ",": shot(-1), ".": shot(1) }],
-  ["I O", "Go to the start or end handle; ← → then trim", {
-    i: () => $(".handle.start")?.focus(), o: () => $(".handle.end")?.focus(),
-  }],
+  [
+    "I O",
+    "Go to the start or end handle; ← → then trim",
+    {
+      i: () => $(".handle.start")?.focus(),
+      o: () => $(".handle.end")?.focus(),
+    },
+  ],
   ["F", "Find a picture", { f: () => find(pictures.query) }],
-  ["/", "Search the transcript; ↓ goes to the match", {
-    "/": () => ($("#tab-transcript").click(), find(transcript.query)),
-  }],
+  [
+    "/",
+    "Search the transcript; ↓ goes to the match",
+    {
+      "/": () => {
+        $("#tab-transcript").click();
+        find(transcript.query);
+      },
+    },
+  ],
   ["Q E V", "In the transcript: quote, correct, use as evidence", {}],
   ["Ctrl+Z", "Undo; with Shift, redo", { "Ctrl+z": undo, "Ctrl+Shift+z": redo, "Ctrl+y": redo }],
-  ["G X R", "Regenerate, export, render", {
-    g: toolbar.regenerate, x: toolbar.exportTimeline, r: toolbar.render,
-  }],
+  [
+    "G X R",
+    "Regenerate, export, render",
+    {
+      g: toolbar.regenerate,
+      x: toolbar.exportTimeline,
+      r: toolbar.render,
+    },
+  ],
   ["?", "This list", { "?": showKeys }],
 ];
 const ACTIONS = Object.assign({}, ...KEYS.map(([, , actions]) => actions));
 
 export function showKeys() {
-  const rows = KEYS.map(([keys, text]) =>
-    [h("dt", {}, keys.split(" ").map((key) => h("kbd", {}, key))), h("dd", {}, text)]);
+  const rows = KEYS.map(([keys, text]) => [
+    h(
+      "dt",
+      {},
+      keys.split(" ").map((key) => h("kbd", {}, key)),
+    ),
+    h("dd", {}, text),
+  ]);
   ask("Keys", h("dl.keys", {}, rows), ["Close"]);
 }
 

@@ -21,14 +21,22 @@ let task;
 let lastNote = 0;
 
 function startTabs() {
-  const labels = { transcript: "Transcript", chapters: "Chapters", thumbnail: "Thumbnail", output: "Output" };
+  const labels = {
+    transcript: "Transcript",
+    chapters: "Chapters",
+    thumbnail: "Thumbnail",
+    output: "Output",
+  };
   if (!film(state.plan.film).picture) delete labels.thumbnail;
   const names = Object.keys(labels);
   const asked = new Set(["output"]);
   const choose = async (chosen) => {
     for (const name of names) {
       $(`#${name}`).hidden = name !== chosen;
-      Object.assign($(`#tab-${name}`), { ariaSelected: name === chosen, tabIndex: name === chosen ? 0 : -1 });
+      Object.assign($(`#tab-${name}`), {
+        ariaSelected: name === chosen,
+        tabIndex: name === chosen ? 0 : -1,
+      });
     }
     if (asked.has(chosen)) return;
     asked.add(chosen);
@@ -36,20 +44,35 @@ function startTabs() {
     await load(chosen);
     $(`#${chosen}`).ariaBusy = false;
   };
-  $("#tabs").append(...names.map((name, index) => h("button", {
-    id: `tab-${name}`, role: "tab", "aria-controls": name, onclick: () => choose(name),
-    onkeydown(event) {
-      const next = names[index + { ArrowLeft: -1, ArrowRight: 1 }[event.key]];
-      if (event.key === "ArrowLeft" || event.key === "ArrowRight") event.preventDefault();
-      if (next) choose(next), $(`#tab-${next}`).focus();
-    },
-  }, labels[name])));
+  $("#tabs").append(
+    ...names.map((name, index) =>
+      h(
+        "button",
+        {
+          id: `tab-${name}`,
+          role: "tab",
+          "aria-controls": name,
+          onclick: () => choose(name),
+          onkeydown(event) {
+            const next = names[index + { ArrowLeft: -1, ArrowRight: 1 }[event.key]];
+            if (event.key === "ArrowLeft" || event.key === "ArrowRight") event.preventDefault();
+            if (next) {
+              choose(next);
+              $(`#tab-${next}`).focus();
+            }
+          },
+        },
+        labels[name],
+      ),
+    ),
+  );
   choose("transcript");
 }
 
 function drawStatus() {
   const progress = task && `${task.name}… ${task.share ? `${Math.round(100 * task.share)}%` : ""}`;
-  $("#saved").textContent = progress || (state.pending ? "Saving…" : state.plan ? "All changes saved" : "");
+  $("#saved").textContent =
+    progress || (state.pending ? "Saving…" : state.plan ? "All changes saved" : "");
   $("#banner").textContent = Object.values(state.faults).join(" ");
   $("#banner").hidden = !$("#banner").textContent;
 }
@@ -77,7 +100,8 @@ async function startEditor() {
   Object.assign($("#title"), { textContent: state.project.title, title: state.project.folder });
   $("#picker").hidden = true;
   $("#editor").hidden = false;
-  for (const part of [script, transport, inspector, transcript, chapters, thumbnail, output, keys]) part.start();
+  for (const part of [script, transport, inspector, transcript, chapters, thumbnail, output, keys])
+    part.start();
   toolbar.start(keys.showKeys);
   const first = new Promise((resolve) => on("plan", resolve));
   load("plan");

@@ -3,20 +3,36 @@
 import { get } from "./api.js";
 import { $, h, icon, redraw } from "./dom.js";
 import { run } from "./jobs.js";
+import { CHOICES } from "./output.js";
 
-const size = (bytes) => (bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${Math.ceil(bytes / 1e6)} MB`);
+const size = (bytes) =>
+  bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${Math.ceil(bytes / 1e6)} MB`;
 const select = (label, options) =>
-  h("select", { "aria-label": label }, options.map(([value, text]) => h("option", { value }, text)));
+  h(
+    "select",
+    { "aria-label": label },
+    options.map(([value, text]) => h("option", { value }, text)),
+  );
 
 export function start(opened) {
   const entries = h("ul.entries");
   const where = h("input", { "aria-label": "Folder or film", spellcheck: false });
-  const length = select("Length", [["", "About a minute"], [15, "15 seconds"], [30, "30 seconds"], [90, "90 seconds"], [120, "2 minutes"]]);
-  const aspect = select("Shape", [["source", "As the film"], ["16:9", "Wide, 16:9"], ["9:16", "Vertical, 9:16"], ["1:1", "Square, 1:1"]]);
+  const length = select("Length", [
+    ["", "About a minute"],
+    [15, "15 seconds"],
+    [30, "30 seconds"],
+    [90, "90 seconds"],
+    [120, "2 minutes"],
+  ]);
+  const aspect = select(...CHOICES.aspect);
   const prompt = h("input", { maxLength: 2000, placeholder: "Optional" });
 
   async function open(path) {
-    const brief = { length: Number(length.value) || null, aspect: aspect.value, prompt: prompt.value || null };
+    const brief = {
+      length: Number(length.value) || null,
+      aspect: aspect.value,
+      prompt: prompt.value || null,
+    };
     if (await run("open", { path, ...brief })) opened();
   }
 
@@ -24,12 +40,24 @@ export function start(opened) {
     const listing = await get("browse", path ? { path } : {});
     if (listing.file) return open(listing.file);
     where.value = listing.path;
-    const row = ({ name, path, kind, bytes }) => h("li", {},
-      h("button", { onclick: () => (kind === "folder" ? browse(path) : open(path)) },
-        icon({ folder: "folder", film: "film", project: "play" }[kind]), h("span", {}, name),
-        h("span.hint", {}, { film: size(bytes), project: "Open this teaser" }[kind])));
+    const row = ({ name, path, kind, bytes }) =>
+      h(
+        "li",
+        {},
+        h(
+          "button",
+          { onclick: () => (kind === "folder" ? browse(path) : open(path)) },
+          icon({ folder: "folder", film: "film", project: "play" }[kind]),
+          h("span", {}, name),
+          h("span.hint", {}, { film: size(bytes), project: "Open this teaser" }[kind]),
+        ),
+      );
     const none = !listing.entries.some(({ kind }) => kind !== "folder");
-    redraw(entries, listing.entries.map(row), none && h("li.hint", {}, "There is no film in this folder."));
+    redraw(
+      entries,
+      listing.entries.map(row),
+      none && h("li.hint", {}, "There is no film in this folder."),
+    );
     if (focus) entries.querySelector("button")?.focus();
   }
 
@@ -37,15 +65,33 @@ export function start(opened) {
   entries.onkeydown = (event) => {
     const item = event.target.closest("li");
     const next = { ArrowDown: item?.nextSibling, ArrowUp: item?.previousSibling }[event.key];
-    if (next) event.preventDefault(), next.querySelector("button")?.focus();
+    if (next) {
+      event.preventDefault();
+      next.querySelector("button")?.focus();
+    }
   };
-  redraw($("#picker"), h("div.card", {},
-    h("h2", {}, "Choose a film"),
-    h("p.hint", {}, "Coldopen listens to it, looks at it and cuts a first teaser for you to edit."),
-    h("div.row", {},
-      h("label.field", {}, "Length", length), h("label.field", {}, "Shape", aspect),
-      h("label.field", {}, "The angle to take", prompt)),
-    where, entries));
+  redraw(
+    $("#picker"),
+    h(
+      "div.card",
+      {},
+      h("h2", {}, "Choose a film"),
+      h(
+        "p.hint",
+        {},
+        "Coldopen listens to it, looks at it and cuts a first teaser for you to edit.",
+      ),
+      h(
+        "div.row",
+        {},
+        h("label.field", {}, "Length", length),
+        h("label.field", {}, "Shape", aspect),
+        h("label.field", {}, "The angle to take", prompt),
+      ),
+      where,
+      entries,
+    ),
+  );
   $("#picker").hidden = false;
   return browse();
 }

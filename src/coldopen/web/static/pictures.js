@@ -9,8 +9,11 @@ import { beat, change, on, select, state } from "./store.js";
 const grid = h("div.grid", { "aria-label": "Pictures", role: "group" });
 const heading = h("h3");
 export const query = h("input", {
-  type: "search", maxLength: 200, "data-key": "describe",
-  placeholder: "Describe a picture, such as “boat at night”", "aria-label": "Find a picture",
+  type: "search",
+  maxLength: 200,
+  "data-key": "describe",
+  placeholder: "Describe a picture, such as “boat at night”",
+  "aria-label": "Find a picture",
 });
 export const element = h("section", {}, h("div.row", {}, heading, query), grid);
 const suggested = new Map();
@@ -49,20 +52,37 @@ async function use({ source, poster }, added) {
 function draw() {
   const { alternatives, text } = beat();
   if (!found && !alternatives.length && text && !suggested.has(text)) suggest(text);
-  const pictures = found ?? (alternatives.length ? alternatives : suggested.get(text) ?? []);
+  const pictures = found ?? (alternatives.length ? alternatives : (suggested.get(text) ?? []));
   heading.textContent = found ? "Found in the film" : "Alternatives";
-  const used = ({ source, poster }) => state.plan.beats.some(({ shots }) =>
-    shots.some((shot) => shot.source === source && shot.start <= poster && poster < shot.end));
+  const used = ({ source, poster }) =>
+    state.plan.beats.some(({ shots }) =>
+      shots.some((shot) => shot.source === source && shot.start <= poster && poster < shot.end),
+    );
   const tiles = pictures.map((picture, index) => {
     const at = clock(picture.poster);
-    return h("div.tile", {},
-      h("button.thumb", {
-        title: "Use this picture", "aria-label": `Use the picture at ${at}`, "data-key": index,
-        onclick: () => use(picture, false),
-      }, still(picture.source, picture.poster), h("span.stamp", {}, at, used(picture) && " · in use")),
-      h("div.over", {},
-        iconButton("play", `Play the picture at ${at}`, () => playExcerpt(picture, "Another picture")),
-        iconButton("plus", `Add the picture at ${at} as another shot`, () => use(picture, true))));
+    return h(
+      "div.tile",
+      {},
+      h(
+        "button.thumb",
+        {
+          title: "Use this picture",
+          "aria-label": `Use the picture at ${at}`,
+          "data-key": index,
+          onclick: () => use(picture, false),
+        },
+        still(picture.source, picture.poster),
+        h("span.stamp", {}, at, used(picture) && " · in use"),
+      ),
+      h(
+        "div.over",
+        {},
+        iconButton("play", `Play the picture at ${at}`, () =>
+          playExcerpt(picture, "Another picture"),
+        ),
+        iconButton("plus", `Add the picture at ${at} as another shot`, () => use(picture, true)),
+      ),
+    );
   });
   const empty = h("p.hint", {}, "Describe a picture to find one.");
   redraw(grid, tiles.length ? tiles : empty);

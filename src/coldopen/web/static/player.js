@@ -27,7 +27,8 @@ function upcoming(seconds) {
   return Array.from({ length }, (_, i) => frames.locate(reel, frame + i));
 }
 
-const fetchAhead = () => frames.want(() => upcoming(AHEAD));
+// Until the sound is there, the server's time is better spent on that.
+const fetchAhead = () => frames.want(() => upcoming(sound.buffer ? AHEAD : BUFFER));
 
 async function fetchSound({ sound: [path, query] }) {
   const address = url(path, query);
@@ -43,6 +44,7 @@ async function fetchSound({ sound: [path, query] }) {
     pause();
     throw error;
   }
+  fetchAhead();
   wake();
 }
 
@@ -66,7 +68,10 @@ function wake() {
 
 /** Draw the current frame if it is decoded, and start on the next few. */
 function draw() {
-  if (!player.reel.parts.length) return canvas.getContext("2d").reset(), true; // sound alone
+  if (!player.reel.parts.length) {
+    canvas.getContext("2d").reset(); // sound alone
+    return true;
+  }
   const [image] = upcoming(player.playing ? 0.15 : 1e-3).map(frames.bitmap);
   if (!image) return false;
   const { width, height } = image;
@@ -91,7 +96,9 @@ function tick() {
   }
   if (drawn !== player.frame && draw()) drawn = player.frame;
   if (onTeaser()) teaserFrame = player.frame;
-  const waiting = run ? false : player.playing || drawn !== player.frame || !(sound.buffer || reel.still);
+  const waiting = run
+    ? false
+    : player.playing || drawn !== player.frame || !(sound.buffer || reel.still);
   $("#screen").setAttribute("aria-busy", waiting);
   emit("playhead");
   if (player.playing) wake();
@@ -128,11 +135,17 @@ export function toggle() {
 }
 
 export const seek = (frame) => show(state.plan.reel, frame);
-export const step = (count) => (pause(), show(player.reel, player.frame + count));
 export const playBeat = ({ at, frames }) => play(state.plan.reel, at, at + frames);
 
+export function step(count) {
+  pause();
+  show(player.reel, player.frame + count);
+}
+
 export function backToTeaser() {
-  if (!onTeaser()) pause(), seek(teaserFrame);
+  if (onTeaser()) return;
+  pause();
+  seek(teaserFrame);
 }
 
 function excerpt(source, start, end, label) {

@@ -7,8 +7,16 @@ import { still } from "./stills.js";
 import { beat as selected, change, emit, on, select, state } from "./store.js";
 
 // What each kind of beat is called: with words, and without.
-const KINDS = { narration: ["Narration", "Pictures"], quote: ["Quote", "Montage"], title: ["Title", "Title"] };
-const HINTS = { narration: "Nothing is said here. Type a line to speak.", quote: "The film’s own sound.", title: "" };
+const KINDS = {
+  narration: ["Narration", "Pictures"],
+  quote: ["Quote", "Montage"],
+  title: ["Title", "Title"],
+};
+const HINTS = {
+  narration: "Nothing is said here. Type a line to speak.",
+  quote: "The film’s own sound.",
+  title: "",
+};
 const list = $("#beats");
 const cards = new Map(); // by beat, and kept, so that a save never disturbs what is being typed
 let dragged;
@@ -48,7 +56,10 @@ export async function insert(what, label) {
   const before = new Set(state.plan.beats.map(({ id }) => id));
   const saved = await change("plan", { ...what, beat: state.selected }, label);
   const added = saved?.beats.find(({ id }) => !before.has(id));
-  if (added) select(added.id), playBeat(added);
+  if (added) {
+    select(added.id);
+    playBeat(added);
+  }
 }
 
 export async function add(kind) {
@@ -63,7 +74,10 @@ export async function add(kind) {
 function makeCard(id) {
   const save = async (words, { entered, changed }) => {
     if (changed) await change("plan", { op: "rewrite", beat: id, text: words }, "rewrite a line");
-    if (entered && find(id)) element.focus(), playBeat(find(id));
+    if (entered && find(id)) {
+      element.focus();
+      playBeat(find(id));
+    }
   };
   const field = h("textarea", { rows: 1, dir: "auto", maxLength: 2000, "aria-label": "Words" });
   const text = editable(field, () => find(id)?.text ?? "", save);
@@ -76,7 +90,10 @@ function makeCard(id) {
     dragged = id;
     event.dataTransfer.setDragImage(element, 20, 20);
   };
-  top.ondragend = () => ((dragged = undefined), markDrop());
+  top.ondragend = () => {
+    dragged = undefined;
+    markDrop();
+  };
   element.ondragover = (event) => {
     if (!dragged) return;
     event.preventDefault();
@@ -105,25 +122,42 @@ function update({ element, top, text, shots }, beat, index) {
   element.ariaLabel = `Beat ${index + 1}: ${kindOf(beat)}`;
   text.placeholder = HINTS[beat.kind];
   if (!("dirty" in text.dataset) && text.value !== beat.text) text.value = beat.text;
-  redraw(top,
+  redraw(
+    top,
     h(`span.kind.${beat.kind}`, {}, kindOf(beat)),
     h("span.hint", {}, `${clock(beat.at / reel.rate)} · ${(beat.frames / reel.rate).toFixed(1)} s`),
     iconButton("up", "Move up (Alt+↑)", () => move(id, -1), { disabled: index === 0 }),
     iconButton("down", "Move down (Alt+↓)", () => move(id, 1), { disabled: !beats[index + 1] }),
     iconButton("bin", "Delete (Del)", () => remove(id), { disabled: beats.length === 1 }),
     iconButton("play", "Play this beat (P)", () => playBeat(find(id))),
-    iconButton(locked ? "locked" : "unlocked", "Keep when regenerating (L)", () => toggleLock(id),
-      { "aria-pressed": locked }));
-  redraw(shots, beat.shots.map((shot, number) =>
-    h("button.thumb", {
-      "aria-label": `Shot ${number + 1}`, "data-key": number, tabIndex: -1,
-      onclick: () => choose(id, number),
-    }, still(shot.source, shot.poster))));
+    iconButton(locked ? "locked" : "unlocked", "Keep when regenerating (L)", () => toggleLock(id), {
+      "aria-pressed": locked,
+    }),
+  );
+  redraw(
+    shots,
+    beat.shots.map((shot, number) =>
+      h(
+        "button.thumb",
+        {
+          "aria-label": `Shot ${number + 1}`,
+          "data-key": number,
+          tabIndex: -1,
+          onclick: () => choose(id, number),
+        },
+        still(shot.source, shot.poster),
+      ),
+    ),
+  );
 }
 
 function drawBeats({ beats, reel }) {
   const focused = list.contains(document.activeElement) && document.activeElement;
-  for (const [id, { element }] of cards) if (!find(id)) cards.delete(id), element.remove();
+  for (const [id, { element }] of cards) {
+    if (find(id)) continue;
+    cards.delete(id);
+    element.remove();
+  }
   beats.forEach((beat, index) => {
     if (!cards.has(beat.id)) cards.set(beat.id, makeCard(beat.id));
     const card = cards.get(beat.id);
@@ -132,7 +166,7 @@ function drawBeats({ beats, reel }) {
     update(card, beat, index);
   });
   for (const { text } of cards.values()) fit(text);
-  $("#length").textContent = `${beats.length} beats · ${(reel.frames / reel.rate).toFixed(1)} s`;
+  $("#length").textContent = `${beats.length} beats · ${clock(reel.frames / reel.rate, 1)}`;
   if (!selected()) state.selected = beats[Math.min(lastIndex, beats.length - 1)].id;
   state.shot = clamp(state.shot ?? 0, 0, Math.max(0, selected().shots.length - 1));
   emit("selection");
@@ -147,7 +181,8 @@ function drawSelection() {
   for (const [id, { element, shots }] of cards) {
     const chosen = id === state.selected;
     element.ariaCurrent = chosen;
-    for (const part of element.querySelectorAll(".top button, textarea")) part.tabIndex = chosen - 1;
+    for (const part of element.querySelectorAll(".top button, textarea"))
+      part.tabIndex = chosen - 1;
     [...shots.children].forEach((shot, i) => (shot.ariaPressed = chosen && i === state.shot));
     if (chosen && moved) element.scrollIntoView({ block: "nearest" });
   }
@@ -164,7 +199,8 @@ export function start() {
   $("#adding").append(
     h("button", { onclick: () => add("narration") }, icon("plus"), "Line"),
     h("button", { onclick: () => add("title") }, icon("plus"), "Title"),
-    h("span.hint", {}, "For a quote, select words in the transcript."));
+    h("span.hint", {}, "For a quote, select words in the transcript."),
+  );
   on("plan", drawBeats);
   on("selection", drawSelection);
   on("playhead", drawPlaying);

@@ -23,9 +23,15 @@ function adopt(name, content) {
 
 /** Run after every earlier save. A failure is shown, and gives undefined. */
 export function inTurn(work) {
-  const count = (step) => ((state.pending += step), emit("history"));
+  const count = (step) => {
+    state.pending += step;
+    emit("history");
+  };
   count(1);
-  queue = queue.then(work).catch((error) => toast(error.message, "error")).finally(() => count(-1));
+  queue = queue
+    .then(work)
+    .catch((error) => toast(error.message, "error"))
+    .finally(() => count(-1));
   return queue;
 }
 

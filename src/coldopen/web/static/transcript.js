@@ -13,7 +13,9 @@ const list = h("div.sentences", { tabIndex: 0, role: "document", "aria-label": "
 const tools = h("div.bar.selection");
 const count = h("span.hint", { role: "status" });
 export const query = h("input", {
-  type: "search", placeholder: "Search the transcript", "aria-label": "Search the transcript",
+  type: "search",
+  placeholder: "Search the transcript",
+  "aria-label": "Search the transcript",
 });
 let sentences = [];
 let words;
@@ -26,9 +28,12 @@ const folded = (text) =>
 
 export function wordsIn({ source, start, end }) {
   return sentences
-    .filter((sentence) => sentence.source === source && sentence.end > start && sentence.start < end)
+    .filter(
+      (sentence) => sentence.source === source && sentence.end > start && sentence.start < end,
+    )
     .flatMap(({ words, text }) =>
-      words.map(([start, end, from, to]) => ({ start, end, text: text.slice(from, to) })));
+      words.map(([start, end, from, to]) => ({ start, end, text: text.slice(from, to) })),
+    );
 }
 
 export function reveal(excerpt) {
@@ -43,20 +48,26 @@ function draw({ sentences: given }) {
   const several = new Set(sentences.map(({ source }) => source)).size > 1;
   const row = ({ source, start, node, corrected }, index) => [
     several && source !== sentences[index - 1]?.source && h("h3", {}, film(source).name),
-    h(corrected ? "p.corrected" : "p", { "data-index": index, "data-time": clock(start) },
-      h("span", { dir: "auto" }, node)),
+    h(
+      corrected ? "p.corrected" : "p",
+      { "data-index": index, "data-time": clock(start) },
+      h("span", { dir: "auto" }, node),
+    ),
   ];
   if (old.length && old.length === sentences.length) {
-    sentences.forEach((sentence, index) => { // a correction: leave the layout where it is
+    sentences.forEach((sentence, index) => {
+      // a correction: leave the layout where it is
       sentence.node = old[index].node;
       if (sentence.node.data !== sentence.text) sentence.node.data = sentence.text;
-      Object.assign(sentence.node.parentNode.parentNode, { className: sentence.corrected ? "corrected" : "" })
-        .dataset.time = clock(sentence.start);
+      const shown = sentence.node.parentNode.closest("p");
+      shown.classList.toggle("corrected", sentence.corrected);
+      shown.dataset.time = clock(sentence.start);
     });
   } else {
     const rows = sentences.map(row);
     const groups = Array.from({ length: Math.ceil(rows.length / GROUP) }, (_, i) =>
-      h("div", {}, rows.slice(i * GROUP, (i + 1) * GROUP)));
+      h("div", {}, rows.slice(i * GROUP, (i + 1) * GROUP)),
+    );
     redraw(list, rows.length ? groups : h("div.hint", {}, "Nobody speaks in this film."));
   }
   words = new WordSelection(sentences, drawTools);
@@ -72,10 +83,18 @@ function highlight(name, ranges) {
 
 function markUsed() {
   if (!words || !state.plan) return;
-  const quotes = state.plan.beats.filter(({ kind, sound, text }) => kind === "quote" && sound && text);
-  highlight("quoted", quotes.flatMap(({ sound }) => words.rangesOf(sound)));
+  const quotes = state.plan.beats.filter(
+    ({ kind, sound, text }) => kind === "quote" && sound && text,
+  );
+  highlight(
+    "quoted",
+    quotes.flatMap(({ sound }) => words.rangesOf(sound)),
+  );
   const evidence = beat()?.kind === "narration" ? beat().evidence : [];
-  highlight("evidence", evidence.flatMap((excerpt) => words.rangesOf(excerpt)));
+  highlight(
+    "evidence",
+    evidence.flatMap((excerpt) => words.rangesOf(excerpt)),
+  );
 }
 
 function search(jump = true) {
@@ -88,7 +107,10 @@ function search(jump = true) {
       matches.push({ startContainer: node, startOffset: at, endContainer: node, endOffset: end });
     }
   }
-  highlight("match", matches.slice(0, MOST_MARKS).map((range) => new StaticRange(range)));
+  highlight(
+    "match",
+    matches.slice(0, MOST_MARKS).map((range) => new StaticRange(range)),
+  );
   match = jump ? 0 : clamp(match, 0, Math.max(0, matches.length - 1));
   showMatch(jump);
 }
@@ -108,7 +130,8 @@ function nextMatch(step) {
 const actions = {
   Enter: () => playExcerpt(words.span, "Transcript"),
   q: () => insert({ op: "quote", ...words.span }, "add a quote"),
-  v: () => beat().kind === "narration" &&
+  v: () =>
+    beat().kind === "narration" &&
     change("plan", { op: "evidence", beat: state.selected, ...words.span }, "change the evidence"),
   e: correct,
 };
@@ -118,11 +141,18 @@ function correct() {
   const span = sentence.node.parentNode;
   if (span.hidden) return;
   const field = h("textarea", { rows: 4, dir: "auto", "aria-label": "Corrected sentence" });
-  const close = () => ((span.hidden = false), field.remove());
-  editable(field, () => sentence.text, (text, { changed }) => {
-    const { source, start } = sentence;
-    if (changed) change("transcript", { source, start, text }, "correct the transcript");
-  });
+  const close = () => {
+    span.hidden = false;
+    field.remove();
+  };
+  editable(
+    field,
+    () => sentence.text,
+    (text, { changed }) => {
+      const { source, start } = sentence;
+      if (changed) change("transcript", { source, start, text }, "correct the transcript");
+    },
+  );
   field.addEventListener("blur", () => document.hasFocus() && close());
   field.addEventListener("keydown", ({ key, isComposing }) => {
     if (!isComposing && (key === "Enter" || key === "Escape")) list.focus();
@@ -134,24 +164,43 @@ function correct() {
 
 function drawTools() {
   const span = words?.span;
-  if (!span) return redraw(tools, h("span.hint", {}, "Select words to play, quote or correct them."));
-  const button = (look, key, label, title) => h(look, {
-    title, "data-key": key, onclick: actions[key], onmousedown: (event) => event.preventDefault(),
-  }, label);
-  redraw(tools,
+  if (!span)
+    return redraw(tools, h("span.hint", {}, "Select words to play, quote or correct them."));
+  const button = (look, key, label, title) =>
+    h(
+      look,
+      {
+        title,
+        "data-key": key,
+        onclick: actions[key],
+        onmousedown: (event) => event.preventDefault(),
+      },
+      label,
+    );
+  redraw(
+    tools,
     h("span.hint.time", {}, `${(span.end - span.start).toFixed(1)} s`),
     button("button", "Enter", "Play", "Play these words (Enter)"),
     button("button", "e", "Correct", "Correct this sentence (E)"),
-    beat()?.kind === "narration" && button("button", "v", "Evidence", "Make these words the selected line’s evidence (V)"),
-    button("button.primary", "q", "Quote", "Add these words after the selected beat (Q)"));
+    beat()?.kind === "narration" &&
+      button("button", "v", "Evidence", "Make these words the selected line’s evidence (V)"),
+    button("button.primary", "q", "Quote", "Add these words after the selected beat (Q)"),
+  );
 }
 
 export function start() {
   $("#transcript").append(
-    h("div.bar", {}, query, count,
+    h(
+      "div.bar",
+      {},
+      query,
+      count,
       iconButton("up", "Previous match", () => nextMatch(-1)),
-      iconButton("down", "Next match", () => nextMatch(1))),
-    list, tools);
+      iconButton("down", "Next match", () => nextMatch(1)),
+    ),
+    list,
+    tools,
+  );
   query.oninput = debounced(60, () => search());
   query.onkeydown = (event) => {
     if (event.key === "Enter") nextMatch(event.shiftKey ? -1 : 1);
@@ -182,5 +231,8 @@ export function start() {
     draw(saved);
     if (saved.corrected) change("plan", { op: "follow_transcript", ...saved.corrected });
   });
-  on("selection", () => (markUsed(), drawTools()));
+  on("selection", () => {
+    markUsed();
+    drawTools();
+  });
 }

@@ -18,8 +18,12 @@ function drawStrip() {
   const parts = state.plan.beats.map((beat) => {
     const chosen = beat.id === state.selected;
     const shots = beat.shots.map((shot, index) =>
-      h(chosen && index === state.shot ? "div.cut.chosen" : "div.cut", { style: span(shot) },
-        still(shot.source, shot.poster)));
+      h(
+        chosen && index === state.shot ? "div.cut.chosen" : "div.cut",
+        { style: span(shot) },
+        still(shot.source, shot.poster),
+      ),
+    );
     const look = `div.part.${beat.kind}${chosen ? ".chosen" : ""}`;
     return [shots, h(look, { style: span(beat), title: beat.text, dir: "auto" }, beat.text)];
   });
@@ -56,10 +60,14 @@ export function start() {
   Object.assign(strip, { tabIndex: 0, role: "slider", ariaLabel: "Position", ariaValueMin: 0 });
   strip.onpointerdown = (event) => {
     let frame = scrub(event);
-    drag(event, (moved) => (frame = scrub(moved)), () => {
-      const beat = state.plan.beats[holding(state.plan.beats, frame)];
-      select(beat.id, Math.max(0, holding(beat.shots, frame)));
-    });
+    drag(
+      event,
+      (moved) => (frame = scrub(moved)),
+      () => {
+        const beat = state.plan.beats[holding(state.plan.beats, frame)];
+        select(beat.id, Math.max(0, holding(beat.shots, frame)));
+      },
+    );
   };
   on("plan", drawStrip);
   on("selection", drawStrip);

@@ -24,7 +24,10 @@ export function trimmer(excerpt, save) {
   const frame = 1 / film(source).picture.rate;
   const now = { start: excerpt.start, end: excerpt.end };
   const share = (seconds) => `${(100 * seconds) / (view.end - view.start)}%`;
-  const place = ({ start, end }) => ({ left: share(start - view.start), width: share(end - start) });
+  const place = ({ start, end }) => ({
+    left: share(start - view.start),
+    width: share(end - start),
+  });
 
   function set(side, time) {
     const length = now.end - now.start;
@@ -65,8 +68,15 @@ export function trimmer(excerpt, save) {
       commitSoon();
     };
     return h(`div.handle.${side}`, {
-      role: "slider", tabIndex: 0, title: label, "aria-label": label, "data-key": `shot ${side}`,
-      ariaValueMin: view.start, ariaValueMax: view.end, onpointerdown, onkeydown,
+      role: "slider",
+      tabIndex: 0,
+      title: label,
+      "aria-label": label,
+      "data-key": `shot ${side}`,
+      ariaValueMin: view.start,
+      ariaValueMax: view.end,
+      onpointerdown,
+      onkeydown,
     });
   }
 
@@ -80,13 +90,21 @@ export function trimmer(excerpt, save) {
     reading.textContent = `${clock(now.start, 2)} – ${clock(now.end, 2)} · ${length} s`;
   }
 
-  const range = h("div.range", {},
-    handle("start", "Start of the shot"), handle("both", "Slip the shot"), handle("end", "End of the shot"));
+  const range = h(
+    "div.range",
+    {},
+    handle("start", "Start of the shot"),
+    handle("both", "Slip the shot"),
+    handle("end", "End of the shot"),
+  );
   const reading = h("span.hint.time");
-  const element = h("div.trimmer", {},
+  const element = h(
+    "div.trimmer",
+    {},
     image(url("strip", view)),
     range,
-    room && h("div.room", { style: place(room), title: "Picture without a cut" }));
+    room && h("div.room", { style: place(room), title: "Picture without a cut" }),
+  );
   draw();
   return { element, reading };
 }

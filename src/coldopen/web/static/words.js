@@ -10,7 +10,8 @@ export class WordSelection {
     this.byNode = new Map();
     for (const sentence of sentences) {
       const first = this.all.length;
-      for (const [start, end, from, to] of sentence.words) this.all.push({ sentence, start, end, from, to });
+      for (const [start, end, from, to] of sentence.words)
+        this.all.push({ sentence, start, end, from, to });
       this.byNode.set(sentence.node, [first, this.all.length - 1]);
     }
   }
@@ -42,10 +43,14 @@ export class WordSelection {
   rangesOf(excerpt) {
     const [first, last] = this.#within(excerpt)?.map((index) => this.all[index]) ?? [];
     if (!first) return [];
-    return [new StaticRange({
-      startContainer: first.sentence.node, startOffset: first.from,
-      endContainer: last.sentence.node, endOffset: last.to,
-    })];
+    return [
+      new StaticRange({
+        startContainer: first.sentence.node,
+        startOffset: first.from,
+        endContainer: last.sentence.node,
+        endOffset: last.to,
+      }),
+    ];
   }
 
   select(anchor, focus, block = "nearest") {

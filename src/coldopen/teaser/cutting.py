@@ -6,6 +6,7 @@ from coldopen.analysis.film import Analysis
 from coldopen.core.plan import LEAD_IN, LEAD_OUT, Beat, Clip, Excerpt
 from coldopen.core.spans import Span
 from coldopen.teaser.brief import Brief
+from coldopen.teaser.crops import vary
 from coldopen.teaser.footage import Footage
 from coldopen.teaser.matching import Matcher, Slot
 from coldopen.teaser.pacing import share_out_shots
@@ -67,6 +68,7 @@ def cut(
         beat.cut_for = beat.text
         if all(isinstance(part, Clip) for part in laid):
             beat.sound = None  # so that trimming the clips trims the quote
+    vary([clip for beat, _ in layouts for clip in beat.clips], analyses)
 
 
 def _as_in_the_paper(

@@ -12,6 +12,7 @@ from coldopen.core.plan import Clip, Excerpt, Range
 from coldopen.core.spans import Span
 
 SHORTEST_SHOT, LONGEST_SHOT = 1.5, 6.0
+ALIKE = 0.9  # the cosine from which two pictures look the same
 _PIECE = 6.5  # a longer stretch is offered in pieces of about this many seconds
 _SLACK = 2.0  # how far a shot may run past the stretch that its picture stands for
 _EDGE = 0.05  # kept clear of each cut, so that rounding to frames cannot cross it
@@ -50,6 +51,7 @@ class Footage:
         """How good each stretch is under any words: about 0 for a fair one, far below for junk."""
         brightness = self._column("pictures", "brightness")
         junk = np.maximum(self._column("traits", "credits"), self._column("traits", "blank"))
+        junk = np.maximum(junk, self.text * self._outside_speech())  # opening and closing cards
         durations = np.array([analysis.duration for analysis in self.analyses])[self.sources]
         unseen = np.abs(self.times - self._column("pictures", "times"))
         return (
@@ -86,6 +88,12 @@ class Footage:
                 for source in np.unique(self.sources)
             ]
         )
+
+    def _outside_speech(self) -> np.ndarray:
+        """Whether each stretch comes before its film's first words or after the last."""
+        said = [analysis.transcript.sentences for analysis in self.analyses]
+        first, last = np.array([(s[0].start, s[-1].end) if s else (0, np.inf) for s in said]).T
+        return (self.times < first[self.sources]) | (self.times > last[self.sources])
 
     def _spoken(self, source: int) -> Floats:
         """The share of the seconds around each stretch's moment in which someone speaks."""

@@ -16,8 +16,9 @@ from coldopen.core.pictures import Floats, Shot
 from coldopen.core.plan import Clip, Excerpt
 from coldopen.core.progress import task
 from coldopen.core.spans import Span
-from coldopen.teaser.crops import crop_for
+from coldopen.teaser.crops import crop_for, past_speaker
 from coldopen.teaser.footage import (
+    ALIKE,
     LONGEST_SHOT,
     SHORTEST_SHOT,
     Footage,
@@ -30,7 +31,6 @@ from coldopen.writing.words import names
 
 log = logging.getLogger("coldopen")
 
-ALIKE = 0.9  # the cosine from which two pictures look the same
 _APART = 0.5  # seconds left between two clips of one shot
 _ALTERNATIVES = 5
 
@@ -40,7 +40,6 @@ class _Pick:
     index: int
     room: Span
     motion: float
-    repeats: bool  # it looks like a picture that was taken earlier
 
 
 @dataclass(eq=False)
@@ -86,6 +85,7 @@ class Matcher:
         self._taken = [(clip.source, clip.span) for clip in shown]
         self._echo = footage.shown_by(shown)
         self._appeal = footage.appeal() - 2.0 * (footage.shown_by(stale) > 0.95)
+        self._repeats = False
         self._shots: dict[int, Shot | None] = {}
         for index, stretch in enumerate(footage.stretches):
             if any(span.start <= stretch.time < span.end for span in excluded[stretch.source]):
@@ -117,6 +117,8 @@ class Matcher:
             for slot in slots:
                 self._make_do(slot)
                 slot.clips = self._clips(slot)
+            if self._repeats:
+                log.warning("The film is short of pictures, so some are shown twice.")
             for slot, row_scores in zip(slots, ranking, strict=True):
                 slot.alternatives = self._alternatives(slot, row_scores)
 
@@ -130,13 +132,13 @@ class Matcher:
                 ("lines", embedder.name, texts), lambda: embedder.embed_texts(texts)
             )
             likeness = queries @ footage.vectors.T
-            if len(worded) > 2:  # a picture that suits every line says little about one
-                likeness -= 0.5 * likeness.mean(axis=0)
+            titles = [place for place, row in enumerate(worded) if slots[row].calm]
+            likeness = likeness + 0.4 * likeness[titles].sum(axis=0)  # the subject suits any line
             likeness -= likeness.mean(axis=1, keepdims=True)
             scores[worded] += np.clip(likeness / (likeness.std() + 1e-6), -2, 2.5)
         for row, slot in enumerate(slots):
             away = self._distance(slot)
-            scores[row] += 1.6 * np.exp(-away / 6) + 1.2 * np.exp(-away / 45)
+            scores[row] += 2.2 * np.exp(-away / 6) + 1.2 * np.exp(-away / 45)
             scores[row] -= 3.0 * (np.isinf(away) & bool(slot.near))  # another film's picture
             scores[row] -= 0.5 * np.maximum(0, slot.seconds / slot.shots - footage.lengths)
             scores[row] -= 4.0 * slot.calm * (footage.text + footage.talking)
@@ -188,9 +190,12 @@ class Matcher:
         shot, stretch = self._shots[index], self._footage.stretches[index]
         if not (room and shot and slot.accepts(room)):
             return False
+        if self._echo[index] >= ALIKE and slot.capacity >= slot.seconds:
+            slot.shots = len(slot.picks)  # one longer shot is better than a picture seen before
+            return True
         most = min(LONGEST_SHOT, slot.seconds) + 1  # the rest of a long shot stays free
         room = placed(room, stretch.time, min(room.length, most))
-        slot.picks.append(_Pick(index, room, shot.motion, bool(self._echo[index] >= ALIKE)))
+        slot.picks.append(_Pick(index, room, shot.motion))
         self._taken.append((stretch.source, room))
         self._echo = np.maximum(self._echo, self._footage.vectors @ self._footage.vectors[index])
         return True
@@ -207,9 +212,8 @@ class Matcher:
                     parts = shot.span.without(self._excluded[source])
                     room = max(parts, key=lambda part: part.length, default=None)
                 if room and room.length >= 0.5 and (repeating or self._appeal[index] > -15):
-                    if repeating and not any(pick.repeats for pick in slot.picks):
-                        log.warning("The film is short of pictures, so some are shown twice.")
-                    slot.picks.append(_Pick(index, room, 1.0, repeating))
+                    self._repeats |= repeating
+                    slot.picks.append(_Pick(index, room, 1.0))
                     self._taken.append((self._footage.stretches[index].source, room))
         if slot.capacity < slot.seconds - 1e-6:
             raise InputError("The film has no usable picture: it is black, damaged or excluded.")
@@ -226,9 +230,9 @@ class Matcher:
             span = placed(pick.room, stretch.time, seconds)
             time = stretch.time if span.start - 1 < stretch.time < span.end + 1 else span.middle
             clip = clip_of(stretch.source, span, pick.room)
-            clip.crop = crop_for(
-                analysis, span, time, self._shape, motion=pick.motion, closer=pick.repeats
-            )
+            clip.crop = crop_for(analysis, span, time, self._shape, motion=pick.motion)
+            if self._footage.spoken[pick.index] > 0.5:
+                clip.crop = past_speaker(analysis, time, self._shape) or clip.crop
             clips.append(clip)
         return sorted(clips, key=lambda clip: (clip.source, clip.start))
 

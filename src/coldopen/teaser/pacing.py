@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import pairwise
 
 from coldopen.core.plan import Beat
 from coldopen.teaser.footage import LONGEST_SHOT, SHORTEST_SHOT
@@ -36,12 +36,12 @@ def paced(
     timed = [(b, s + hold * may) for b, s, may in zip(beats, least, stretches, strict=True)]
     if rest < SHORTEST_SHOT:
         return timed
-    # A breath goes after a beat, but neither between a quote and its set-up nor after the title.
+    # A breath goes after a beat, but not between a quote and its set-up, nor around the title.
     gaps = [
         index
-        for index, (beat, after) in enumerate(zip_longest(beats, beats[1:]))
-        if beat.kind != "title"
-        and not (beat.kind == "narration" and after and after.kind == "quote")
+        for index, (beat, after) in enumerate(pairwise(beats))
+        if "title" not in (beat.kind, after.kind)
+        if (beat.kind, after.kind) != ("narration", "quote")
     ] or [-1]
     count = min(len(gaps), math.ceil(rest / _LONGEST_BREATH))
     for step in reversed(range(count)):

@@ -1,5 +1,6 @@
 """Quotes: the film's strongest sentences that stand alone, cut out at their pauses."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,13 +13,14 @@ from coldopen.core.spans import Span
 from coldopen.core.transcript import Sentence
 from coldopen.writing.filler import is_filler
 from coldopen.writing.passages import Passage, evidence, pick
-from coldopen.writing.style import clarity, is_personal, is_question, leans_back
+from coldopen.writing.style import clarity, is_personal, is_question
 from coldopen.writing.words import word_count
 
 SHORTEST, USUAL, LONGEST = 1.6, 6.5, 11.0  # seconds
 _BEFORE, _AFTER = 0.2, 0.35  # seconds of a pause that are kept on each side
 _REACH = 0.25  # how far a word's time may be from its sound
 _DIP = 14.0  # decibels under the speech at which sound is a pause
+_NAMES_LATER = re.compile(r"(It|He|She)\b")  # fine, if the sentence goes on to name its subject
 _SPARE = 1  # quotes heard again beyond those wanted, in case one is not what it seemed
 
 
@@ -154,7 +156,8 @@ def _quotable(passage: Passage, longest: float) -> float:
         - 0.35 * max(0, 8 - count)
         - 0.5 * max(0, 2.8 - sentence.span.length)
         - 0.35 * max(0, sentence.span.length - USUAL)
-        + 1.0 * (leans_back(passage.text) and passage.cast.features_a_lead(passage.text))
+        + 1.0
+        * (bool(_NAMES_LATER.match(passage.text)) and passage.cast.features_a_lead(passage.text))
         - 0.6 * passage.garbled
     )
 
@@ -171,4 +174,4 @@ def _looks(analysis: Analysis, span: Span) -> float:
     talking, text = traits.talking[rows].mean(), traits.text[rows].mean()
     junk = (traits.credits + traits.blank)[rows].max()
     restless = max(0.0, rows.stop - rows.start - span.length / 3 - 0.5) * (1 - talking)
-    return float(1.5 * talking - 0.7 * text - 3 * junk - 0.6 * restless)
+    return float(2.0 * talking - 0.7 * text - 3 * junk - 0.6 * restless)

@@ -10,15 +10,17 @@ from coldopen.core.progress import task
 from coldopen.core.spans import Span
 from coldopen.teaser.quotes import Quote, choose_quotes
 from coldopen.writing.closing import closing_question
-from coldopen.writing.narration import USUAL_WORDS, Line, as_it_stands, narrate, tellable
+from coldopen.writing.narration import Line, as_it_stands, narrate, tellable
 from coldopen.writing.passages import Passage, pick
 from coldopen.writing.style import clarity, is_personal, is_question, stakes
-from coldopen.writing.words import content, word_count
+from coldopen.writing.words import content
 
 SECONDS_PER_QUOTE = 20
 _LINE_SECONDS = 4.8  # a usual line, with its pauses
 _HOOK_SECONDS = 4.5
 _QUESTION_SECONDS = 3.6
+_QUOTE_SECONDS = 5.2
+_PAUSE = 0.5  # seconds that a line can well be held for
 _ROUNDS = 2
 _COPIES = 0.35  # the share of lines that may be nearly the film's own sentences
 
@@ -42,26 +44,27 @@ class Story:
 
     def of_quotes(self, seconds: float) -> list[Beat]:
         """The film's own sentences: the strongest first, then in their order, a question last."""
-        quotes = self._quotes(max(1, round(seconds / 5.2)), seconds)
+        quotes = self._quotes(max(1, round(seconds / _QUOTE_SECONDS)), seconds)
         hooks = [quote for quote in quotes if quote.span.length <= 6 and not self._asks(quote)]
         ordered = sorted(quotes, key=lambda q: (q not in hooks[:1], self._asks(q), *_place(q)))
         return [quote.beat() for quote in ordered]
 
     def narrated(self, seconds: float, quotes: int, closes: bool = True) -> list[Beat]:
         """Narration for at most `seconds`, around that many quotes. Empty if no line holds."""
-        found = self._quotes(quotes + 1, min(0.6 * seconds, 7.5 * (quotes + 1))) if quotes else []
-        chosen, spare = found[:quotes], found[quotes:]
+        chosen = self._quotes(quotes, min(0.45 * seconds, 7.5 * quotes)) if quotes else []
         first, closes = self.analyses[0], closes and self.tongue == "en"
         left = seconds - sum(quote.span.length for quote in chosen) - closes * _QUESTION_SECONDS
         with task("Writing narration"):
-            lines = self._lines(chosen, spare, left)
+            lines = self._lines(chosen, left)
         if not lines:
             return []
         with task("Speaking"):
             order = self._arranged(lines, chosen, left)
-            left -= sum(self._seconds(part) for part in order if isinstance(part, Line))
-            if spare and left > spare[0].span.length and len(order) > 2 * len(chosen) + 1:
-                order = self._arranged([p for p in order if isinstance(p, Line)], found, seconds)
+        told = [part for part in order if isinstance(part, Line)]
+        left -= sum(map(self._seconds, told)) + _PAUSE * len(told)
+        if quotes and left > _QUOTE_SECONDS:  # more of the film is better than long silences
+            chosen += self._quotes(int(left / _QUOTE_SECONDS), left, order)
+            order = self._arranged(told, chosen, seconds)
         if closes:
             used = {part.passage for part in order}
             fresh = [p for p in self._tellable(()) if p not in used] or [lines[0].passage]
@@ -75,11 +78,15 @@ class Story:
             beats.append((part.introducing(said) if isinstance(part, Line) else part).beat())
         return beats
 
-    def _quotes(self, count: int, seconds: float) -> list[Quote]:
+    def _quotes(self, count: int, seconds: float, used: Sequence[Line | Quote] = ()) -> list[Quote]:
+        taken = [part.passage for part in used]
+        barred = [list(spans) for spans in self.excluded]
+        for quote in (part for part in used if isinstance(part, Quote)):
+            barred[quote.passage.source].append(quote.span)
         return choose_quotes(
             self.analyses,
-            self.passages,
-            self.excluded,
+            [passage for passage in self.passages if passage not in taken],
+            barred,
             count=count,
             seconds=seconds,
             stale=self.stale,
@@ -100,9 +107,9 @@ class Story:
     def _seconds(self, line: Line) -> float:
         return LEAD_IN + self.timed(line.text) + LEAD_OUT
 
-    def _lines(self, quotes: Sequence[Quote], spare: Sequence[Quote], seconds: float) -> list[Line]:
+    def _lines(self, quotes: Sequence[Quote], seconds: float) -> list[Line]:
         """More lines than will fit, if the film has them, and enough of them in new words."""
-        passages = self._tellable([*quotes, *spare])
+        passages = self._tellable(quotes)
         tried = [quote.passage for quote in quotes]
         wanted = pick(passages, lambda p: self._worth(p) + _introduces(p), 2, tried)
         for quote in (quote for quote in quotes if quote is not _cold_open(quotes)):
@@ -137,10 +144,7 @@ class Story:
         def keep(bonus: Callable[[Line], float], among: Sequence[Line]) -> Line | None:
             def merit(line: Line) -> float:
                 copies = sum(other.is_copy for other in [*kept, line])
-                long = max(0, word_count(line.text) - USUAL_WORDS)
-                score = self._worth(line.passage) + bonus(line) - 0.4 * long
-                score += 2 * clarity(line.text) + stakes(line.text)
-                score += 0.8 * line.passage.cast.features_a_lead(line.text)
+                score = line.worth + bonus(line) - 2.5 * (line.passage in self.stale)
                 too_many = copies > _COPIES * seconds / _LINE_SECONDS
                 return score - line.is_copy * (9 if too_many else 1)
 
@@ -203,13 +207,10 @@ def _introduces(passage: Passage) -> float:
 
 def _hooks(line: Line) -> float:
     """A first line names the subject, promises something, and is soon over."""
+    named = line.passage.cast.features_a_lead(line.text)
     late = max(0, estimated(line.text) - _HOOK_SECONDS)
-    return (
-        0.6 * _introduces(line.passage)
-        + 0.6 * line.passage.pull
-        + 1.5 * stakes(line.text)
-        - 2 * late
-    )
+    promise = 0.5 * line.passage.pull + 1.5 * stakes(line.text)
+    return 1.5 * named + 0.6 * _introduces(line.passage) + promise - 2 * late
 
 
 def _sets_up(passage: Passage, quote: Quote) -> float:

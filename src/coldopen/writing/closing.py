@@ -51,6 +51,8 @@ def _promise(passage: Passage) -> float:
     """A question that the film raises at its start is the one that it goes on to answer."""
     if not 4 <= word_count(passage.text) <= 35 or ".." in passage.text:
         return -float("inf")
+    if is_question(passage.text) and _QUIZ.match(without_opener(passage.text)):
+        return -float("inf")
     raised = raises_question(passage.text) * (1.2 + 3.5 * passage.early)
     clear = 1.5 * clarity(passage.text) - passage.garbled
     return passage.subject + 0.6 * passage.pull + passage.early + raised + clear
@@ -64,5 +66,5 @@ def _askable(text: str, passage: Passage) -> bool:
         and len(content(text)) >= 2
         and clarity(text) > 0.8
         and not (_QUIZ.match(text) or content(text) & passage.doubtful)
-        and not (is_personal(text) or is_filler(text) or "you" in text.lower().split())
+        and not (is_personal(text) or is_filler(text) or re.search(r"\byour?\b", text))
     )

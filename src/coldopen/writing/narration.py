@@ -10,6 +10,7 @@ from coldopen.core.transcript import Sentence
 from coldopen.store.cache import Cache
 from coldopen.writing import prompts
 from coldopen.writing.ask import ask
+from coldopen.writing.cast import Cast
 from coldopen.writing.filler import is_filler
 from coldopen.writing.passages import Passage, evidence
 from coldopen.writing.style import (
@@ -18,6 +19,7 @@ from coldopen.writing.style import (
     is_question,
     is_whole,
     leans_back,
+    stakes,
     without_opener,
 )
 from coldopen.writing.truth import supported
@@ -26,6 +28,7 @@ from coldopen.writing.words import content, copied, word_count
 FEWEST_WORDS, USUAL_WORDS, MOST_WORDS = 4, 14, 22
 NEAR_COPY = 0.75  # the share of a line's words taken in runs from its evidence
 _NEW_WORDS = 3  # past this many words of its own, a rewrite drifts in ways that the judge misses
+_PLACE = re.compile(r" (?:in|at|near)(?: [A-Z][a-z]+)+(?![\w'’])")
 _NOTE_WORDS = 55  # what the writer reads for one line; its time goes with this
 
 
@@ -38,6 +41,14 @@ class Line:
     @property
     def is_copy(self) -> bool:
         return copied(self.text, _joined(self.rests_on)) >= NEAR_COPY
+
+    @property
+    def worth(self) -> float:
+        """As `tellable`, now that the words are known."""
+        passage, text = self.passage, self.text
+        told = passage.subject + passage.pull - 0.5 * passage.garbled
+        sounds = 3 * clarity(text) + stakes(text) + 0.8 * passage.cast.features_a_lead(text)
+        return told + sounds - 0.4 * max(0, word_count(text) - USUAL_WORDS)
 
     def introducing(self, said: str) -> "Line":
         """The line with a person's name in full, if what was `said` before it has not given it."""
@@ -85,7 +96,7 @@ def narrate(
         cache,
         prompts.LINE_ORDER,
         prompts.LINE_EXAMPLES,
-        [f"Note: {without_opener(_joined(note))}" for note in notes],
+        [f"Note: {_material(note, p.cast)}" for note, p in zip(notes, passages, strict=True)],
         max_tokens=30,
         temperature=0.6 if seed else 0.0,
         seed=seed,
@@ -127,6 +138,13 @@ def speakable(text: str) -> bool:
         and not (is_question(text) or is_personal(text) or is_filler(text))
         and not re.search(r"[\[\]{}<>|\"“”]", text)
     )
+
+
+def _material(note: Sequence[Sentence], cast: Cast) -> str:
+    """What the writer reads: the note, less any place whose name may have been misheard."""
+    text = without_opener(_joined(note))
+    doubtful = cast.doubtful(text)
+    return _PLACE.sub(lambda place: "" if content(place[0]) & doubtful else place[0], text)
 
 
 def _polished(text: str, source: str) -> str:

@@ -19,7 +19,7 @@ _LEANS_BACK = re.compile(
     r"""\W*(?:he|she|it|they|his|her|its|their|them|this|that|these|those|such|which|because|or
     |then|also|both|another|either|otherwise|instead|here|same
     |(?:does|did|is|was)(?:n['’]t)?\b(?!.*\?)|definitely|feels|looks|means
-    |the\ (?:same|other|latter|second))\b""",
+    |the\ (?:same|other|latter|second|(?:result|concept|reason)\ (?:is|was)))\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 _REPLIES = re.compile(r"(?:not (?:really|quite|at all)|maybe so|exactly|of course not)\b", re.I)
@@ -27,7 +27,8 @@ _PRONOUN = _pattern("he|she|it|they|him|them|his|her|their")
 _DEMONSTRATIVE = _pattern(r"""this(?!\ (?:year|day|world|country|planet|century))|these(?!\ days)
     |those(?!\ (?:who|that|days))|(?:of|about|in|to|with|for|on|from|at|do|did)\ that|that\W*$
     |that's|that\ (?:was|is)\ (?:an?|the|what|why|how)|think\ that\ (?:was|is)|the\ same
-    |also|can\ then|too\W*$|(?:it|them)\W*$|number\ (?:two|three|four)|second(?:ly)?,|third(?:ly)?,""")
+    |also
+    |can\ then|too\W*$|(?:it|them)\W*$|number\ (?:two|three|four)|second(?:ly)?,|third(?:ly)?,""")
 _POINTS = _pattern(r"""here|this\ one|like\ (?:this|that|so)|you\ (?:can\ |will\ )?see|look\ at
     |as\ (?:i|we)\ \w+|earlier|mentioned|let's|let\ me|(?:going\ to|gonna)\ (?:show|talk)
     |(?:the|this|my)\ (?:lesson|lecture|course|chapter|section)|summari[sz]e|recap|you\ remember
@@ -36,6 +37,7 @@ _POINTS = _pattern(r"""here|this\ one|like\ (?:this|that|so)|you\ (?:can\ |will\
 _STUMBLES = _pattern(r"""um+|uh+|you\ know|i\ mean|kind\ of|sort\ of|like(?=,)|stuff|whatever
     |et\ cetera|etc|and\ so\ on|i\ guess|yeah|blah|(\w+),?\ \1""")
 _WONDERS = _pattern(r"find\ out|the\ question|whether|wonder\w*|mystery|(?:nobody|no\ one)\ knows")
+_OPERATIONS = _pattern(r"plus|minus|squared?|cubed?|divided|multipl\w+|numerator|denominator")
 _PERSONAL = _pattern("i|me|my|mine|myself|we|us(?-i:(?<!US))|our|ours")
 _STAKES = _pattern(r"""never|ever|nobody|no\ one|everyone|everything|nothing|only|first|last|most
     |best|worst|(?:bigg|larg|great|fast|old|strong|deep|high|hard)est|world|history|future
@@ -83,6 +85,7 @@ def clarity(text: str) -> float:
     """From 1, for a sentence that a newcomer would follow, down to about -1."""
     tokens = words(text)
     symbols = sum(t[0].isdigit() or (len(t) == 1 and t not in "aAIyeo") for t in tokens)
+    symbols += len(_OPERATIONS.findall(text))
     pronoun = next((match.start() for match in _PRONOUN.finditer(text)), 0)
     faults = (
         0.55 * leans_back(text)
@@ -94,7 +97,7 @@ def clarity(text: str) -> float:
         + 0.4 * min(2, len(_POINTS.findall(text)))
         + 0.35 * min(2, len(_STUMBLES.findall(text)))
         + 0.4 * (not is_whole(text))
-        + 0.2 * min(4, max(0, symbols - 1))
+        + 0.25 * min(6, max(0, symbols - 1))
     )
     return max(-1.0, 1 - faults)
 

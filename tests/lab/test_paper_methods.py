@@ -81,6 +81,13 @@ def test_a_wide_beam_maximises_equation_1():
     )
 
 
+def test_what_all_predictions_share_does_not_choose_the_frames():
+    frames = np.eye(3)
+    predicted = [np.array([[0.9, 0.4, 0]]), np.array([[0.9, 0, 0.4]])]
+    assert decoding.greedy(predicted, frames, everywhere(3)) == [[0], [0]]
+    assert decoding.greedy(*decoding.centred(predicted, frames), everywhere(3)) == [[1], [2]]
+
+
 def test_smoothing_centres_on_the_frame_and_stays_in_usable_film():
     usable = everywhere(20)
     usable[10] = False

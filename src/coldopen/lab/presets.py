@@ -9,6 +9,7 @@ from coldopen.lab.manifest import Item
 from coldopen.lab.stages.summarizers import PRESETS as SUMMARIZERS
 
 _PT = "threshold:curve=highlight"
+_LR = "learned:centre=no"
 _MAIN = (
     "random",
     "nearest",
@@ -17,31 +18,28 @@ _MAIN = (
     f"{_PT},query=title",
     _PT,
     "threshold",
-    "learned:decode=greedy,prior=no",
-    "learned:decode=greedy",
-    "learned:prior=no",
-    "learned",
+    *(f"{_LR},decode={d},prior={p}" for d in ("greedy", "beam") for p in ("no", "yes")),
 )
 _LENGTHS = ((1, 0), (2, 0), (3, 0), (3, 1), (5, 1), (5, 3), (10, 5))
 UNSEEN = "unseen"  # is run on the films of categories that the weights were not trained on
 
 # A selection without a narration stage takes the run's --narration.
 PRESETS: dict[str, tuple[str, ...]] = {
-    "teasergen": (*_MAIN, "editor", "real+truth"),
-    "real-narration": tuple(f"{n}+{m}" for m in (_PT, "learned") for n in ("real", "paper")),
+    "teasergen": (*_MAIN, "learned", "editor", "real+truth"),
+    "real-narration": tuple(f"{n}+{m}" for m in (_PT, _LR) for n in ("real", "paper")),
     "writers": ("summaries", "t5", "paper"),
     "query": tuple(
         f"{m}query={q}" for m in (f"{_PT},", "threshold:") for q in ("title", "narration")
     ),
     "decoding": tuple(
-        f"learned:decode={decode},prior={prior},smooth={smooth}"
+        f"{_LR},decode={decode},prior={prior},smooth={smooth}"
         for decode in ("greedy", "beam")
         for prior in ("no", "yes")
         for smooth in ("no", "yes")
     ),
-    "lambda": tuple(f"learned:prior=no,penalty={penalty}" for penalty in (0, 1, 10, 100)),
+    "lambda": tuple(f"{_LR},prior=no,penalty={penalty}" for penalty in (0, 1, 10, 100)),
     "clip-length": tuple(f"{_PT},minimum={least},overlap={lap}" for least, lap in _LENGTHS),
-    UNSEEN: ("random", f"{_PT},query=title", "learned"),
+    UNSEEN: ("random", f"{_PT},query=title", f"{_LR},prior=yes"),
     "segments": ("histogram", "moments", "twin", "pyscenedetect", "hsv", "lgss", "segmenter"),
     "keyframes": ("uniform", "kmeans", "sift", "vsumm", "extraction", "cover"),
     "summarizers": (*SUMMARIZERS, "summarizer"),

@@ -100,12 +100,13 @@ def learned(
     narration: Narration,
     *,
     decode: Literal["beam", "greedy"] = "beam",
-    prior: bool = True,
+    prior: bool = False,
     smooth: bool = True,
+    centre: bool = True,
     penalty: FiniteFloat = decoding.PENALTY,
     weights: Path | None = None,
 ) -> Chosen:
-    """TeaserGen-LR."""
+    """TeaserGen-LR. The defaults are the product's; the paper's best is prior=yes,centre=no."""
     from coldopen.backends.learned.retriever import Retriever
 
     network, frames, usable = job.network(Retriever, weights), job.body.vectors, _everywhere(job)
@@ -113,10 +114,13 @@ def learned(
     if key not in job.memo:
         lines = job.body.embed(narration.lines)
         job.memo[key] = network.predict(lines, narration.counts, prior, job.seed)
+    predicted, frames = (
+        decoding.centred(job.memo[key], frames) if centre else (job.memo[key], frames)
+    )
     if decode == "beam":
-        chosen = decoding.beam(job.memo[key], frames, usable, penalty)
+        chosen = decoding.beam(predicted, frames, usable, penalty)
     else:
-        chosen = decoding.greedy(job.memo[key], frames, usable)
+        chosen = decoding.greedy(predicted, frames, usable)
     return [decoding.smooth(seconds, usable) for seconds in chosen] if smooth else chosen
 
 

@@ -17,6 +17,22 @@ def _cosines(predicted: Floats, frames: Floats, usable: Mask) -> Floats:
     return np.where(usable, predicted @ frames.T, -np.inf)
 
 
+def centred(predicted: Sequence[Floats], frames: Floats) -> tuple[list[Floats], Floats]:
+    """Both sides less their own mean, which the paper does not do.
+
+    What all the predictions share is the look of the training films. Left in, it draws every
+    line to the few frames that have that look. A single line has nothing to be set against.
+    """
+    if len(predicted) < 2:
+        return list(predicted), frames
+
+    def less(vectors: Floats, mean: Floats) -> Floats:
+        return (vectors - mean) / (np.linalg.norm(vectors - mean, axis=1, keepdims=True) + 1e-6)
+
+    common = np.concatenate(predicted).mean(axis=0)
+    return [less(line, common) for line in predicted], less(frames, frames.mean(axis=0))
+
+
 def greedy(predicted: Sequence[Floats], frames: Floats, usable: Mask) -> list[list[int]]:
     """The nearest frame to each second of each line. All vectors have unit length."""
     return [_cosines(line, frames, usable).argmax(axis=1).tolist() for line in predicted]

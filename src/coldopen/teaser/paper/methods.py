@@ -52,7 +52,10 @@ def select(
         from coldopen.backends.learned.retriever import Retriever
 
         counts = [ceil(length + LEAD_IN + LEAD_OUT) for length in lengths]
-        predicted = Retriever.load(weights, embedder).predict(embedder.embed_texts(lines), counts)
+        # Without the prior, whose fresh sample for each second makes a cut of nearly every one.
+        network = Retriever.load(weights, embedder)
+        predicted = network.predict(embedder.embed_texts(lines), counts, prior=False)
+        predicted, frames = decoding.centred(predicted, frames)
         chosen = [decoding.smooth(s, usable) for s in decoding.beam(predicted, frames, usable)]
     elif query == "title":
         chosen = threshold.by_title(_curves([title], frames, embedder, weights)[0], lengths, usable)

@@ -32,7 +32,7 @@ def test_the_reference_is_current():
 
 def test_every_top_level_command_shows_an_example():
     for name, text in helps(typer.main.get_group(app)):
-        assert name.count(" ") > 1 or f"  {name} " in text, name
+        assert name.count(" ") > 1 or f"  {name.removesuffix(' all')} " in text, name
 
 
 if __name__ == "__main__":

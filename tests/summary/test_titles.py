@@ -2,6 +2,7 @@ import pytest
 from fakes import FakeWriter
 
 from coldopen.analysis.film import Analysis
+from coldopen.backends.models import Models
 from coldopen.core.spans import Span
 from coldopen.summary.headline import headline
 from coldopen.summary.titles import tidied, write_titles
@@ -102,3 +103,10 @@ def test_key_phrases_are_what_sets_a_text_apart():
 )
 def test_a_headline_has_at_most_five_words(said, title, words):
     assert headline(said(ENGLISH, "en", "The winter storm | It came."), title) == words
+
+
+def test_short_subtitles_do_not_wait_for_the_default_writer(said):
+    analysis = said(ENGLISH, "en")
+    analysis.models.writer.name = Models().writer.name
+    assert "oil lamp" in write_titles(analysis, SPANS)[0].lower()
+    assert not analysis.models.writer.chats

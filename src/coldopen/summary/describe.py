@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from coldopen.analysis.film import Analysis
+from coldopen.backends.models import WRITER
 from coldopen.summary.notes import Notes
 from coldopen.writing.ask import ask
 
@@ -44,6 +45,7 @@ _LINE_TOKENS = 52
 # The writer's reading is most of a run's time, so it reads in proportion to the film's length.
 _WORDS_A_MINUTE = 24
 _FEWEST_WORDS, _MOST_WORDS = 25, 75
+_WORTH_LOADING = 300.0  # seconds of subtitles
 
 
 def words_each(analysis: Analysis, count: int) -> int:
@@ -55,13 +57,19 @@ def words_each(analysis: Analysis, count: int) -> int:
     return min(_MOST_WORDS, _FEWEST_WORDS * max(1, round(share / _FEWEST_WORDS)))
 
 
+def _affords(analysis: Analysis) -> bool:
+    """Loading the default writer takes longer than all the rest for a short subtitle file."""
+    default = WRITER.rpartition("/")[2] in analysis.models.writer.name
+    return bool(analysis.media) or analysis.duration >= _WORTH_LOADING or not default
+
+
 def describe(
     analysis: Analysis, notes: Sequence[Notes], words: int, *, sentence: bool
 ) -> list[tuple[str, str]]:
     """For each stretch a title and, if `sentence`, a line on it. Both are unchecked, or empty."""
     language, writer = analysis.transcript.language, analysis.models.writer
     spoken = [each for each in notes if each.ranked]
-    if not (spoken and language and writer.writes(language)):
+    if not (spoken and language and writer.writes(language) and (sentence or _affords(analysis))):
         return [("", "")] * len(notes)
     order = _ORDER if language == "en" else f"{_ORDER} Write in the language of the speech."
     replies = ask(

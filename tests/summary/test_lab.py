@@ -1,0 +1,71 @@
+import json
+
+import pytest
+from fakes import fake_models
+from typer.testing import CliRunner
+
+from coldopen.analysis.film import Analysis
+from coldopen.backends.models import Models
+from coldopen.cli.app import app
+from coldopen.core.spans import clock
+from coldopen.lab.chapters.scoring import boundary_f1
+from coldopen.summary.outline import starts_of
+from coldopen.summary.weights import Weights, shipped
+
+SUBJECTS = ["whale oil lamps", "winter storm damage", "museum brass models", "island ferry tickets"]
+
+
+@pytest.fixture
+def lab(tmp_path, monkeypatch):
+    """Runs a command on three kinds of talk, whose chapters follow a pause and open alike."""
+    for kind in ("explainers", "podcasts", "recordings"):
+        (tmp_path / kind).mkdir()
+        for number in range(2):
+            cues, marks, now = [], [], 0
+            for index, subject in enumerate(SUBJECTS):
+                marks.append({"start": now, "title": subject})
+                texts = [
+                    f"Now let's talk about {subject}.",
+                    *[f"We have seen the {subject} here."] * (20 + 7 * ((index + number) % 3)),
+                ]
+                for text in texts:
+                    cues.append(
+                        f"{len(cues) + 1}\n00:{clock(now)},000 --> 00:{clock(now + 5)},000\n{text}\n"
+                    )
+                    now += 6
+                now += 3
+            (tmp_path / kind / f"{number}.srt").write_text("\n".join(cues))
+            (tmp_path / kind / f"{number}.chapters.json").write_text(json.dumps(marks))
+    monkeypatch.setattr("coldopen.backends.models.Models", lambda **_: fake_models())
+    return lambda name, *rest: CliRunner().invoke(app, ["lab", name, str(tmp_path), "-q", *rest])
+
+
+def test_fitting_gives_weights_for_the_signs_that_are_shipped(lab, tmp_path):
+    lab("fit-chapters", "-o", str(tmp_path / "weights.json"))
+    fitted = Weights.model_validate_json((tmp_path / "weights.json").read_text())
+    assert fitted.english.signs["cue proposes +0"] > 0 and fitted.general.signs["pause +0"] > 0
+    assert fitted.english.signs.keys() == shipped().english.signs.keys()
+    assert fitted.general.signs.keys() == shipped().general.signs.keys()
+
+
+def test_every_kind_is_scored(lab):
+    table = json.loads(lab("eval-chapters", "--folds", "2", "--json").stdout)
+    assert list(table) == ["explainers", "podcasts", "recordings"]
+    assert all(row["F1"] > 0.7 > row["even spacing"] for row in table.values())
+    titles = json.loads(lab("eval-titles", "--videos", "1", "--json").stdout)["podcasts"]
+    assert titles["chapters"] == 4 and titles["ROUGE-1"] > 50
+
+
+def test_a_missing_kind_is_named(lab):
+    assert "no folder of lectures" in lab("fit-chapters", "--fit", "lectures").stderr
+
+
+@pytest.mark.real
+def test_the_shipped_weights_suit_the_real_encoder(shared):
+    """These talks were fitted to, so this only shows that weights, signs and encoder agree."""
+    models, scores = Models(), []
+    assert shipped().scorer("en", models.encoder("en").name) is shipped().english
+    for path in sorted((shared / "data/chapters/podcasts").glob("*.srt"))[10:13]:
+        marks = json.loads(path.with_suffix(".chapters.json").read_text("utf-8"))
+        scores.append(boundary_f1(starts_of(Analysis(path, models)), [m["start"] for m in marks]))
+    assert sum(scores) / len(scores) > 0.5

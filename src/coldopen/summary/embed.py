@@ -45,10 +45,11 @@ def embed_chapters(media: MediaInfo | None, chapters: Sequence[Chapter], path: P
 
 
 def _copy(media: MediaInfo, chapters: Sequence[Chapter], path: Path) -> None:
+    muxer = "mp4" if path.suffix.lower() in (".m4a", ".m4v") else None  # theirs takes no cover art
     with (
         task("Embedding chapters", media.duration) as progress,
         open_container(media.path) as source,
-        av.open(f"file:{path.absolute()}", "w") as target,
+        av.open(f"file:{path.absolute()}", "w", muxer) as target,
     ):
         streams = [s for s in source.streams if s.type in ("video", "audio", "subtitle")]
         copies = {s.index: target.add_stream_from_template(s, opaque=True) for s in streams}

@@ -18,7 +18,8 @@ LEGIBLE = 84  # the font size at which capitals are 8 pixels high in a list's 16
 _LARGEST = 140
 _MARGIN = 44
 _LEADING = 1.1
-_PANEL = (14, 16, 22)
+_PANEL, _WHITE = (14, 16, 22), (255, 255, 255)
+_PAPER = 205  # the luma from which a ground takes dark letters
 _STAMP = Box(0.86, 0.88, 1, 1)  # where YouTube prints the film's length
 
 
@@ -40,11 +41,11 @@ class _Block:
 
 def lettering(picture: Image.Image) -> list[Box]:
     """The lines of writing in a picture: rows of like marks that stand out from their ground."""
-    grey = np.asarray(ImageOps.contain(picture, (960, 960)).convert("L"))
-    height, width = grey.shape
+    colours = np.asarray(ImageOps.contain(picture, (960, 960)))
+    height, width, _ = colours.shape
     boxes = []
     for operation in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT):  # light writing, then dark
-        strokes = cv2.morphologyEx(grey, operation, np.ones((21, 21), np.uint8))
+        strokes = cv2.morphologyEx(colours, operation, np.ones((21, 21), np.uint8)).max(axis=2)
         peaks = cv2.dilate(strokes, np.ones((9, 9), np.uint8))
         ink = ((strokes > 50) & (strokes > 0.6 * peaks)).astype(np.uint8)
         x, y, w, h, filled = cv2.connectedComponentsWithStats(ink)[2][1:].T
@@ -112,14 +113,16 @@ def _interest(picture: Image.Image, subject: Image.Image) -> Floats:
 
 
 def _write(canvas: Image.Image, block: _Block) -> Image.Image:
-    """White letters with a dark edge on a soft shade, which read on any picture."""
+    """White letters with a dark edge on a soft shade, or the reverse on a ground like paper."""
+    on_paper = np.percentile(np.asarray(canvas.convert("L"))[block.area], 25) > _PAPER
+    ink, ground = (_PANEL, _WHITE) if on_paper else (_WHITE, _PANEL)
     letters = Image.new("L", canvas.size)
     letters.paste(block.mask, (block.left, block.top))
     distance = cv2.distanceTransform((np.asarray(letters) < 128).astype(np.uint8), cv2.DIST_L2, 5)
     shade = cv2.GaussianBlur((distance < 0.4 * block.size).astype(np.float32), (0, 0), 28)
     edge = np.clip(0.05 * block.size - distance, 0, 1)
-    canvas.paste(_PANEL, mask=Image.fromarray(np.uint8(255 * np.maximum(0.6 * shade, edge))))
-    canvas.paste("white", mask=letters)
+    canvas.paste(ground, mask=Image.fromarray(np.uint8(255 * np.maximum(0.5 * shade, edge))))
+    canvas.paste(ink, mask=letters)
     return canvas
 
 

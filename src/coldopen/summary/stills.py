@@ -8,13 +8,14 @@ import numpy as np
 from PIL import Image
 
 from coldopen.analysis.film import Analysis
-from coldopen.core.pictures import Floats, Pictures, Traits
+from coldopen.core.pictures import Floats
 from coldopen.core.spans import Span
 from coldopen.store.outputs import write_editable
 from coldopen.writing.salience import standardised
 
 _STEADY = 1.0  # seconds on each side of a still in which to look for cuts and dissolves
 _CLEAR = 0.3  # seconds between a still and the end of its shot
+_TITLES = 15.0  # seconds at each end of a film that seldom make a thumbnail
 _TRIES = 5
 _TRANSITION = 6.0  # what it costs a frame to be part of a cut, a fade or a dissolve
 _MOTION = 8.0  # and for each unit of its shot's motion, which brings blur or is a wipe
@@ -39,13 +40,21 @@ def save_jpeg(image: Image.Image, path: Path) -> Path:
     return write_editable(path, jpeg(image))
 
 
-def _fitness(pictures: Pictures, traits: Traits) -> Floats:
-    """About 0 for an ordinary frame, and far below for a dark, flat, blurred or passing one."""
+def _fitness(analysis: Analysis, body: Span) -> Floats:
+    """About 0 for an ordinary frame, and far below for a dark, flat, blurred or passing one.
+
+    What lies outside the film's body is mostly logos, notices and credits.
+    """
+    pictures, traits = analysis.sight.pictures, analysis.sight.traits
+    framing = (pictures.times < body.start) | (pictures.times > body.end)
     dark = np.clip((0.27 - pictures.brightness) / 0.2, 0, 1)
     flat = np.clip((0.1 - pictures.contrast) / 0.08, 0, 1)
     fleeting = np.clip(1.5 - (pictures.ends - pictures.starts), 0, 1)
     sharp = np.clip(standardised(pictures.sharpness), -3, 0.7)
-    return sharp - 4 * dark - 4 * flat - 2 * fleeting - 6 * traits.blank - 3 * traits.credits
+    faults = (
+        4 * dark + 4 * flat + 2 * fleeting + 6 * framing + 6 * traits.blank + 3 * traits.credits
+    )
+    return sharp - faults
 
 
 def _repetition(vectors: Floats, chosen: Sequence[int]) -> Floats:
@@ -88,7 +97,9 @@ def keyframes(analysis: Analysis, spans: Sequence[Span], subjects: Sequence[str]
     """For each span, the time of a good frame that shows its subject and is unlike the others."""
     sight = analysis.sight
     pictures, traits = sight.pictures, sight.traits
-    fitness = _fitness(pictures, traits) - 0.8 * traits.talking
+    said = analysis.transcript.sentences
+    body = Span(said[0].start, said[-1].end) if said else Span(0, analysis.duration)
+    fitness = _fitness(analysis, body.padded(1)) - 0.8 * traits.talking
     centred = pictures.vectors - pictures.vectors.mean(axis=0)
     relevance = sight.similarity(subjects)
     shares = np.array([[pictures.span(i).overlap(s) for i in range(len(pictures))] for s in spans])
@@ -96,7 +107,7 @@ def keyframes(analysis: Analysis, spans: Sequence[Span], subjects: Sequence[str]
     # Chapters with few pictures choose first, since the others can give way.
     for index in np.argsort((shares > 0).sum(axis=1), kind="stable"):
         typical = standardised(centred @ (np.sqrt(shares[index]) @ centred))
-        scores = fitness + standardised(relevance[index]) + 0.5 * typical
+        scores = fitness + np.minimum(standardised(relevance[index]), 1.5) + 0.6 * typical
         scores -= 5 * _repetition(pictures.vectors, [row for row, _ in chosen.values()])
         chosen[index] = _best(analysis, scores, spans[index])
     return [chosen[index][1] for index in range(len(spans))]
@@ -110,7 +121,13 @@ def covers(analysis: Analysis, subject: str, count: int = 12) -> list[float]:
     typical = pictures.vectors @ (
         np.sqrt(pictures.ends - pictures.starts, dtype="f4") @ pictures.vectors
     )
-    scores = _fitness(pictures, traits) - 3 * traits.text + 0.7 * standardised(good - bad)
+    body = Span(0, analysis.duration).padded(-min(_TITLES, 0.07 * analysis.duration))
+    scores = (
+        _fitness(analysis, body)
+        - 3 * traits.text
+        + 0.7 * traits.talking
+        + 0.7 * standardised(good - bad)
+    )
     scores += 0.4 * standardised(typical) + 0.3 * np.minimum(standardised(pictures.contrast), 1)
     scores += sum(np.minimum(standardised(row), 2) for row in relevance)
     rows: list[int] = []

@@ -17,7 +17,7 @@ SUBJECTS = ["whale oil lamps", "winter storm damage", "museum brass models", "is
 
 @pytest.fixture
 def lab(tmp_path, monkeypatch):
-    """Runs a command on three kinds of talk, whose chapters open alike after a pause."""
+    """Runs a command on three kinds of talk."""
     for kind in ("explainers", "podcasts", "recordings"):
         (tmp_path / kind).mkdir()
         for number in range(2):

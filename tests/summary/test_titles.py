@@ -50,6 +50,8 @@ def said(tmp_path, models):
         ("The storm of 1902", ""),
         ("Hurricane Ida storm", ""),
         ("Overview of the storm", "Overview of the storm"),
+        ("Storm, pier, boats, month", "Storm and pier"),
+        ("Winter storm storm", ""),
         ("Baking sourdough bread", ""),
         ("Keywords: storm, pier", ""),
         ("<b>storm</b> ahead", ""),

@@ -16,7 +16,7 @@ _EXAMPLES = (
     (
         "Keywords: starter, flour, bubbles\nSpeech: How often should you feed it?"
         " I give my starter flour and water twice a day until it bubbles.",
-        "How to feed a starter | A starter needs flour and water twice a day until it bubbles.",
+        "How often to feed a starter | A starter needs flour and water twice a day.",
     ),
     (
         "Keywords: nurse, Leeds, studied\nSpeech: Priya, tell us about your career so far."
@@ -29,9 +29,9 @@ _EXAMPLES = (
         "The tidal bulge | The moon pulls one side of the ocean more strongly, making a bulge.",
     ),
     (
-        "Keywords: renting, mortgage, deposit\nSpeech: Is buying really better?"
+        "Keywords: renting, mortgage, deposit\nSpeech: Is buying a home really better?"
         " Renting keeps you free to move, and you need no big deposit.",
-        "Renting vs buying | Renting leaves people free to move and needs no big deposit.",
+        "Renting vs buying a home | Renting leaves people free to move and needs no big deposit.",
     ),
     (
         "Keywords: battery, cold, charging\nSpeech: We got two days from the battery."
@@ -43,8 +43,8 @@ _TITLE_TOKENS = 12
 _LINE_TOKENS = 52
 
 # The writer's reading is most of a run's time, so it reads in proportion to the film's length.
-_WORDS_A_MINUTE = 24
-_FEWEST_WORDS, _MOST_WORDS = 25, 75
+_WORDS_A_MINUTE = 30
+_FEWEST_WORDS, _MOST_WORDS = 25, 100
 _WORTH_LOADING = 300.0  # seconds of subtitles
 
 

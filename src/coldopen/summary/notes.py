@@ -57,7 +57,9 @@ def _ranked(
     early = np.exp(-np.array([s.start - said[0].start for s in said]) / _OPENING)
     asks = np.array([is_question(sentence.text) for sentence in said])
     scores = standardised(vectors @ (np.minimum(lengths, 20) @ vectors)) + 0.7 * np.sqrt(named)
-    scores += early * (1 + asks) + 0.5 * np.array([clarity(sentence.text) for sentence in said])
+    scores += early * (3 + 1.5 * asks) + 0.5 * np.array(
+        [clarity(sentence.text) for sentence in said]
+    )
     scores -= 0.3 * np.maximum(0, 7 - lengths) + 0.04 * np.maximum(0, lengths - 22)
     ranked, likeness = [], np.zeros(len(said))
     for _ in range(min(len(said), 10)):

@@ -34,7 +34,18 @@ _WORDS = {
     "zh": ("与", "第{}章"),
 }
 _OTHER = (", ", "Chapter {}")
-_ORDINARY_ENDINGS = ("ing", "tion", "tions", "sion", "ment", "ity", "ness", "ical")
+_ORDINARY_ENDINGS = (
+    "ing",
+    "tion",
+    "tions",
+    "sion",
+    "ment",
+    "ments",
+    "ity",
+    "ities",
+    "ness",
+    "ical",
+)
 _TITLE_WORDS = content("""
     advantages advice analysis approach background basics benefits career challenges common
     comparison concept design details difference early effective essential example experience
@@ -43,7 +54,9 @@ _TITLE_WORDS = content("""
     skills steps story strategies summary tips tools types use vs
 """)
 _LABEL = re.compile(r"^\W*((chapter|part|title|headline)( title)?\s*\d*\s*[:.–—-]\s*)?", re.I)
-_ECHO = re.compile(r"(keywords|speech)\s*:|[<>{}\[\]|\\]|://|\d:\d\d", re.I)
+_ECHO = re.compile(
+    r"keywords\s*:|^speech\b|of the speech$|^your\b|\b(\w+) \1\b|[<>{}\[\]|\\]|://|\d:\d\d", re.I
+)
 
 
 def numbered(count: int, language: str | None) -> list[str]:
@@ -86,13 +99,15 @@ def tidied(reply: str, said: str, language: str | None, most: int = MOST_WORDS) 
     if _ECHO.search(title) or is_filler(title) or numbers(title) - numbers(said):
         return ""
     if title.count(",") > 1 and " and " not in title:  # the keywords, read back
-        title = ",".join(title.split(",")[:2])
+        title = _WORDS.get(language or "en", _OTHER)[0].join(re.split(r",\s*", title)[:2])
     title = shortened(title, most)
     if language == "en" and _names_strangers(title, said):
         return ""
-    own, known = terms(title, language), set(terms(said, language))
+    shared = set(terms(title, language)) & set(terms(said, language))
+    if language == "en":
+        shared |= content(title) & content(said)
     # "Priya's background" has one word of its own; an invention has nothing else.
-    return capitalised(title) if known.intersection(own) else ""
+    return capitalised(title) if shared else ""
 
 
 def phrase_titles(phrases: Sequence[str], language: str | None, most: int) -> Iterator[str]:
@@ -116,8 +131,9 @@ def _options(notes: Notes, reply: str, language: str | None) -> Iterator[str]:
     yield written
     if written:  # too short, or another chapter's: a key phrase makes it this one's
         known = set(terms(written, language))
+        joint = ": " if " " in written else _WORDS.get(language or "en", _OTHER)[0]
         yield from (
-            f"{written}: {p}" for p in notes.phrases if known.isdisjoint(terms(p, language))
+            written + joint + p for p in notes.phrases if known.isdisjoint(terms(p, language))
         )
     yield from phrase_titles(notes.phrases, language, MOST_WORDS)
     # Only greetings, thanks or words too common to be a key phrase are left.

@@ -43,10 +43,13 @@ def test_a_bound_may_not_be_told_as_the_figure():
 
 def test_a_person_is_introduced_in_full_but_a_thing_is_left_alone():
     texts = ["Mara Holt kept the Skerry Light.", "She loved it.", "Then Mara lit the Skerry lamp."]
-    cast = Cast([Sentence(0, 1, text) for text in [*texts, "Her arms ached."]])
+    sentences = [Sentence(0, 1, text) for text in [*texts, "Her arms ached."]]
+    cast = Cast(sentences, sentences)
 
     assert cast.introduced("Then Mara climbs.", "")[0] == "Then Mara Holt climbs."
     assert cast.introduced("Then Mara climbs.", "Mara Holt was young.") is None
+    assert cast.witnesses("Mara Holt lit it.", "Then Mara lit the lamp.") == sentences[:1]
+    assert Cast(sentences, sentences[1:]).introduced("Then Mara climbs.", "") is None
     assert cast.introduced("Storms hit Skerry.", "") is None
 
 

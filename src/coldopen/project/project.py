@@ -78,9 +78,16 @@ class Project(Companions):
 
     @cached_property
     def title(self) -> str:
-        from coldopen.writing.title import title_of
+        """The one given, else the container's tag, the file's name, or words from the film."""
+        from coldopen.writing.title import written_title
 
-        return title_of(self.analysis) if self._title is None else self._title
+        return written_title(self.analysis) if self._stated is None else self._stated
+
+    @cached_property
+    def _stated(self) -> str | None:
+        from coldopen.writing.title import stated_title
+
+        return (stated_title(self.analysis) or None) if self._title is None else self._title
 
     def write_transcript(self) -> list[Path]:
         """Write transcript.json and transcript.srt. Edits to them come back as corrections."""
@@ -99,7 +106,7 @@ class Project(Companions):
         asked = Brief.of(**brief)
         writer = Scriptwriter(self.analyses, asked, asked.excluded(len(self.analyses)))
         length = asked.length or usual_length(sum(each.duration for each in self.analyses))
-        beats = writer.write(length - bool(self.title) * title_seconds(length), self.title)
+        beats = writer.write(length - (self._stated != "") * title_seconds(length), self._stated)
         if not beats:
             raise InputError(f"{self.analysis.path} has no speech to write a script from.")
         if self.title and not any(beat.kind == "title" for beat in beats):
@@ -150,7 +157,7 @@ class Project(Companions):
         teasers: list[Teaser] = []
         for take in range(count):
             earlier = [beat for teaser in teasers for beat in teaser.plan.beats]
-            plan = planner.plan(lambda: self.title, take, earlier)
+            plan = planner.plan(self._stated, take, earlier)
             plan.brief |= {key: value for key, value in self._reading.items() if value}
             name = f"plan-{take + 1}.json" if take else "plan.json"
             teasers.append(Teaser(self, plan, self.folder / name))

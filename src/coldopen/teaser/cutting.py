@@ -1,6 +1,6 @@
 """Putting pictures to timed beats."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from coldopen.analysis.film import Analysis
 from coldopen.core.plan import LEAD_IN, LEAD_OUT, Beat, Clip, Excerpt
@@ -8,8 +8,8 @@ from coldopen.core.spans import Span
 from coldopen.teaser.brief import Brief
 from coldopen.teaser.crops import vary
 from coldopen.teaser.footage import Footage
-from coldopen.teaser.matching import Matcher, Slot
-from coldopen.teaser.pacing import share_out_shots
+from coldopen.teaser.matching import Matcher
+from coldopen.teaser.slots import Slot, share_out_shots
 from coldopen.teaser.sync import in_sync
 from coldopen.timeline.framing import frame_size
 
@@ -27,9 +27,10 @@ def cut(
     brief: Brief,
     excluded: Sequence[Sequence[Span]],
     title: str,
+    give: Callable[[Beat, float], float],
     stale: Sequence[Beat] = (),
 ) -> None:
-    """Give clips to each beat that has none."""
+    """Give clips to each beat that has none. `give` says how far one may fall short of its time."""
     if brief.method != "editor":
         _as_in_the_paper(timed, analyses, brief, excluded, title)
     shape = shape_of(analyses, brief)
@@ -41,24 +42,24 @@ def cut(
             parts = in_sync(analyses[beat.sound.source], beat, shape)
             laid = [p if isinstance(p, Clip) else Slot(p, beat.text, beat.evidence) for p in parts]
         elif beat.kind == "title":
-            laid = [Slot(seconds, beat.text, calm=True)]
+            laid = [Slot(seconds, beat.text, give=give(beat, seconds), calm=True)]
         else:  # a breath stays with the subject of the words before it
             before = next((b for b, _ in timed[index::-1] if b.text), None)
             text = before.text if before else brief.prompt or ""
-            laid = [Slot(seconds, text, before.evidence if before else ())]
+            laid = [Slot(seconds, text, before.evidence if before else (), give(beat, seconds))]
         layouts.append((beat, laid))
 
     slots = [part for _, laid in layouts for part in laid if isinstance(part, Slot)]
     shown: list[Excerpt] = [clip for beat, _ in timed for clip in beat.clips]
     shown += [part for _, laid in layouts for part in laid if isinstance(part, Clip)]
-    share_out_shots(slots, sum(seconds for _, seconds in timed), len(shown))
+    most = share_out_shots(slots, sum(seconds for _, seconds in timed), len(shown))
     # A cutaway from inside a quote's own seconds would be taken for its picture in sync.
     barred = [list(spans) for spans in excluded]
     for beat, _ in timed:
         if beat.kind == "quote" and beat.text and beat.sound:
             barred[beat.sound.source].append(beat.sound.span)
     earlier = [clip for beat in stale for clip in beat.clips]
-    Matcher(Footage(analyses), shape, barred, shown, earlier).fill(slots)
+    Matcher(Footage(analyses), shape, barred, shown, earlier).fill(slots, most)
 
     for beat, laid in layouts:
         beat.clips = [

@@ -58,7 +58,9 @@ class Footage:
             1.2 * (self._column("pictures", "sharpness") - 0.6)
             + 4.0 * np.minimum(0, self._column("pictures", "contrast") - 0.15)
             - 14.0 * np.maximum(0, 0.16 - brightness)
-            - 5.0 * self.text
+            - 4.0 * self.text
+            - 1.5
+            * np.clip(self.text / 0.1 - 0.5, 0, 1)  # a title over a scene scores only a little
             - 5.5 * self.talking * (0.4 + 0.6 * self.spoken)
             - 5.0 * junk
             - 20.0 * (junk > 0.6)
@@ -116,8 +118,18 @@ def shot_of(analysis: Analysis, stretch: Stretch, seconds: float) -> Shot | None
     region = Span(start, min(analysis.duration, known.end, start + reach + 1))
     for shot in analysis.sight.shots_in([region])[0]:
         if shot.start - 0.1 <= stretch.time <= shot.end + 0.1:
-            return Shot(shot.start + _EDGE, shot.end - _EDGE, shot.motion)
+            parts = shot.span.without(_worded_around(analysis, stretch.row))
+            if own := max(parts, key=stretch.span.overlap, default=None):
+                return Shot(own.start + _EDGE, own.end - _EDGE, shot.motion)
     return None
+
+
+def _worded_around(analysis: Analysis, row: int) -> list[Span]:
+    """Words can fade in or out within a shot, so its neighbouring pictures may be much worse."""
+    pictures, traits = analysis.sight.pictures, analysis.sight.traits
+    words = np.maximum(traits.text, traits.credits)
+    others = range(max(0, row - 2), min(len(pictures), row + 3))
+    return [pictures.span(other) for other in others if words[other] > 0.12 + 2 * words[row]]
 
 
 def stretch_at(analysis: Analysis, source: int, row: int) -> Stretch:

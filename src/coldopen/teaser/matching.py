@@ -7,9 +7,10 @@ than the film's.
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from coldopen.core.errors import InputError
 from coldopen.core.pictures import Floats, Shot
@@ -27,47 +28,13 @@ from coldopen.teaser.footage import (
     placed,
     shot_of,
 )
-from coldopen.writing.words import names
+from coldopen.teaser.ranking import faults, repetition, shortness, suitability
+from coldopen.teaser.slots import Pick, Slot, settle
 
 log = logging.getLogger("coldopen")
 
 _APART = 0.5  # seconds left between two clips of one shot
 _ALTERNATIVES = 5
-
-
-@dataclass(frozen=True)
-class _Pick:
-    index: int
-    room: Span
-    motion: float
-
-
-@dataclass(eq=False)
-class Slot:
-    """Seconds to fill with picture under some words, in at least `shots` shots."""
-
-    seconds: float
-    text: str = ""
-    near: Sequence[Excerpt] = ()  # where the film speaks of it
-    shots: int = 1
-    calm: bool = False  # under a title
-    clips: list[Clip] = field(default_factory=list)
-    alternatives: list[Clip] = field(default_factory=list)
-    picks: list[_Pick] = field(default_factory=list)
-
-    @property
-    def capacity(self) -> float:
-        return sum(min(pick.room.length, LONGEST_SHOT) for pick in self.picks)
-
-    @property
-    def full(self) -> bool:
-        return len(self.picks) >= self.shots and self.capacity >= self.seconds - 1e-6
-
-    def accepts(self, room: Span) -> bool:
-        """Whether the slot can still be filled, with no shot too short, after taking this one."""
-        fills = self.capacity + min(room.length, LONGEST_SHOT) >= self.seconds
-        spare = not self.calm and (len(self.picks) + 2) * SHORTEST_SHOT <= self.seconds
-        return room.length >= min(SHORTEST_SHOT, self.seconds) and (fills or spare)
 
 
 class Matcher:
@@ -85,94 +52,62 @@ class Matcher:
         self._taken = [(clip.source, clip.span) for clip in shown]
         self._echo = footage.shown_by(shown)
         self._appeal = footage.appeal() - 2.0 * (footage.shown_by(stale) > 0.95)
+        self._lengths = footage.lengths.copy()  # guesses, until a shot is decoded
         self._repeats = False
         self._shots: dict[int, Shot | None] = {}
         for index, stretch in enumerate(footage.stretches):
             if any(span.start <= stretch.time < span.end for span in excluded[stretch.source]):
                 self._appeal[index] = -np.inf
 
-    def fill(self, slots: Sequence[Slot]) -> None:
-        """Give each slot clips that last exactly its seconds, and alternatives."""
+    def fill(self, slots: Sequence[Slot], most: int) -> None:
+        """Give each slot its clips and alternatives, in no more than `most` shots if it can."""
         if not slots:
             return
         with task("Choosing pictures", sum(slot.shots for slot in slots)) as work:
-            ranking = self._scores(slots)
-            scores, looked = ranking.copy(), np.zeros(ranking.shape, int)
-            looks = (self._shortfall, self._faults)
-            while (wanting := np.array([not slot.full for slot in slots])).any():
-                now = scores - self._repetition()
-                row, index = np.unravel_index(
-                    np.argmax(np.where(wanting[:, None], now, -np.inf)), now.shape
-                )
-                if not wanting[row] or not np.isfinite(now[row, index]):
-                    break
-                slot = slots[row]
-                if looked[row, index] < len(looks):  # it may no longer be the best afterwards
-                    scores[row, index] -= looks[looked[row, index]](slot, int(index))
-                    looked[row, index] += 1
-                elif self._take(slot, int(index)):
-                    work.advance()
+            ranking = self._appeal + suitability(self._footage, slots)
+            self._decode_favourites(slots, ranking - shortness(slots, self._lengths, most))
+            scores, looked = ranking.copy(), np.zeros(ranking.shape, bool)
+            while best := self._best(slots, scores, most):
+                slot, index = slots[best[0]], best[1]
+                # Each closer look may leave another pair the best.
+                known = index in self._shots
+                room = self._room(index, slot.seconds / slot.shots)
+                if not room or not slot.accepts(room):
+                    scores[best] = -np.inf
+                elif not known or room.length < self._lengths[index]:
+                    self._lengths[index] = room.length
+                elif not looked[best]:
+                    looked[best] = True
+                    scores[best] -= faults(self._footage, slot, index)
                 else:
-                    scores[row, index] = -np.inf
+                    self._take(slot, index, room)
+                    work.advance()
             for slot in slots:
                 self._make_do(slot)
-                slot.clips = self._clips(slot)
             if self._repeats:
                 log.warning("The film is short of pictures, so some are shown twice.")
-            for slot, row_scores in zip(slots, ranking, strict=True):
-                slot.alternatives = self._alternatives(slot, row_scores)
+            settle(slots)
+            for slot, row in zip(slots, ranking, strict=True):
+                slot.clips, slot.alternatives = self._clips(slot), self._alternatives(slot, row)
 
-    def _scores(self, slots: Sequence[Slot]) -> Floats:
-        footage = self._footage
-        scores = np.tile(self._appeal, (len(slots), 1))
-        if worded := [row for row, slot in enumerate(slots) if slot.text]:
-            analysis, texts = footage.analyses[0], [slots[row].text for row in worded]
-            embedder = analysis.models.embedder
-            queries = analysis.cache.arrays(
-                ("lines", embedder.name, texts), lambda: embedder.embed_texts(texts)
-            )
-            likeness = queries @ footage.vectors.T
-            titles = [place for place, row in enumerate(worded) if slots[row].calm]
-            likeness = likeness + 0.4 * likeness[titles].sum(axis=0)  # the subject suits any line
-            likeness -= likeness.mean(axis=1, keepdims=True)
-            scores[worded] += np.clip(likeness / (likeness.std() + 1e-6), -2, 2.5)
-        for row, slot in enumerate(slots):
-            away = self._distance(slot)
-            scores[row] += 2.2 * np.exp(-away / 6) + 1.2 * np.exp(-away / 45)
-            scores[row] -= 3.0 * (np.isinf(away) & bool(slot.near))  # another film's picture
-            scores[row] -= 0.5 * np.maximum(0, slot.seconds / slot.shots - footage.lengths)
-            scores[row] -= 4.0 * slot.calm * (footage.text + footage.talking)
-        return scores
+    def _best(self, slots: Sequence[Slot], scores: Floats, most: int) -> tuple[int, int] | None:
+        now = scores - repetition(self._echo) - shortness(slots, self._lengths, most)
+        return _peak(now, [not slot.full for slot in slots])
 
-    def _distance(self, slot: Slot) -> Floats:
-        """Seconds from each stretch to where the slot's words were spoken."""
-        footage = self._footage
-        away = np.full(len(footage.stretches), np.inf, np.float32)
-        for place in slot.near:
-            gap = np.maximum(0, np.maximum(place.start - footage.times, footage.times - place.end))
-            away = np.where(footage.sources == place.source, np.minimum(away, gap), away)
-        return away
-
-    def _repetition(self) -> Floats:
-        return 8 * np.maximum(0, self._echo - 0.75) + 3.5 * (self._echo >= ALIKE)
-
-    def _shortfall(self, slot: Slot, index: int) -> float:
-        """What a shot loses for being shorter than its share, which would force another cut."""
-        share = (slot.seconds - slot.capacity) / max(1, slot.shots - len(slot.picks))
-        room = self._room(index, slot.seconds / slot.shots)
-        if not room or not slot.accepts(room):
-            return np.inf
-        short = max(0.0, share - room.length)
-        return 0.4 * short + 1.5 * (short > 0 and slot.shots - len(slot.picks) <= 1)
-
-    def _faults(self, slot: Slot, index: int) -> float:
-        """What only the frame itself shows: faces that speak other words, or are not the named."""
-        stretch = self._footage.stretches[index]
-        faces = self._footage.analyses[stretch.source].sight.faces(stretch.time)
-        largest = max((face.bottom - face.top for face in faces), default=0.0)
-        speaks = (largest > 0.16) * self._footage.spoken[index] * (1 - self._footage.talking[index])
-        stranger = largest > 0.1 and names(slot.text) and self._distance(slot)[index] > 2
-        return float(2.5 * speaks + 4.0 * bool(stranger) + 2.0 * (slot.calm and largest > 0.1))
+    def _decode_favourites(self, slots: Sequence[Slot], scores: Floats) -> None:
+        """Find the likely winners' shots side by side: one short stretch keeps one core busy."""
+        echo, wanted, left = self._echo, {}, np.array([slot.shots for slot in slots])
+        while best := _peak(scores - repetition(echo), left > 0):
+            row, index = best
+            wanted[index] = slots[row].seconds / slots[row].shots
+            echo = np.maximum(echo, self._footage.vectors @ self._footage.vectors[index])
+            scores[:, index] = -np.inf
+            left[row] -= 1
+        with ThreadPoolExecutor(self._footage.analyses[0].models.threads) as pool:
+            for index, room in zip(
+                wanted, pool.map(self._room, wanted, wanted.values()), strict=True
+            ):
+                self._lengths[index] = room.length if room else 0
 
     def _room(self, index: int, seconds: float) -> Span | None:
         """The longest part of the stretch's shot that is neither excluded nor shown already."""
@@ -185,26 +120,23 @@ class Matcher:
         parts = shot.span.without([*used, *self._excluded[stretch.source]]) if shot else []
         return max(parts, key=lambda part: part.length, default=None)
 
-    def _take(self, slot: Slot, index: int) -> bool:
-        room = self._room(index, slot.seconds / slot.shots)
+    def _take(self, slot: Slot, index: int, room: Span) -> None:
         shot, stretch = self._shots[index], self._footage.stretches[index]
-        if not (room and shot and slot.accepts(room)):
-            return False
-        if self._echo[index] >= ALIKE and slot.capacity >= slot.seconds:
+        assert shot
+        if self._echo[index] >= ALIKE and slot.missing <= 0:
             slot.shots = len(slot.picks)  # one longer shot is better than a picture seen before
-            return True
+            return
         most = min(LONGEST_SHOT, slot.seconds) + 1  # the rest of a long shot stays free
         room = placed(room, stretch.time, min(room.length, most))
-        slot.picks.append(_Pick(index, room, shot.motion))
+        slot.picks.append(Pick(index, room, shot.motion))
         self._taken.append((stretch.source, room))
         self._echo = np.maximum(self._echo, self._footage.vectors @ self._footage.vectors[index])
-        return True
 
     def _make_do(self, slot: Slot) -> None:
         """With no unused shot left that is long enough, take what picture there is."""
         for repeating in (False, True):
             for index in np.argsort(-self._appeal).tolist() * (1 + 50 * repeating):
-                if slot.capacity >= slot.seconds - 1e-6 or self._appeal[index] == -np.inf:
+                if slot.missing <= 0 or self._appeal[index] == -np.inf:
                     break
                 room = self._room(index, LONGEST_SHOT)
                 if repeating and (shot := self._shots[index]):
@@ -213,9 +145,9 @@ class Matcher:
                     room = max(parts, key=lambda part: part.length, default=None)
                 if room and room.length >= 0.5 and (repeating or self._appeal[index] > -15):
                     self._repeats |= repeating
-                    slot.picks.append(_Pick(index, room, 1.0))
+                    slot.picks.append(Pick(index, room, 1.0))
                     self._taken.append((self._footage.stretches[index].source, room))
-        if slot.capacity < slot.seconds - 1e-6:
+        if slot.missing > 0:
             raise InputError("The film has no usable picture: it is black, damaged or excluded.")
 
     def _clips(self, slot: Slot) -> list[Clip]:
@@ -238,7 +170,7 @@ class Matcher:
 
     def _alternatives(self, slot: Slot, scores: Floats) -> list[Clip]:
         """Unused and unlike pictures. Those whose shots were decoded have `room`."""
-        scores = scores - self._repetition()
+        scores = scores - repetition(self._echo)
         seconds, found = min(LONGEST_SHOT, max(SHORTEST_SHOT, slot.seconds / slot.shots)), []
         for _ in range(4 * _ALTERNATIVES):
             index = int(np.argmax(scores))
@@ -262,3 +194,10 @@ class Matcher:
         others = [*used, *self._excluded[stretch.source]]
         long_enough = stretch.span.length >= SHORTEST_SHOT
         return long_enough and not any(stretch.span.overlap(span) for span in others)
+
+
+def _peak(scores: Floats, open_rows: ArrayLike) -> tuple[int, int] | None:
+    """The row and column of the highest score in the open rows, unless all are ruled out."""
+    scores = np.where(np.asarray(open_rows)[:, None], scores, -np.inf)
+    row, column = np.unravel_index(np.argmax(scores), scores.shape)
+    return (int(row), int(column)) if np.isfinite(scores[row, column]) else None

@@ -5,11 +5,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from coldopen.core.plan import Beat
-from coldopen.teaser.footage import LONGEST_SHOT, SHORTEST_SHOT
-from coldopen.teaser.matching import Slot
+from coldopen.teaser.footage import SHORTEST_SHOT
 
 USUAL_LENGTH = 60.0
-CUTS_PER_SECOND = 0.276  # as in real teasers
 _LONGEST_HOLD = 1.0  # seconds that pictures run on after a line
 _LONGEST_BREATH = 5.0
 
@@ -48,16 +46,3 @@ def paced(
         place = gaps[int((step + 0.5) * len(gaps) / count)]
         timed.insert(place + 1, (Beat(kind="narration"), rest / count))
     return timed
-
-
-def share_out_shots(slots: Sequence[Slot], length: float, fixed: int) -> None:
-    """Split the longest shots until the teaser, with its `fixed` other shots, cuts at its pace."""
-    for slot in slots:
-        slot.shots = max(1, math.ceil(slot.seconds / (LONGEST_SHOT - 0.2)))
-    while fixed + sum(slot.shots for slot in slots) < round(CUTS_PER_SECOND * length) + 1:
-        splits = [
-            s for s in slots if not s.calm and s.seconds / (s.shots + 1) >= SHORTEST_SHOT + 0.3
-        ]
-        if not splits:
-            return
-        max(splits, key=lambda slot: slot.seconds / slot.shots).shots += 1

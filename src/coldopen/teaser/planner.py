@@ -1,7 +1,7 @@
 """From analysed films and a brief to a plan."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 
 from coldopen.analysis.film import Analysis
@@ -17,9 +17,11 @@ from coldopen.teaser.cutting import cut
 from coldopen.teaser.given import LONGEST_VOICEOVER, from_voiceover
 from coldopen.teaser.script import Scriptwriter
 from coldopen.timeline.speech import Narrator
+from coldopen.writing.title import written_title
 
 log = logging.getLogger("coldopen")
 
+_GIVE = 0.5  # seconds
 _USABLE = 0.8  # the share of a film that can go into a teaser, at the very most
 
 
@@ -60,18 +62,21 @@ class Planner:
             check(brief.method, brief.weights)
         self.length = self._length()
 
-    def plan(self, title: Callable[[], str], seed: int = 0, stale: Sequence[Beat] = ()) -> Plan:
-        """A teaser that avoids the `stale` beats' words and pictures where the film allows."""
+    def plan(self, title: str | None, seed: int = 0, stale: Sequence[Beat] = ()) -> Plan:
+        """A teaser that avoids the `stale` beats' words and pictures where the film allows.
+
+        Without a title, one is written.
+        """
         with meanwhile(lambda: [analysis.sight.traits for analysis in self.analyses]):
             for analysis in self.analyses:
                 _ = analysis.transcript
-            name = title()
         own_words = bool(self.recording or self.brief.script or self.brief.narration)
         if self.recording:
             beats = from_voiceover(self.recording, len(self.analyses), self.analyses)
         else:
-            seconds = self.length - bool(name) * pacing.title_seconds(self.length)
-            beats = self.writer.write(seconds, name, seed, stale)
+            seconds = self.length - (title != "") * pacing.title_seconds(self.length)
+            beats = self.writer.write(seconds, title, seed, stale)
+        name = written_title(self.analyses[0]) if title is None else title
         if name and not any(beat.kind == "title" for beat in beats):
             beats.append(Beat(kind="title", text=name))
         wordless = all(beat.kind == "title" for beat in beats)
@@ -79,7 +84,7 @@ class Planner:
             timed = self._montage(beats, stale)
         else:
             timed = self._timed(beats, self.length if self.brief.length or not own_words else 0)
-        cut(timed, self.analyses, self.brief, self.excluded, name, stale)
+        cut(timed, self.analyses, self.brief, self.excluded, name, self._give, stale)
         total = sum(seconds for _, seconds in timed)
         if own_words and self.brief.length and total > 1.1 * self.brief.length:
             log.warning("The words are kept whole, so the teaser lasts %.0f s.", total)
@@ -113,7 +118,7 @@ class Planner:
                 later = old[old.index(beat) :]
                 beats.insert(len(beats) if all(b in kept for b in later) else old.index(beat), beat)
             timed = self._timed(beats, self.length)
-        cut(timed, self.analyses, self.brief, self.excluded, plan.title, plan.beats)
+        cut(timed, self.analyses, self.brief, self.excluded, plan.title, self._give, plan.beats)
         return [beat for beat, _ in timed]
 
     def _length(self) -> float:
@@ -140,6 +145,14 @@ class Planner:
             spoken = LEAD_IN + self.narrator.say(beat.text).seconds + LEAD_OUT
             return max(shown, spoken, pacing.SHORTEST_SHOT)
         return shown or pacing.title_seconds(self.length)
+
+    def _give(self, beat: Beat, seconds: float) -> float:
+        """A pause after a line, a breath or a title may shrink a little. Recorded sound may not."""
+        if beat.sound:
+            return 0.0
+        spoken = beat.kind == "narration" and beat.text
+        least = self._seconds(beat) - LEAD_OUT / 2 if spoken else 0
+        return max(0.0, min(_GIVE, seconds - max(least, pacing.SHORTEST_SHOT)))
 
     def _timed(self, beats: Sequence[Beat], length: float) -> list[tuple[Beat, float]]:
         least = [self._seconds(beat) for beat in beats]

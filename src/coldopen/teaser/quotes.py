@@ -145,7 +145,7 @@ def between_pauses(analysis: Analysis, words: Span) -> tuple[Span, float]:
 
 def _quotable(passage: Passage, longest: float) -> float:
     sentence, count = passage.sentence, word_count(passage.text)
-    if count < 4 or not SHORTEST <= sentence.span.length <= longest:
+    if count < 4 or clarity(passage.text) < 0.2 or not SHORTEST <= sentence.span.length <= longest:
         return -np.inf
     return float(
         0.75 * passage.subject

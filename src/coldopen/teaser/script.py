@@ -18,6 +18,7 @@ from coldopen.teaser.story import SECONDS_PER_QUOTE, Story, estimated
 from coldopen.timeline.speech import Narrator
 from coldopen.writing.manuscript import read_manuscript
 from coldopen.writing.passages import Passage, gather
+from coldopen.writing.title import title_requests
 from coldopen.writing.words import FUNCTION_WORDS, plain, words
 
 log = logging.getLogger("coldopen")
@@ -52,7 +53,7 @@ class Scriptwriter:
     def write(
         self,
         seconds: float,
-        title: str,
+        title: str | None,
         seed: int = 0,
         stale: Sequence[Beat] = (),
         kept: Sequence[Beat] = (),
@@ -60,7 +61,9 @@ class Scriptwriter:
         """Beats without pictures, for about `seconds`. None at all where there are no words.
 
         `stale` beats are avoided if the film has others; `kept` ones will be in the same teaser.
+        The title is None if it has yet to be written.
         """
+        untitled, title = title is None, title or ""
         if self.manuscript:
             return from_script(self.manuscript, self.analyses, self.excluded)
         if self.brief.narration:
@@ -87,6 +90,7 @@ class Scriptwriter:
             timed=(lambda text: narrator.say(text).seconds) if narrator else estimated,
             listen=narrator is not None,
             seed=seed,
+            ahead=title_requests(self.analyses[0]) if untitled and tongue and not seed else [],
             stale=[passage for passage in passages if _cited(passage, stale)],
         )
         if tongue:

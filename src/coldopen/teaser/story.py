@@ -9,7 +9,7 @@ from coldopen.core.plan import LEAD_IN, LEAD_OUT, Beat
 from coldopen.core.progress import task
 from coldopen.core.spans import Span
 from coldopen.teaser.quotes import Quote, choose_quotes
-from coldopen.writing.closing import closing_question
+from coldopen.writing.closing import Closing
 from coldopen.writing.narration import Line, as_it_stands, narrate, tellable
 from coldopen.writing.passages import Passage, pick
 from coldopen.writing.style import clarity, is_personal, is_question, stakes
@@ -21,7 +21,6 @@ _HOOK_SECONDS = 4.5
 _QUESTION_SECONDS = 3.6
 _QUOTE_SECONDS = 5.2
 _PAUSE = 0.5  # seconds that a line can well be held for
-_ROUNDS = 2
 _COPIES = 0.35  # the share of lines that may be nearly the film's own sentences
 
 
@@ -40,6 +39,7 @@ class Story:
     timed: Callable[[str], float] = estimated
     listen: bool = False  # whether quotes are checked against the film's sound and picture
     seed: int = 0
+    ahead: Sequence[str] = ()  # other requests for the writer, to join its first batch
     stale: Sequence[Passage] = field(default_factory=list)  # used by an earlier take
 
     def of_quotes(self, seconds: float) -> list[Beat]:
@@ -52,10 +52,19 @@ class Story:
     def narrated(self, seconds: float, quotes: int, closes: bool = True) -> list[Beat]:
         """Narration for at most `seconds`, around that many quotes. Empty if no line holds."""
         chosen = self._quotes(quotes, min(0.45 * seconds, 7.5 * quotes)) if quotes else []
-        first, closes = self.analyses[0], closes and self.tongue == "en"
+        passages = self._tellable(chosen)
+        if not passages:
+            return []
+        closes = closes and self.tongue == "en"
         left = seconds - sum(quote.span.length for quote in chosen) - closes * _QUESTION_SECONDS
+        wanted = self._wanted(passages, chosen, left)
+        unasked = [passage for passage in passages if passage not in wanted] or passages
+        closing = Closing(unasked, self.analyses[0], self.seed)
+        self.analyses[0].models.release("transcriber", "careful_transcriber", "embedder")
         with task("Writing narration"):
-            lines = self._lines(chosen, left)
+            ahead = [*self.ahead, *closing.requests * closes]
+            lines = narrate(wanted, self.analyses[0], self.title, self.seed, ahead)
+            lines += self._more(lines, passages, wanted, left)
         if not lines:
             return []
         with task("Speaking"):
@@ -66,12 +75,7 @@ class Story:
             chosen += self._quotes(int(left / _QUOTE_SECONDS), left, order)
             order = self._arranged(told, chosen, seconds)
         if closes:
-            used = {part.passage for part in order}
-            fresh = [p for p in self._tellable(()) if p not in used] or [lines[0].passage]
-            with task("Writing narration"):
-                order.append(
-                    closing_question(fresh, first.models, first.cache, self.title, self.seed)
-                )
+            order.append(closing.question([part.passage for part in order], self.title))
         beats: list[Beat] = []
         for part in order:
             said = " ".join(beat.text for beat in beats)
@@ -107,33 +111,32 @@ class Story:
     def _seconds(self, line: Line) -> float:
         return LEAD_IN + self.timed(line.text) + LEAD_OUT
 
-    def _lines(self, quotes: Sequence[Quote], seconds: float) -> list[Line]:
-        """More lines than will fit, if the film has them, and enough of them in new words."""
-        passages = self._tellable(quotes)
-        tried = [quote.passage for quote in quotes]
-        wanted = pick(passages, lambda p: self._worth(p) + _introduces(p), 2, tried)
+    def _wanted(
+        self, passages: Sequence[Passage], quotes: Sequence[Quote], seconds: float
+    ) -> list[Passage]:
+        """More passages than will fit: openings, set-ups for the quotes, then the worthiest."""
+        taken = [quote.passage for quote in quotes]
+        wanted = pick(passages, lambda p: self._worth(p) + _introduces(p), 2, taken)
         for quote in (quote for quote in quotes if quote is not _cold_open(quotes)):
             scores = {p: self._worth(p) + _sets_up(p, quote) for p in passages}
-            wanted += pick(passages, scores.__getitem__, 1, [*tried, *wanted])
-        lines: list[Line] = []
-        first = self.analyses[0]
-        most = math.ceil(1.35 * seconds / _LINE_SECONDS) + 1
-        for attempt in range(_ROUNDS + 1):
-            own = [line for line in lines if not line.is_copy]
-            counted = own + [line for line in lines if line.is_copy][: len(own)]
-            missing = seconds - sum(LEAD_IN + estimated(x.text) + LEAD_OUT for x in counted)
-            if counted and missing < 0.12 * seconds:
-                break
-            count = min(most // (attempt + 1), math.ceil(1.6 * missing / _LINE_SECONDS) + 1)
-            if attempt == _ROUNDS:  # the writer is of little use, so the film's sentences stand in
-                plain = [passage for passage in passages if as_it_stands(passage)]
-                lines += filter(None, map(as_it_stands, pick(plain, self._worth, most, tried)))
-            elif wanted := wanted + pick(
-                passages, self._worth, count - len(wanted), tried + wanted
-            ):
-                lines += narrate(wanted, first.models, first.cache, self.title, self.seed)
-                tried, wanted = tried + wanted, []
-        return lines
+            wanted += pick(passages, scores.__getitem__, 1, taken + wanted)
+        return wanted + pick(passages, self._worth, _enough(seconds) - len(wanted), taken + wanted)
+
+    def _more(
+        self, lines: list[Line], passages: Sequence[Passage], tried: list[Passage], seconds: float
+    ) -> list[Line]:
+        """If too few lines held, a smaller second try, and then the film's own sentences."""
+        more: list[Line] = []
+        if (missing := _missing(lines, seconds)) > 0.15 * seconds:
+            count = min(_enough(missing), _enough(seconds) // 2)
+            wanted = pick(passages, self._worth, count, tried)
+            more, tried = narrate(wanted, self.analyses[0], self.title, self.seed), tried + wanted
+        if _missing(lines + more, seconds) > 0.15 * seconds:
+            plain = [passage for passage in passages if as_it_stands(passage)]
+            more += filter(
+                None, map(as_it_stands, pick(plain, self._worth, _enough(missing), tried))
+            )
+        return more
 
     def _arranged(
         self, lines: Sequence[Line], quotes: Sequence[Quote], seconds: float
@@ -144,7 +147,7 @@ class Story:
         def keep(bonus: Callable[[Line], float], among: Sequence[Line]) -> Line | None:
             def merit(line: Line) -> float:
                 copies = sum(other.is_copy for other in [*kept, line])
-                score = line.worth + bonus(line) - 2.5 * (line.passage in self.stale)
+                score = line.worth + bonus(line) - 4 * (line.passage in self.stale)
                 too_many = copies > _COPIES * seconds / _LINE_SECONDS
                 return score - line.is_copy * (9 if too_many else 1)
 
@@ -169,7 +172,10 @@ class Story:
             def leads(line: Line, quote: Quote = quote) -> float:
                 return _sets_up(line.passage, quote)
 
-            line = keep(leads, lines) or max(kept, key=lambda x: leads(x) - 9 * (x in follows))
+            # A line that is in already serves, unless a new one sets the quote up better.
+            line = max(kept, key=lambda x: leads(x) - 3 * len(follows.get(x, ())))
+            bar = leads(line) - 3 * len(follows.get(line, ()))
+            line = keep(lambda x: 2 * leads(x), [x for x in lines if leads(x) > bar]) or line
             follows.setdefault(line, []).append(quote)
         while keep(lambda line: 0.0, lines):
             pass
@@ -181,6 +187,18 @@ class Story:
         for line in sorted(kept, key=place):
             order += [line, *follows.get(line, [])]
         return order
+
+
+def _enough(seconds: float) -> int:
+    """How many lines to ask for, given that some will fail."""
+    return math.ceil(1.35 * seconds / _LINE_SECONDS) + 1
+
+
+def _missing(lines: Sequence[Line], seconds: float) -> float:
+    """The seconds that the lines leave unfilled, counting no more copies than rewrites."""
+    own = [line for line in lines if not line.is_copy]
+    counted = own + [line for line in lines if line.is_copy][: len(own)]
+    return max(1.0, seconds) - sum(LEAD_IN + estimated(x.text) + LEAD_OUT for x in counted)
 
 
 def _place(part: Line | Quote) -> tuple[int, float]:
@@ -202,7 +220,9 @@ def _cold_open(quotes: Sequence[Quote]) -> Quote | None:
 
 def _introduces(passage: Passage) -> float:
     """A film says what it is about early on, often in a presenter's "Here I am"."""
-    return 0.7 * passage.subject + passage.early * (3.5 + 2.0 * is_personal(passage.text))
+    return 0.7 * passage.subject + passage.early * (
+        3.5 + 2 * is_personal(passage.text) + 0.5 * passage.garbled
+    )
 
 
 def _hooks(line: Line) -> float:

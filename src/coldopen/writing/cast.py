@@ -17,7 +17,10 @@ _OFTEN = 4  # mentions
 
 
 class Cast:
-    def __init__(self, sentences: Sequence[Sentence]) -> None:
+    """Only the `citable` sentences may be given as evidence for a name."""
+
+    def __init__(self, sentences: Sequence[Sentence], citable: Sequence[Sentence] = ()) -> None:
+        self._citable = citable
         self._sentences = sentences
         self._mentions = Counter(plain(name) for s in sentences for name in names(s.text))
         self._heard: dict[str, list[float]] = defaultdict(list)
@@ -68,18 +71,25 @@ class Cast:
             if not forms:
                 continue
             [(full, count)] = forms.most_common(1)
-            if (
-                count >= 0.75 * forms.total()
-                and full not in said + text
-                and self._is_person(*parts)
-            ):
-                witness = min(
-                    (s for s in self._sentences if full in s.text), key=_size, default=None
-                )
-                if witness:
-                    whole = match[0].replace(parts[0], full)
-                    return text[: match.start()] + whole + text[match.end() :], witness
+            fresh = count >= 0.75 * forms.total() and full not in said + text
+            if fresh and self._is_person(parts[0]) and (witness := self._witness(full)):
+                whole = match[0].replace(parts[0], full)
+                return text[: match.start()] + whole + text[match.end() :], witness
         return None
+
+    def witnesses(self, text: str, known: str) -> list[Sentence]:
+        """Sentences that give the text's people in full, where `known` has half of the name."""
+        wanted = [
+            full
+            for part in dict.fromkeys(re.findall(_PART, known))
+            for full in self._in_full.get(part, ())
+            if full in text and full not in known and self._is_person(part)
+        ]
+        return list(filter(None, map(self._witness, wanted)))
+
+    def _witness(self, name: str) -> Sentence | None:
+        giving = (sentence for sentence in self._citable if name in sentence.text)
+        return min(giving, key=lambda sentence: len(sentence.text), default=None)
 
     def _is_person(self, name: str) -> bool:
         """People are followed by "he" or "she", and do not come after "the"."""
@@ -90,7 +100,3 @@ class Cast:
         )
         articles = sum(bool(match[1]) for _, match in found)
         return personal >= max(2, 0.25 * len(found)) and articles <= 0.05 * len(found)
-
-
-def _size(sentence: Sentence) -> int:
-    return len(sentence.text)

@@ -1,12 +1,10 @@
 """The question that a teaser ends on."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from coldopen.backends.models import Models
-from coldopen.store.cache import Cache
+from coldopen.analysis.film import Analysis
 from coldopen.writing import prompts
-from coldopen.writing.ask import ask
 from coldopen.writing.filler import is_filler
 from coldopen.writing.narration import USUAL_WORDS, Line, tidied
 from coldopen.writing.passages import Passage, pick
@@ -20,31 +18,37 @@ from coldopen.writing.style import (
 from coldopen.writing.truth import assumes_nothing
 from coldopen.writing.words import content, word_count
 
-_TRIES = 3
+_TRIES = 4
 _QUIZ = re.compile(r"\W|(who|when|where|which|did|was|were|how (many|much))\b", re.IGNORECASE)
+_ASIDE = re.compile(r", (?:as|and|which|or) .*\?$")
 _PLAIN = ("So where does it all lead?", "But is that the whole story?", "So what happens next?")
 
 
-def closing_question(
-    passages: Sequence[Passage], models: Models, cache: Cache, title: str, seed: int = 0
-) -> Line:
+class Closing:
     """The film's own best question, the writer's on what it raises, or one that fits any film."""
-    main = pick(passages, _promise, _TRIES + seed)[seed:] or passages[:1]
-    for passage in main:
-        if _askable(own := without_opener(passage.text), passage):
-            return Line(own, passage, (passage.sentence,))
-    replies = ask(
-        models.writer,
-        cache,
-        prompts.QUESTION_ORDER,
-        prompts.QUESTION_EXAMPLES,
-        [f"Note: {without_opener(passage.text)}" for passage in main],
-        max_tokens=20,
-    )
-    for passage, text in zip(main, map(tidied, replies), strict=True):
-        if _askable(text, passage) and assumes_nothing(text, passage.text, title):
-            return Line(text, passage, (passage.sentence,))
-    return Line(_PLAIN[seed % len(_PLAIN)], main[0], (main[0].sentence,))
+
+    def __init__(self, passages: Sequence[Passage], analysis: Analysis, seed: int = 0) -> None:
+        self._analysis, self._seed = analysis, seed
+        self._main = pick(passages, _promise, _TRIES + seed)[seed:] or list(passages[:1])
+        self._own = [p for p in self._main if _askable(without_opener(p.text), p)]
+        self.requests = [
+            prompts.QUESTION + without_opener(passage.text)
+            for passage in self._main
+            if not self._own
+        ]
+
+    def question(self, told: Collection[Passage], title: str) -> Line:
+        """It asks about a passage that the teaser has not `told` already."""
+        texts = [(passage, without_opener(passage.text)) for passage in self._own]
+        if self.requests:
+            replies = prompts.replies(self._analysis, self.requests, self._seed)
+            asked = (_ASIDE.sub("?", tidied(reply)) for reply in replies)
+            texts += zip(self._main, asked, strict=True)
+        for passage, text in texts:
+            sound = _askable(text, passage) and assumes_nothing(text, passage.text, title)
+            if sound and passage not in told:
+                return Line(text, passage, (passage.sentence,))
+        return Line(_PLAIN[self._seed % len(_PLAIN)], self._main[0], (self._main[0].sentence,))
 
 
 def _promise(passage: Passage) -> float:
@@ -65,6 +69,7 @@ def _askable(text: str, passage: Passage) -> bool:
         and 4 <= word_count(text) <= USUAL_WORDS
         and len(content(text)) >= 2
         and clarity(text) > 0.8
+        and (passage.pull > 0.5 or passage.early > 0.5 or passage.cast.features_a_lead(text))
         and not (_QUIZ.match(text) or content(text) & passage.doubtful)
         and not (is_personal(text) or is_filler(text) or re.search(r"\byour?\b", text))
     )

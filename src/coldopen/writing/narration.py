@@ -4,12 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from coldopen.backends.models import Models
+from coldopen.analysis.film import Analysis
 from coldopen.core.plan import Beat
 from coldopen.core.transcript import Sentence
-from coldopen.store.cache import Cache
 from coldopen.writing import prompts
-from coldopen.writing.ask import ask
 from coldopen.writing.cast import Cast
 from coldopen.writing.filler import is_filler
 from coldopen.writing.passages import Passage, evidence
@@ -27,6 +25,7 @@ from coldopen.writing.words import content, copied, word_count
 
 FEWEST_WORDS, USUAL_WORDS, MOST_WORDS = 4, 14, 22
 NEAR_COPY = 0.75  # the share of a line's words taken in runs from its evidence
+_MOST_EVIDENCE = 3  # sentences
 _NEW_WORDS = 3  # past this many words of its own, a rewrite drifts in ways that the judge misses
 _PLACE = re.compile(r" (?:in|at|near)(?: [A-Z][a-z]+)+(?![\w'’])")
 _NOTE_WORDS = 55  # what the writer reads for one line; its time goes with this
@@ -53,7 +52,7 @@ class Line:
     def introducing(self, said: str) -> "Line":
         """The line with a person's name in full, if what was `said` before it has not given it."""
         found = self.passage.cast.introduced(self.text, said)
-        if not found or len(self.rests_on) > 2:
+        if not found or len(self.rests_on) >= _MOST_EVIDENCE:
             return self
         text, witness = found
         return Line(text, self.passage, tuple(dict.fromkeys([witness, *self.rests_on])))
@@ -84,30 +83,20 @@ def tellable(passage: Passage) -> float:
 
 
 def narrate(
-    passages: Sequence[Passage], models: Models, cache: Cache, title: str, seed: int = 0
+    passages: Sequence[Passage],
+    analysis: Analysis,
+    title: str,
+    seed: int = 0,
+    ahead: Sequence[str] = (),
 ) -> list[Line]:
-    """A line for each passage that yields one: the writer's if it holds, else the film's own.
-
-    A seed other than 0 asks for other wording.
-    """
+    """A line for each passage that yields one: the writer's if it holds, else the film's own."""
     notes = [_note(passage) for passage in passages]
-    replies = ask(
-        models.writer,
-        cache,
-        prompts.LINE_ORDER,
-        prompts.LINE_EXAMPLES,
-        [f"Note: {_material(note, p.cast)}" for note, p in zip(notes, passages, strict=True)],
-        max_tokens=30,
-        temperature=0.6 if seed else 0.0,
-        seed=seed,
-    )
-    drafts = [
-        Line(_polished(tidied(reply), _joined(note)), passage, note)
-        for reply, passage, note in zip(replies, passages, notes, strict=True)
-    ]
+    requests = [prompts.LINE + _material(n, p.cast) for n, p in zip(notes, passages, strict=True)]
+    replies = prompts.replies(analysis, requests, seed, ahead)
+    drafts = [_draft(*parts) for parts in zip(replies, passages, notes, strict=True)]
     drafts = [line for line in drafts if _is_sound(line)]
     pairs = [(_joined(line.rests_on), line.text) for line in drafts]
-    verdicts = supported(pairs, models.judge, title)
+    verdicts = supported(pairs, analysis.models.judge, title)
     true = {line.passage: line for line, holds in zip(drafts, verdicts, strict=True) if holds}
     return [line for passage in passages if (line := true.get(passage) or as_it_stands(passage))]
 
@@ -122,7 +111,9 @@ def as_it_stands(passage: Passage) -> Line | None:
 
 def tidied(reply: str) -> str:
     """The first sentence of a reply, without a label, quotation marks or emphasis."""
-    text = re.sub(r"^\W*(note|line|title|question|voice-?over|narrator)\W*:", "", reply, flags=re.I)
+    text = re.sub(
+        r"^\W*(note|retell|line|title|question|voice-?over|narrator)\W*:", "", reply, flags=re.I
+    )
     text = re.sub(r"[*_#]", "", text).strip()
     text = text[1:-1] if re.fullmatch(r'["“][^"“”]*["”]', text) else text
     return without_opener(re.split(r"(?<=[a-z]{3}[.!?])\s+(?=[A-Z])", text)[0])
@@ -145,6 +136,12 @@ def _material(note: Sequence[Sentence], cast: Cast) -> str:
     text = without_opener(_joined(note))
     doubtful = cast.doubtful(text)
     return _PLACE.sub(lambda place: "" if content(place[0]) & doubtful else place[0], text)
+
+
+def _draft(reply: str, passage: Passage, note: tuple[Sentence, ...]) -> Line:
+    text = _polished(tidied(reply), _joined(note))
+    witnesses = passage.cast.witnesses(text, _joined(note))
+    return Line(text, passage, (*witnesses, *note)[-_MOST_EVIDENCE:])
 
 
 def _polished(text: str, source: str) -> str:

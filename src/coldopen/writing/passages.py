@@ -89,6 +89,11 @@ def gather(
     language, sentences = analysis.transcript.language, analysis.transcript.sentences
     if not sentences:
         return []
+    filler = filler_in(sentences)
+    story = [index for index, flag in enumerate(filler) if not flag]
+    told = story[: round(len(story) * (1 - ENDING))] if len(story) >= _ENOUGH else story
+    usable = {i for i in told if not any(sentences[i].span.overlap(span) for span in excluded)}
+
     vectors = analysis.hearing.sentence_vectors
     probes = analysis.models.encoder(language).encode(
         [*_GRIPPING, *_ROUTINE, title or "-", prompt or "-"]
@@ -98,7 +103,7 @@ def gather(
     pull = 0.8 * standardised(gripping.mean(axis=1) - routine.mean(axis=1))
     pull += [stakes(sentence.text) for sentence in sentences]
     subject = centrality(sentences, vectors) + 0.3 * bool(title) * standardised(likeness[:, -2])
-    cast, titled = Cast(sentences), content(title)
+    cast, titled = Cast(sentences, [sentences[i] for i in sorted(usable)]), content(title)
     subject += [
         0.8 * (cast.features_a_lead(s.text) or bool(titled & content(s.text)))
         - 0.25 * min(3, cast.extras(s.text))
@@ -106,11 +111,6 @@ def gather(
     ]
     if prompt:
         subject = 0.3 * subject + 1.5 * standardised(likeness[:, -1])
-
-    filler = filler_in(sentences)
-    story = [index for index, flag in enumerate(filler) if not flag]
-    told = story[: round(len(story) * (1 - ENDING))] if len(story) >= _ENOUGH else story
-    usable = {i for i in told if not any(sentences[i].span.overlap(span) for span in excluded)}
 
     def leading_to(index: int) -> tuple[Sentence, ...]:
         first = index

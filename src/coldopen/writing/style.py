@@ -25,10 +25,10 @@ _LEANS_BACK = re.compile(
 _REPLIES = re.compile(r"(?:not (?:really|quite|at all)|maybe so|exactly|of course not)\b", re.I)
 _PRONOUN = _pattern("he|she|it|they|him|them|his|her|their")
 _DEMONSTRATIVE = _pattern(r"""this(?!\ (?:year|day|world|country|planet|century))|these(?!\ days)
-    |those(?!\ (?:who|that|days))|(?:of|about|in|to|with|for|on|from|at|do|did)\ that|that\W*$
+    |those(?!\ (?:who|that|days))|(?:of|about|in|to|with|for|on|from|at|do|did)\ that|that(?=\W*$)
     |that's|that\ (?:was|is)\ (?:an?|the|what|why|how)|think\ that\ (?:was|is)|the\ same
     |also
-    |can\ then|too\W*$|(?:it|them)\W*$|number\ (?:two|three|four)|second(?:ly)?,|third(?:ly)?,""")
+    |can\ then|(?:too|it|them)(?=\W*$)|number\ (?:two|three|four)|(?:second|third)(?:ly)?(?=,)""")
 _POINTS = _pattern(r"""here|this\ one|like\ (?:this|that|so)|you\ (?:can\ |will\ )?see|look\ at
     |as\ (?:i|we)\ \w+|earlier|mentioned|let's|let\ me|(?:going\ to|gonna)\ (?:show|talk)
     |(?:the|this|my)\ (?:lesson|lecture|course|chapter|section)|summari[sz]e|recap|you\ remember

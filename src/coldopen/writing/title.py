@@ -5,7 +5,6 @@ from pathlib import Path
 
 from coldopen.analysis.film import Analysis
 from coldopen.writing import prompts
-from coldopen.writing.ask import ask
 from coldopen.writing.cast import Cast
 from coldopen.writing.filler import is_filler
 from coldopen.writing.keyphrases import key_phrases
@@ -31,13 +30,17 @@ _SMALL = {"a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "
 
 
 def title_of(analysis: Analysis) -> str:
-    """The container's tag, else the tidied file name, else words from the film. May be empty."""
+    return stated_title(analysis) or written_title(analysis)
+
+
+def stated_title(analysis: Analysis) -> str:
+    """The container's tag, else the tidied file name, else nothing."""
     tag = " ".join(((analysis.media and analysis.media.title) or "").split())
     if re.search(r"\.\w{3,4}$|_", tag):
         tag = from_name(Path(tag))
     if _reads_as_title(tag) and not re.search(r"https?:|www\.|created with|produced by", tag, re.I):
         return tag
-    return from_name(analysis.path) or _written(analysis)
+    return from_name(analysis.path)
 
 
 def from_name(path: Path) -> str:
@@ -71,26 +74,24 @@ def _capitalised(text: str) -> str:
     )
 
 
-def _written(analysis: Analysis) -> str:
+def title_requests(analysis: Analysis) -> list[str]:
+    """What `written_title` will ask of the writer, if anything."""
     language, sentences = analysis.transcript.language, analysis.transcript.sentences
-    if not sentences or not language:
+    if not (sentences and language and analysis.models.writer.writes(language)):
+        return []
+    chosen = key_sentences(sentences, analysis.hearing.sentence_vectors, 2)
+    opening = next((i for i, s in enumerate(sentences) if not is_filler(s.text)), 0)
+    notes = (" ".join(sentences[index].text.split()[:22]) for index in sorted({opening, *chosen}))
+    return [prompts.TITLE + " ".join(notes)]
+
+
+def written_title(analysis: Analysis) -> str:
+    """A title made of the film's own words, or nothing if it has none."""
+    language, sentences = analysis.transcript.language, analysis.transcript.sentences
+    if not sentences:
         return ""
-    spoken = " ".join(sentence.text for sentence in sentences)
-    cast = Cast(sentences)
-    if analysis.models.writer.writes(language):
-        chosen = key_sentences(sentences, analysis.hearing.sentence_vectors, 2)
-        opening = next((i for i, s in enumerate(sentences) if not is_filler(s.text)), 0)
-        notes = " ".join(
-            " ".join(sentences[index].text.split()[:22]) for index in sorted({opening, *chosen})
-        )
-        [reply] = ask(
-            analysis.models.writer,
-            analysis.cache,
-            prompts.TITLE_ORDER,
-            prompts.TITLE_EXAMPLES,
-            [f"Notes: {notes}"],
-            max_tokens=12,
-        )
+    spoken, cast = " ".join(sentence.text for sentence in sentences), Cast(sentences)
+    for reply in prompts.replies(analysis, title_requests(analysis)):
         title = tidied(reply).rstrip(".")
         for part in (title, *(half.strip() for half in title.split(":"))):
             known = content(part) <= content(spoken) | _FRAMING and numbers(part) <= numbers(spoken)

@@ -1,0 +1,67 @@
+"""How well each stretch of picture suits each slot. A point is about one standard deviation."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from coldopen.core.pictures import Floats
+from coldopen.teaser.footage import ALIKE, Footage
+from coldopen.teaser.slots import Slot
+from coldopen.writing.words import names
+
+
+def suitability(footage: Footage, slots: Sequence[Slot]) -> Floats:
+    """Slots x stretches: showing what is said, and lying near where the film said it."""
+    scores = np.zeros((len(slots), len(footage.stretches)), np.float32)
+    if worded := [row for row, slot in enumerate(slots) if slot.text]:
+        analysis, texts = footage.analyses[0], [slots[row].text for row in worded]
+        embedder = analysis.models.embedder
+        queries = analysis.cache.arrays(
+            ("lines", embedder.name, texts), lambda: embedder.embed_texts(texts)
+        )
+        likeness = queries @ footage.vectors.T
+        titles = [place for place, row in enumerate(worded) if slots[row].calm]
+        likeness = likeness + 0.4 * likeness[titles].sum(axis=0)  # the subject suits any line
+        likeness -= likeness.mean(axis=1, keepdims=True)
+        scores[worded] = np.clip(likeness / (likeness.std() + 1e-6), -2, 2.5)
+    for row, slot in enumerate(slots):
+        away = _distance(footage, slot)
+        scores[row] += 2.2 * np.exp(-away / 6) + 1.2 * np.exp(-away / 45)
+        scores[row] -= 3.0 * (np.isinf(away) & bool(slot.near))  # another film's picture
+        scores[row] -= 4.0 * slot.calm * (footage.text + footage.talking)
+    return scores
+
+
+def repetition(echo: Floats) -> Floats:
+    """What each stretch loses for its likeness to the pictures already taken."""
+    return 6 * np.maximum(0, echo - 0.78) + 4.0 * (echo >= ALIKE)
+
+
+def shortness(slots: Sequence[Slot], lengths: Floats, most: int) -> Floats:
+    """What each stretch loses for being too short for a slot, which forces another cut.
+
+    That costs little until the slots have the `most` shots that the pace allows.
+    """
+    left = np.array([[max(1, slot.shots - len(slot.picks))] for slot in slots])
+    short = np.maximum(0, np.array([[slot.missing] for slot in slots]) / left - lengths)
+    planned = sum(max(slot.shots, len(slot.picks) + (not slot.full)) for slot in slots)
+    return 0.3 * short + (0.3 if planned < most else 3.0) * ((short > 0) & (left == 1))
+
+
+def faults(footage: Footage, slot: Slot, index: int) -> float:
+    """What only the frame itself shows: faces that speak other words, or are not the named."""
+    stretch = footage.stretches[index]
+    faces = footage.analyses[stretch.source].sight.faces(stretch.time)
+    largest = max((face.bottom - face.top for face in faces), default=0.0)
+    speaks = (largest > 0.16) * footage.spoken[index] * (1 - footage.talking[index])
+    stranger = largest > 0.1 and names(slot.text) and _distance(footage, slot)[index] > 2
+    return float(2.5 * speaks + 4.0 * bool(stranger) + 2.0 * (slot.calm and largest > 0.1))
+
+
+def _distance(footage: Footage, slot: Slot) -> Floats:
+    """Seconds from each stretch to where the slot's words were spoken."""
+    away = np.full(len(footage.stretches), np.inf, np.float32)
+    for place in slot.near:
+        gap = np.maximum(0, np.maximum(place.start - footage.times, footage.times - place.end))
+        away = np.where(footage.sources == place.source, np.minimum(away, gap), away)
+    return away

@@ -180,7 +180,7 @@ def _transitions(frames: Floats, luma: Floats, greys: list[Image], cuts: Mask, s
         mixed &= (power > 0.07**2 * frames.shape[1]) & (piece[lag:] == piece[:-lag])
         for start in sorted(np.flatnonzero(mixed), key=lambda index: -power[index]):
             if not found[start + half] and not _only_moved(greys[start], greys[start + lag]):
-                found[_extent(frames, start + half, change[start], half)] = True
+                found[_extent(frames, int(start) + half, change[start], half)] = True
     return found
 
 

@@ -115,7 +115,8 @@ def _revised(sentence: Sentence, heard: list[Word], keep_words: bool, keep_times
 def _surer(heard: list[Word], earlier: Sequence[Word]) -> list[Word]:
     """The new words, but for those in doubt that the first hearing was much surer of."""
     words = list(heard)
-    matcher = SequenceMatcher(None, *([bare(w.text) for w in run] for run in (heard, earlier)))
+    new, old = ([bare(word.text) for word in run] for run in (heard, earlier))
+    matcher = SequenceMatcher(None, new, old)
     for kind, first, last, start, end in matcher.get_opcodes():
         one_for_one = kind == "replace" and last - first == end - start == 1
         if one_for_one and earlier[start].confidence > heard[first].confidence + 0.1:

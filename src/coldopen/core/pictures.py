@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from coldopen.core.spans import Span
 
 Image = NDArray[np.uint8]  # height x width x RGB; upright, square pixels, BT.709
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating]  # float32 wherever it is stored
 
 
 @dataclass(frozen=True)

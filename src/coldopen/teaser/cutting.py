@@ -27,8 +27,8 @@ def cut(
     brief: Brief,
     excluded: Sequence[Sequence[Span]],
     title: str,
-    give: Callable[[Beat, float], float],
     stale: Sequence[Beat] = (),
+    give: Callable[[Beat, float], float] = lambda beat, seconds: 0.0,
 ) -> None:
     """Give clips to each beat that has none. `give` says how far one may fall short of its time."""
     if brief.method != "editor":

@@ -138,13 +138,12 @@ def stretch_at(analysis: Analysis, source: int, row: int) -> Stretch:
 
 
 def clip_of(source: int, span: Span, room: Span | None) -> Clip:
-    return Clip(
-        source=source,
-        start=round(span.start, 3),
-        end=round(span.end, 3),
-        room=room
-        and Range(start=math.floor(room.start * 1e3) / 1e3, end=math.ceil(room.end * 1e3) / 1e3),
-    )
+    clip = Clip(source=source, start=round(span.start, 3), end=round(span.end, 3))
+    if room:
+        clip.room = Range(
+            start=math.floor(room.start * 1e3) / 1e3, end=math.ceil(room.end * 1e3) / 1e3
+        )
+    return clip
 
 
 def placed(room: Span, time: float, seconds: float) -> Span:

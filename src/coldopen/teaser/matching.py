@@ -171,7 +171,8 @@ class Matcher:
     def _alternatives(self, slot: Slot, scores: Floats) -> list[Clip]:
         """Unused and unlike pictures. Those whose shots were decoded have `room`."""
         scores = scores - repetition(self._echo)
-        seconds, found = min(LONGEST_SHOT, max(SHORTEST_SHOT, slot.seconds / slot.shots)), []
+        seconds = min(LONGEST_SHOT, max(SHORTEST_SHOT, slot.seconds / slot.shots))
+        found: list[Clip] = []
         for _ in range(4 * _ALTERNATIVES):
             index = int(np.argmax(scores))
             if len(found) == _ALTERNATIVES or scores[index] < -15:

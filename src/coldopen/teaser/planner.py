@@ -84,7 +84,7 @@ class Planner:
             timed = self._montage(beats, stale)
         else:
             timed = self._timed(beats, self.length if self.brief.length or not own_words else 0)
-        cut(timed, self.analyses, self.brief, self.excluded, name, self._give, stale)
+        cut(timed, self.analyses, self.brief, self.excluded, name, stale, self._give)
         total = sum(seconds for _, seconds in timed)
         if own_words and self.brief.length and total > 1.1 * self.brief.length:
             log.warning("The words are kept whole, so the teaser lasts %.0f s.", total)
@@ -118,7 +118,7 @@ class Planner:
                 later = old[old.index(beat) :]
                 beats.insert(len(beats) if all(b in kept for b in later) else old.index(beat), beat)
             timed = self._timed(beats, self.length)
-        cut(timed, self.analyses, self.brief, self.excluded, plan.title, self._give, plan.beats)
+        cut(timed, self.analyses, self.brief, self.excluded, plan.title, plan.beats, self._give)
         return [beat for beat, _ in timed]
 
     def _length(self) -> float:

@@ -24,6 +24,7 @@ def worker_models(journal, test_process, threads=None):
         if name.startswith("slow") and "stalled" not in Path(journal).read_text():
             note("stalled", name)
             time.sleep(600)
+        assert project.models.keep_loaded
         written = real(project)
         note("published", name)
         return written

@@ -141,7 +141,9 @@ def _publish(job: Job) -> Outcome:
 
 @lru_cache(maxsize=1)
 def _models(make: Callable[..., Models], **options: Any) -> Models:
-    return make(**options)
+    models = make(**options)
+    models.keep_loaded = True
+    return models
 
 
 @contextmanager

@@ -9,9 +9,9 @@ from coldopen.core.errors import InputError
 from coldopen.core.plan import Beat, Bed, Clip, Delivery, Evidence, Excerpt, Levels, Plan, TimedWord
 from coldopen.core.spans import Span
 from coldopen.core.transcript import Word
-from coldopen.teaser.editing import clip_at, quote_beat
+from coldopen.teaser.editing import quote_beat
 from coldopen.web.editor import Body
-from coldopen.web.search import found_pictures
+from coldopen.web.search import chosen_clip, found_pictures
 from coldopen.web.shown import heard_excerpt, shown_clips
 from coldopen.web.workspace import Workspace
 
@@ -126,11 +126,7 @@ class Add(BeatChange):
                 for each in found_pictures(space, beat.text)
                 if not any(c.source == each.source and c.span.overlap(each.span) for c in used)
             ]
-            with space.seeing:
-                clips = [
-                    clip_at(space.film(f.source), f.source, f.row, NEW_SHOT, plan.delivery.aspect)
-                    for f in found[:2]
-                ]
+            clips = [chosen_clip(space, f.source, f.row, NEW_SHOT) for f in found[:2]]
             rest = [Clip(source=f.source, start=f.span.start, end=f.span.end) for f in found[2:]]
             beat.clips, beat.alternatives = clips[:1], clips[1:] + rest
         self.insert_after(plan, beat)

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 
+from coldopen.core.plan import Clip
 from coldopen.core.spans import Span
+from coldopen.teaser.editing import clip_at
+from coldopen.teaser.footage import clip_of, placed
 from coldopen.web.workspace import Workspace
 
 COUNT = 12
@@ -31,3 +34,18 @@ def _found(space: Workspace, source: int, row: int) -> Found:
     pictures = space.film(source).sight.pictures
     time, whole = float(pictures.times[row]), pictures.span(row)
     return Found(source, row, time, Span(max(whole.start, time - 2), min(whole.end, time + 2)))
+
+
+def chosen_clip(space: Workspace, source: int, row: int, seconds: float) -> Clip:
+    """Up to `seconds` of the shot that holds a picture, reaching back if it is near the end."""
+    film = space.film(source)
+    with space.seeing:
+        clip = clip_at(film, source, row, seconds, space.teaser.plan.delivery.aspect)
+        if clip.length > seconds - 0.05:
+            return clip
+        [shots] = film.sight.shots_in([Span(max(0.0, clip.end - seconds), clip.end)])
+    if not shots or shots[-1].start >= clip.start:
+        return clip
+    room = Span(shots[-1].start, clip.end)
+    longer = clip_of(source, placed(room, clip.end, min(seconds, room.length)), room)
+    return longer.model_copy(update={"crop": clip.crop})

@@ -7,10 +7,10 @@ from pydantic import Field
 from coldopen.core.errors import InputError
 from coldopen.core.plan import Beat, Clip, Crop, Excerpt, Plan, Range, Seconds
 from coldopen.core.spans import Span
-from coldopen.teaser.editing import clip_at
 from coldopen.teaser.quotes import between_pauses
 from coldopen.timeline.footage import SHORTEST
 from coldopen.web.beat_changes import NEW_SHOT, BeatChange, reword, settle
+from coldopen.web.search import chosen_clip
 from coldopen.web.shown import heard_excerpt, shown_clips
 from coldopen.web.workspace import Workspace
 
@@ -82,9 +82,8 @@ class PictureChange(ShotChange):
             span = {"start": start, "end": round(min(start + seconds, chosen.room.end), 3)}
             return chosen.model_copy(update=span)
         with space.seeing:
-            film = space.film(self.source)
-            row = film.sight.pictures.index_at(self.time)
-            return clip_at(film, self.source, row, seconds, plan.delivery.aspect)
+            row = space.film(self.source).sight.pictures.index_at(self.time)
+        return chosen_clip(space, self.source, row, seconds)
 
 
 class Swap(PictureChange):

@@ -106,7 +106,7 @@ def test_text_measures():
 @pytest.mark.real
 @pytest.mark.skipif(not shutil.which("java"), reason="METEOR needs Java")
 def test_meteor_and_bertscore_reward_likeness_of_meaning():
-    pairs = [*PAIRS[:3], ("the tax forms home", "the cat runs home")]
+    pairs = [("the cat sat down",) * 2, *PAIRS[1:3], ("the tax forms home", "the cat runs home")]
     scores = texts.TextScorer(["spice"]).score(pairs)
     for same, like, empty, unlike in (scores["METEOR"], scores["BERTScore"]):
         assert same == pytest.approx(100, abs=0.01)

@@ -27,7 +27,7 @@ def core() -> Core:
 
 
 def settings(threads: int) -> dict[str, Any]:
-    """Properties for `compile_model`, and for the pipelines of OpenVINO GenAI."""
+    """Properties for `compile_model`."""
     # Pinned threads cannot move aside for the stages and processes that run beside them.
     return {"INFERENCE_NUM_THREADS": threads, "ENABLE_CPU_PINNING": False}
 

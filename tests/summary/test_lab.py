@@ -29,9 +29,7 @@ def lab(tmp_path, monkeypatch):
                     *[f"We have seen the {subject} here."] * (20 + 7 * ((index + number) % 3)),
                 ]
                 for text in texts:
-                    cues.append(
-                        f"{len(cues) + 1}\n00:{clock(now)},000 --> 00:{clock(now + 5)},000\n{text}\n"
-                    )
+                    cues.append(f"{now}\n00:{clock(now)},000 --> 00:{clock(now + 5)},000\n{text}\n")
                     now += 6
                 now += 3
             (tmp_path / kind / f"{number}.srt").write_text("\n".join(cues))

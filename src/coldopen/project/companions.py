@@ -73,10 +73,6 @@ class Companions:
             thumbnail.save_choice(choice, self.folder)
         return path
 
-    def choose_thumbnail(self, time: float, text: str) -> Path:
-        """Make the thumbnail from this frame and these words, now and in later runs."""
-        return self.thumbnail(text, time)
-
     def write_summary(self, summary: "Summary | None" = None) -> list[Path]:
         """Write the chapters, their keyframes and the summary into the folder."""
         from coldopen.summary.documents import write_summary

@@ -9,7 +9,7 @@ from coldopen.core.transcript import Transcript
 
 _LETTERS = 18  # sentences that share this many opening letters are one formula
 _FEWEST = 3
-_SPACING = 30.0  # seconds between items, at least
+_SPACING = 30.0  # seconds that an item usually lasts, at least
 _BREAK = 2.0  # seconds of quiet before an item, at least
 
 
@@ -26,6 +26,6 @@ def formulas(transcript: Transcript) -> NDArray[np.bool_]:
     long = pauses >= min(np.sort(pauses)[len(pauses) * 3 // 4 :], default=0)
     found = np.zeros(len(sentences), bool)
     for rows in uses.values():
-        if len(rows) >= _FEWEST and np.diff(starts[rows]).min() >= _SPACING:
+        if len(rows) >= _FEWEST and np.median(np.diff(starts[rows])) >= _SPACING:
             found[rows] = np.mean(long[rows] & (pauses[rows] >= _BREAK)) >= 0.75
     return found

@@ -118,7 +118,7 @@ def covers(analysis: Analysis, subject: str, count: int = 12) -> list[float]:
     sight = analysis.sight
     pictures, traits = sight.pictures, sight.traits
     good, bad, *relevance = sight.similarity([*_LOOKS, subject] if subject else _LOOKS)
-    typical = pictures.vectors @ (
+    typical: Floats = pictures.vectors @ (
         np.sqrt(pictures.ends - pictures.starts, dtype="f4") @ pictures.vectors
     )
     body = Span(0, analysis.duration).padded(-min(_TITLES, 0.07 * analysis.duration))

@@ -70,7 +70,7 @@ def test_what_is_no_archive_gets_a_sentence(tmp_path):
 
 @pytest.mark.parametrize(
     ("cores", "gigabytes", "workers"),
-    [(1, 24, 1), (2, 24, 1), (16, 64, 8), (16, 13, 2), (16, 3, 1)],
+    [(1, 24, 1), (2, 24, 1), (16, 64, 8), (16, 15, 2), (16, 3, 1)],
 )
 def test_workers_fit_the_cores_and_the_memory(cores, gigabytes, workers):
     assert worker_count(cores, gigabytes * 10**9) == workers

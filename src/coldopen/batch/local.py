@@ -14,7 +14,7 @@ import psutil
 
 from coldopen.batch.work import Job, Outcome, work
 
-WORKER_BYTES = 6 * 10**9  # a worker with its models, on a 4K film
+WORKER_BYTES = 7 * 10**9  # with every model loaded, a worker peaks at 5.7 GB on 720p films
 CORES_PER_WORKER = 2
 TRIES = 2
 CRASHED = "Its worker stopped each time it was tried, through a crash or for lack of memory."

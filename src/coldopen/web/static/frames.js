@@ -10,6 +10,7 @@ const NEAR = 25; // a frame this far down the running request is worth waiting f
 const blobs = new Map();
 const bitmaps = new Map(); // undefined while one is being decoded
 let wanted = () => [];
+let sparing = false;
 let running;
 
 export const arrivals = new EventTarget();
@@ -40,9 +41,10 @@ export function bitmap({ key }) {
   return bitmaps.get(key);
 }
 
-/** `list()` gives the frames that will be needed, the most urgent first. */
-export function want(list) {
+/** `list()` gives the frames needed, most urgent first. With `only`, a part is not read on past them. */
+export function want(list, only) {
   wanted = list;
+  sparing = only;
   if (!running) return fetchMissing();
   const urgent = list()
     .slice(0, NEAR)
@@ -63,9 +65,8 @@ async function fetchMissing() {
       blobs.set(`${part.key}${running.index++}`, new Blob([jpeg], { type: "image/jpeg" }));
       if (blobs.size > KEPT) blobs.delete(blobs.keys().next().value);
       arrivals.dispatchEvent(new Event("frame"));
-      if (part.path === "excerpt" && running.index % NEAR === 0 && wanted().every(has)) {
-        running.controller.abort(); // far enough ahead in a long excerpt
-      }
+      const stoppable = sparing || part.path === "excerpt"; // which may run for minutes
+      if (stoppable && wanted().every(has)) running.controller.abort();
     }
     if (running.index < part.frames) throw new Error("Part of the film could not be read.");
   } catch (error) {

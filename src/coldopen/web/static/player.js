@@ -28,7 +28,7 @@ function upcoming(seconds) {
 }
 
 // Until the sound is there, the server's time is better spent on that.
-const fetchAhead = () => frames.want(() => upcoming(sound.buffer ? AHEAD : BUFFER));
+const fetchAhead = () => frames.want(() => upcoming(sound.buffer ? AHEAD : BUFFER), !sound.buffer);
 
 async function fetchSound({ sound: [path, query] }) {
   const address = url(path, query);

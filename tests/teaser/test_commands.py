@@ -48,6 +48,19 @@ def test_a_second_run_keeps_an_edited_plan_and_its_teaser(run, film, tmp_path, m
     assert models.transcriber.heard <= 4  # only quotes were ever heard
 
 
+def test_an_edit_saved_from_python_is_kept_like_any_other(project):
+    path = project.teaser(length=15).save()
+    first, second = (coldopen.load(project.folder, project.models) for _ in range(2))
+    for title in ("Mine", "Still mine"):
+        first.plan.title = title
+        assert first.save() == path
+
+    assert project.teaser(length=20).save().name == "plan.new.json"
+    second.plan.title = "Theirs"
+    assert second.save() != path
+    assert json.loads(path.read_text())["title"] == "Still mine"
+
+
 def test_a_bare_film_means_everything(run, film, tmp_path):
     subtitles = film.with_suffix(".srt")
     assert run(film, "--subtitles", subtitles, "-o", tmp_path, "--length", 15)[0] == 0

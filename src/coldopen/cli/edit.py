@@ -29,7 +29,7 @@ def edit(
     """Edit a teaser, its chapters and its thumbnail in a browser. Ctrl-C stops it.
 
     \b
-    coldopen edit film.coldopen
+    coldopen edit film.mp4.coldopen
     coldopen edit                # choose a film, and watch it being analysed
     """
     import threading

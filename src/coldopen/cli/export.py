@@ -30,8 +30,8 @@ def export(
     """Write the teaser as a timeline whose clips point at the film, with its sound as WAVs.
 
     \b
-    coldopen export film.coldopen --to premiere
-    coldopen export film.coldopen --to resolve --to edl
+    coldopen export film.mp4.coldopen --to premiere
+    coldopen export film.mp4.coldopen --to resolve --to edl
     """
     import coldopen
 

@@ -29,7 +29,7 @@ def review(
     plan.json may also be a list of [sentence, intervals], as TeaserGen's recipe writes it.
 
     \b
-    coldopen lab review film.coldopen
+    coldopen lab review film.mp4.coldopen
     coldopen lab review other-teaser --source film.mp4 --json
     """
     from coldopen.lab.extras import require

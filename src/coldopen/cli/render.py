@@ -43,9 +43,9 @@ def render(
 
     \b
     Examples:
-      coldopen render film.coldopen
-      coldopen render film.coldopen --aspect 9:16 --captions -o vertical.mp4
-      coldopen render film.coldopen --codec prores --loudness -23
+      coldopen render film.mp4.coldopen
+      coldopen render film.mp4.coldopen --aspect 9:16 --captions -o vertical.mp4
+      coldopen render film.mp4.coldopen --codec prores --loudness -23
     """
     from pydantic import ValidationError
 

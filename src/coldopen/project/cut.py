@@ -1,10 +1,11 @@
 """A planned teaser, and what can be done with it."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from coldopen.core.errors import InputError
 from coldopen.core.plan import Plan
+from coldopen.store.digests import file_digest
 from coldopen.store.files import protect
 from coldopen.store.outputs import write_editable
 from coldopen.store.plans import PLAN_NAME, plan_text
@@ -25,6 +26,15 @@ class Teaser:
     def __init__(self, project: "Project", plan: Plan, path: Path | None = None) -> None:
         self.project, self.plan = project, plan
         self.path = path or project.folder / PLAN_NAME
+        self._untouched: Plan | None = plan.model_copy(deep=True)
+        self._on_disk: str | None = None  # the digest of the file that this plan descends from
+
+    @classmethod
+    def saved_at(cls, project: "Project", plan: Plan, path: Path) -> Self:
+        """A teaser that was read from a file. Saving it is an edit of that file."""
+        teaser = cls(project, plan, path)
+        teaser._untouched, teaser._on_disk = None, file_digest(path)
+        return teaser
 
     @property
     def timeline(self) -> "Timeline":
@@ -34,9 +44,14 @@ class Teaser:
         return conform(self.plan, self.project.models, self.project.analysis.cache)
 
     def save(self, folder: "str | PathLike[str] | None" = None) -> Path:
-        """Write the plan and the transcript. An edited plan is kept, and this one put beside it."""
+        """Write the plan and the transcript. A changed plan is an edit, which later runs keep.
+
+        If the file holds an edit that this teaser has not seen, the plan goes beside it.
+        """
         path = Path(folder).absolute() / self.path.name if folder else self.path
-        self.path = write_editable(path, plan_text(self.plan, path.parent))
+        text, changed = plan_text(self.plan, path.parent), self.plan != self._untouched
+        self.path = write_editable(path, text, by_user=changed, over=self._on_disk)
+        self._on_disk = file_digest(self.path)
         if self.path.parent == self.project.folder:
             self.project.write_transcript()
         return self.path
@@ -46,7 +61,10 @@ class Teaser:
         from coldopen.render.video import render
 
         target, project = self._target(path, "teaser"), self.project
-        return render(self.timeline, target, project.analysis.cache, project.models.threads)
+        video = render(self.timeline, target, project.analysis.cache, project.models.threads)
+        if video.parent == project.folder and (project.folder / "index.html").exists():
+            project.write_page()
+        return video
 
     def prepend(self, path: "str | PathLike[str] | None" = None) -> Path:
         """Write the first film with the teaser in front, and its captions and chapters shifted."""
@@ -96,7 +114,9 @@ class Teaser:
         plan.brief["take"] = seed = (take if isinstance(take, int) else 1) + 1
         own_words = bool(plan.brief.get("script") or plan.brief.get("voiceover"))
         plan.beats = planner.redo(plan, seed - 1, same_words=own_words)
-        return Teaser(self.project, plan, self.path)
+        teaser = Teaser(self.project, plan, self.path)
+        teaser._untouched, teaser._on_disk = None, self._on_disk
+        return teaser
 
     def _target(self, path: "str | PathLike[str] | None", stem: str) -> Path:
         """plan-2.json renders as teaser-2.mp4, and plan.new.json as teaser.new.mp4."""

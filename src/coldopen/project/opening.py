@@ -22,8 +22,8 @@ def load(folder: Location, models: Models | None = None) -> Teaser:
         folder=path.parent,
         subtitles=[s if plan.brief.get("subtitled") and s.is_file() else None for s in saved],
         language=language if isinstance(language, str) else None,
-        title=plan.title or None,
+        title=plan.title if "title" in plan.model_fields_set else None,
         audio_track=[film.audio_track for film in films],
         models=models,
     )
-    return Teaser(project, plan, path)
+    return Teaser.saved_at(project, plan, path)

@@ -20,8 +20,13 @@ RECORDS = ".coldopen"
 log = logging.getLogger("coldopen")
 
 
-def write_editable(path: Path | str, content: str | bytes) -> Path:
-    """Write the content at `path` or, if that holds an edit, beside it. Returns where it is."""
+def write_editable(
+    path: Path | str, content: str | bytes, *, by_user: bool = False, over: str | None = None
+) -> Path:
+    """Write the content at `path` or, if that holds an edit, beside it. Returns where it is.
+
+    Content `by_user` counts as an edit itself, and may go `over` the edit with that digest.
+    """
     path = Path(path)
     data = encoded(content) if isinstance(content, str) else content
     new = digest(data)
@@ -30,12 +35,14 @@ def write_editable(path: Path | str, content: str | bytes) -> Path:
         sweep(path.parent)
         with FileLock(path.parent / RECORDS / "lock"):
             # An edit that already says the same is left alone, so that it stays the user's.
-            target = next(p for p in _places(path) if _content(p) == new or not is_edited(p))
+            target = next(
+                p for p in _places(path) if not is_edited(p) or _content(p) in (new, over or new)
+            )
             if (old := _content(target)) != new:
-                _record(target, [old, new])  # a kill may leave either
+                _record(target, [] if by_user else [old, new])  # a kill may leave either
                 with atomic(target) as temporary:
                     temporary.write_bytes(data)
-                _record(target, [new])
+                _record(target, [] if by_user else [new])
     if target != path:
         log.warning("%s has been edited, so it is kept; the new one is %s.", path, target.name)
     return target

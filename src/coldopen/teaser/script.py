@@ -12,9 +12,10 @@ from coldopen.core.errors import InputError
 from coldopen.core.plan import Beat, Evidence
 from coldopen.core.spans import Span
 from coldopen.core.transcript import Transcript
+from coldopen.teaser.arranging import estimated
 from coldopen.teaser.brief import Brief
 from coldopen.teaser.given import from_script
-from coldopen.teaser.story import SECONDS_PER_QUOTE, Story, estimated
+from coldopen.teaser.story import SECONDS_PER_QUOTE, Story
 from coldopen.timeline.speech import Narrator
 from coldopen.writing.manuscript import read_manuscript
 from coldopen.writing.passages import Passage, gather

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from coldopen.core.transcript import Sentence
+from coldopen.writing.style import is_question
 from coldopen.writing.words import FUNCTION_WORDS, content, names, plain, words
 
 _PART = r"[A-ZÀ-Þ][a-zß-ÿ]+(?:-[A-ZÀ-Þ][a-zß-ÿ]+)?"
@@ -89,7 +90,7 @@ class Cast:
 
     def _witness(self, name: str) -> Sentence | None:
         giving = (sentence for sentence in self._citable if name in sentence.text)
-        return min(giving, key=lambda sentence: len(sentence.text), default=None)
+        return min(giving, key=lambda s: (is_question(s.text), len(s.text)), default=None)
 
     def _is_person(self, name: str) -> bool:
         """People are followed by "he" or "she", and do not come after "the"."""

@@ -34,7 +34,8 @@ _FILLER = re.compile(
     | see\ you\ (next|soon|in\ the) | until\ next\ time | stay\ tuned | after\ the\ break
     | (subtitles?|subtitled|captions?|captioned|translation|translated|transcribed|transcript)\ by
     | (financial|legal|medical|investment)\ advice | viewer\ discretion | opinions\ expressed
-    | high\ degree\ of\ risk
+    | high\ degree\ of\ risk | may\ (hold|have)\ (a\ )?financial\ (position|interest)
+    | for\ (informational|educational|entertainment)\ purposes
     | all\ rights\ reserved | executive\ producer | www\. | https?: | dot\ com\ slash | \w\.com/
     | suscr[ií]b\w+ | abonnez | abonnier\w+ | inscreva | iscrivi\w+ | подпи[сш]\w+\ на
     )

@@ -75,6 +75,7 @@ def tellable(passage: Passage) -> float:
         + 1.8 * clarity(passage.text)
         - 0.9 * is_personal(passage.text)
         - 1.5 * unexplained
+        - 3.0 * (not is_whole(passage.text))  # the writer would make up the missing part
         - 0.4 * (len(note) - 1)
         - passage.garbled
         - 0.3 * max(0, 9 - count)
@@ -157,6 +158,8 @@ def _polished(text: str, source: str) -> str:
 
 def _is_sound(line: Line) -> bool:
     """Speakable, near enough to its evidence, and without a word that may have been misheard."""
+    if line.is_copy and not is_whole(line.passage.text):  # a capital does not mend a fragment
+        return False
     used = content(line.text)
     new = used - content(_joined(line.rests_on))
     misheard = used & line.passage.cast.doubtful(_joined(line.rests_on))

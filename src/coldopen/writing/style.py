@@ -10,7 +10,8 @@ def _pattern(alternatives: str) -> re.Pattern[str]:
 
 
 _OPENER = re.compile(
-    r"""^(?:\W*(?:(?:and|but|so|yet|plus|um+|uh+|oh|yeah|okay|ok|basically|actually|anyway)\b,?
+    r"""^(?:\W*(?:(?:and|but|so|yet|plus|um+|uh+|oh|yeah|okay|ok|basically|actually|anyway
+        |all\ right|alright)\b,?
     | (?:now|well|yes|no|right|also|then|like|look|still|however|again|you\ know|i\ mean
         |of\ course|in\ fact|for\ (?:example|instance)|by\ the\ way|in\ other\ words),)\s+)+""",
     re.IGNORECASE | re.VERBOSE,
@@ -32,7 +33,7 @@ _DEMONSTRATIVE = _pattern(r"""this(?!\ (?:year|day|world|country|planet|century)
 _POINTS = _pattern(r"""here|this\ one|like\ (?:this|that|so)|you\ (?:can\ |will\ )?see|look\ at
     |as\ (?:i|we)\ \w+|earlier|mentioned|let's|let\ me|(?:going\ to|gonna)\ (?:show|talk)
     |(?:the|this|my)\ (?:lesson|lecture|course|chapter|section)|summari[sz]e|recap|you\ remember
-    |(?:an|one|another)\ example
+    |(?:an|one|another)\ example|in\ (?:this|that|our)\ (?:particular\ )?(?:case|example|situation)
     |on\ (?:the\ )?screen|slide|as\ well|next\ up""")
 _STUMBLES = _pattern(r"""um+|uh+|you\ know|i\ mean|kind\ of|sort\ of|like(?=,)|stuff|whatever
     |et\ cetera|etc|and\ so\ on|i\ guess|yeah|blah|(\w+),?\ \1""")
@@ -77,7 +78,7 @@ def is_question(text: str) -> bool:
 def is_whole(text: str) -> bool:
     """Whether it starts and ends as a sentence does."""
     text = text.strip("\"'“”‘’«»()¿¡ ")
-    ends = text.endswith((*".!?。！？؟।",)) and ".." not in text and "…" not in text
+    ends = text.endswith((*".!?。！？؟।",)) and not re.search(r"[.,]\.|…", text)
     return ends and not text[0].islower()
 
 

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from coldopen.analysis.lettering import lettering
 from coldopen.core.pictures import Box
 from coldopen.media.typeset import draw_text
-from coldopen.summary.poster import compose, lettering
+from coldopen.summary.poster import compose
 from coldopen.summary.stills import jpeg
 
 WHOLE = Box(0, 0, 1, 1)
@@ -42,7 +43,7 @@ def test_the_headline_keeps_off_faces(face):
 @pytest.mark.parametrize("top", [20, 570])
 def test_the_headline_keeps_off_writing(top, colour):
     frame = captioned((100, top), colour=colour)
-    boxes = lettering(frame)
+    boxes = lettering(np.asarray(frame))
     assert boxes and all(top < 720 * box.top < top + 100 for box in boxes)
     image, _ = compose(frame, "The last keeper", [], WHOLE, WHOLE)
     assert changed(image, WHOLE) and not changed(

@@ -1,8 +1,9 @@
 from itertools import combinations, pairwise
 
+import cv2
 import numpy as np
 import pytest
-from clips import make_film, make_sound, tone
+from clips import make_film, make_sound, shot_colour, shot_images, tone, write_film
 from fakes import FakeWriter, fake_models
 from stories import EVERY, RATE, SENTENCES, SHOT, SPOKEN, spoken_film
 
@@ -152,6 +153,20 @@ def test_black_is_never_shown_and_a_line_finds_its_picture(tmp_path, models):
     plan = coldopen.open(film, models=models).teaser(script=script).plan
 
     assert [[clip.start // 4 for clip in beat.clips] for beat in plan.beats] == [[4], [3]]
+
+
+def test_a_shot_with_a_title_over_it_is_passed_over(tmp_path, models):
+    def images():
+        for shot in range(12):
+            for image in shot_images(5, shot_colour(shot), seed=shot, rate=10, size=(480, 270)):
+                words = "" if shot % 3 else "A FILM BY MARA"
+                font = cv2.FONT_HERSHEY_SIMPLEX
+                yield cv2.putText(image, words, (70, 145), font, 1.3, (255, 255, 255), 3)
+
+    film = write_film(tmp_path / "f.mp4", images(), rate=10, size=(480, 270))
+    plan = coldopen.open(film, models=models).teaser(length=15).plan
+
+    assert [clip for clip in clips_of(plan) if clip.span.middle // 5 % 3 == 0] == []
 
 
 def test_one_long_still_gets_pushes_and_no_second_twice(tmp_path, models):

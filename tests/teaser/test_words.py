@@ -10,12 +10,14 @@ from coldopen.core.errors import InputError
 from coldopen.core.plan import Beat
 from coldopen.core.spans import Span, clock
 from coldopen.core.transcript import Sentence
+from coldopen.teaser.arranging import arranged, estimated
 from coldopen.teaser.brief import Brief
 from coldopen.teaser.pacing import paced
+from coldopen.teaser.quotes import Quote
 from coldopen.writing.cast import Cast
 from coldopen.writing.filler import is_filler
 from coldopen.writing.manuscript import manuscript, read_manuscript
-from coldopen.writing.narration import as_it_stands, tellable
+from coldopen.writing.narration import Line, as_it_stands, tellable
 from coldopen.writing.passages import Passage
 from coldopen.writing.title import from_name
 from coldopen.writing.truth import assumes_nothing, invented, supported
@@ -88,6 +90,16 @@ def test_a_fragment_is_never_narrated_as_it_stands(fragment):
     assert as_it_stands(whole).text == whole.text
     assert as_it_stands(passage_of(fragment)) is None
     assert tellable(passage_of(fragment)) < tellable(whole) - 3
+
+
+def test_a_line_never_retells_the_sentence_of_a_quote():
+    quoted, next_one = passage_of("A lantern is a caged lamp."), passage_of("It guides ships.")
+    retold = Line("Sailors steer by the light.", next_one, (quoted.sentence, next_one.sentence))
+    storms = passage_of("Storms wrecked forty boats.")
+    other = Line(storms.text, storms, (storms.sentence,))
+    quote = Quote(quoted, quoted.sentence, Span(0, 4))
+
+    assert arranged([retold, other], [quote], 30, estimated) == [other, quote]
 
 
 def test_a_statement_needs_the_judge_as_well_as_the_rules():

@@ -8,7 +8,7 @@ import numpy as np
 
 from coldopen.core.pictures import Box, Image
 
-VERSION = 2
+VERSION = 3
 SIDE = 270  # pictures are searched with this many pixels on their shorter side
 SMALLEST_PROFILE = 0.2
 SMALLEST = 0.11  # of the shorter side; smaller faces are not what the picture is about

@@ -11,6 +11,7 @@ import numpy as np
 from coldopen.analysis import faces, shots
 from coldopen.analysis.faces import FaceFinder
 from coldopen.analysis.gallery import VERSION, Gallery, embedded, gallery
+from coldopen.analysis.lettering import lettering
 from coldopen.analysis.traits import PROMPTS, traits_of
 from coldopen.backends.models import Models
 from coldopen.core.pictures import Box, Floats, Pictures, Shot, Traits
@@ -106,6 +107,10 @@ class Sight:
         """The faces at that time, largest first."""
         return [Box(*box) for box in self._regions(time)["faces"]]
 
+    def lettering(self, time: float) -> list[Box]:
+        """The lines of writing at that time, but for small print."""
+        return [Box(*box) for box in self._regions(time)["lettering"]]
+
     def subject(self, time: float) -> Box:
         """What a crop should keep: the main faces, or else what stands out."""
         return Box(*self._regions(time)["subject"])
@@ -116,8 +121,11 @@ class Sight:
             height = round(faces.SIDE * max(1, video.height / video.width))
             [image] = images_at(self.media, [time], height, threads=1)
             boxes = self._find_faces(image)
-            subject = faces.subject_of(image, boxes)
-            return {"faces": [astuple(box) for box in boxes], "subject": list(astuple(subject))}
+            return {
+                "faces": [astuple(box) for box in boxes],
+                "lettering": [astuple(box) for box in lettering(image)],
+                "subject": list(astuple(faces.subject_of(image, boxes))),
+            }
 
         return self.cache.json(("regions", faces.VERSION, self.source, round(time, 3)), find)
 

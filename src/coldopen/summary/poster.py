@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageEnhance, ImageFilter, ImageOps
 
+from coldopen.analysis.lettering import lettering
 from coldopen.core.pictures import Box, Floats
 from coldopen.media.typeset import draw_text, fit_text
 
@@ -37,37 +38,6 @@ class _Block:
         return np.s_[
             self.top : self.top + self.mask.height, self.left : self.left + self.mask.width
         ]
-
-
-def lettering(picture: Image.Image) -> list[Box]:
-    """The lines of writing in a picture: rows of like marks that stand out from their ground."""
-    colours = np.asarray(ImageOps.contain(picture, (960, 960)))
-    height, width, _ = colours.shape
-    boxes = []
-    for operation in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT):  # light writing, then dark
-        strokes = cv2.morphologyEx(colours, operation, np.ones((21, 21), np.uint8)).max(axis=2)
-        peaks = cv2.dilate(strokes, np.ones((9, 9), np.uint8))
-        ink = ((strokes > 50) & (strokes > 0.6 * peaks)).astype(np.uint8)
-        x, y, w, h, filled = cv2.connectedComponentsWithStats(ink)[2][1:].T
-        marks = (h >= 7) & (h < height / 4) & (w < 5 * h) & (w > 1) & (filled > 0.2 * w * h)
-        for line in _lines(np.stack([x, y, w, h], axis=1)[marks]):
-            (left, top), (right, bottom) = line[:, :2].min(0), (line[:, :2] + line[:, 2:]).max(0)
-            boxes.append(Box(left / width, top / height, right / width, bottom / height))
-    return boxes
-
-
-def _lines(marks: np.ndarray) -> list[np.ndarray]:
-    """Groups of at least three marks (x, y, width, height) that stand side by side on one line."""
-    from scipy.sparse.csgraph import connected_components
-
-    x, y, w, h = marks[:2000].T
-    tall = np.maximum(h, h[:, None])
-    gap = x - (x + w)[:, None]
-    level = abs((y + h) - (y + h)[:, None]) <= 0.12 * tall
-    beside = level & (gap >= -1) & (gap < 0.9 * tall) & (np.minimum(h, h[:, None]) > 0.62 * tall)
-    count, labels = connected_components(beside, directed=False)
-    groups = [marks[:2000][labels == label] for label in range(count)]
-    return [g for g in groups if len(g) >= 3 and g[:, 2].sum() > 2 * g[:, 3].max()]
 
 
 def _marked(size: tuple[int, int], boxes: Sequence[Box], spare: float) -> Image.Image:
@@ -171,7 +141,8 @@ def compose(
     )
     if not text:
         return picture, True
-    words = _marked(picture.size, lettering(picture), 0.3)
+    written = lettering(np.asarray(ImageOps.contain(picture, (960, 960))))
+    words = _marked(picture.size, written, 0.3)
     taken = np.array([heads, words, _marked(picture.size, [_STAMP], 0)]).max(axis=0) > 127
     block = _clear_place(text, taken, _interest(picture, focus))
     return (_write(picture, block), True) if block else (_apart(frame, text), False)

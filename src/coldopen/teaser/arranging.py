@@ -116,8 +116,10 @@ def _hooks(line: Line) -> float:
 
 
 def _is_told(line: Line, kept: Sequence[Line], quotes: Sequence[Quote]) -> bool:
-    """Whether another line rests on its sentence, or a line or a quote says much the same."""
+    """Whether it shares its sentence with a line or a quote, or one says much the same."""
     if any(line.passage.sentence in other.rests_on for other in kept):
+        return True
+    if any(quote.passage.sentence in line.rests_on for quote in quotes):
         return True
     ours = content(line.text)
     said = [other.text for other in kept] + [quote.sentence.text for quote in quotes]

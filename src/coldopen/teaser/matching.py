@@ -35,6 +35,7 @@ log = logging.getLogger("coldopen")
 
 _APART = 0.5  # seconds left between two clips of one shot
 _ALTERNATIVES = 5
+_LOOKS = 5  # frames checked for each shot; a fault that all of them have is no reason to go on
 
 
 class Matcher:
@@ -76,7 +77,7 @@ class Matcher:
                     scores[best] = -np.inf
                 elif not known or room.length < self._lengths[index]:
                     self._lengths[index] = room.length
-                elif not looked[best]:
+                elif not looked[best] and looked.any(axis=0).sum() < _LOOKS * most:
                     looked[best] = True
                     scores[best] -= faults(self._footage, slot, index)
                 else:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from coldopen.core.pictures import Floats
+from coldopen.core.pictures import Box, Floats
 from coldopen.teaser.footage import ALIKE, Footage
 from coldopen.teaser.slots import Slot
 from coldopen.writing.words import names
@@ -49,13 +49,23 @@ def shortness(slots: Sequence[Slot], lengths: Floats, most: int) -> Floats:
 
 
 def faults(footage: Footage, slot: Slot, index: int) -> float:
-    """What only the frame itself shows: faces that speak other words, or are not the named."""
+    """What only the frame itself shows: a title over it, or faces that speak or are not named."""
     stretch = footage.stretches[index]
-    faces = footage.analyses[stretch.source].sight.faces(stretch.time)
+    sight = footage.analyses[stretch.source].sight
+    faces = sight.faces(stretch.time)
     largest = max((face.bottom - face.top for face in faces), default=0.0)
     speaks = (largest > 0.16) * footage.spoken[index] * (1 - footage.talking[index])
     stranger = largest > 0.1 and names(slot.text) and _distance(footage, slot)[index] > 2
-    return float(2.5 * speaks + 4.0 * bool(stranger) + 2.0 * (slot.calm and largest > 0.1))
+    titled = _titled(sight.lettering(stretch.time)) * (1 - footage.text[index])
+    hidden = slot.calm and largest > 0.1
+    return float(2.5 * speaks + 4.0 * bool(stranger) + 2.0 * hidden + 6.0 * titled)
+
+
+def _titled(lines: Sequence[Box]) -> float:
+    """From 0 to 1. Logos and captions keep to the edges, and a sign or a number plate is small."""
+    central = [line for line in lines if 0.15 < (line.top + line.bottom) / 2 < 0.78]
+    area = sum((line.right - line.left) * (line.bottom - line.top) for line in central)
+    return min(1.0, max(0.0, (area - 0.012) / 0.02))
 
 
 def _distance(footage: Footage, slot: Slot) -> Floats:

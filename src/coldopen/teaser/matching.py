@@ -79,7 +79,7 @@ class Matcher:
                     self._lengths[index] = room.length
                 elif not looked[best] and looked.any(axis=0).sum() < _LOOKS * most:
                     looked[best] = True
-                    scores[best] -= faults(self._footage, slot, index)
+                    scores[best] -= faults(self._footage, slot, index, room)
                 else:
                     self._take(slot, index, room)
                     work.advance()

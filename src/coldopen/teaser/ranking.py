@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from coldopen.core.pictures import Box, Floats
-from coldopen.teaser.footage import ALIKE, Footage
+from coldopen.core.pictures import Box, Floats, Pictures
+from coldopen.core.spans import Span
+from coldopen.teaser.footage import ALIKE, Footage, placed
 from coldopen.teaser.slots import Slot
 from coldopen.writing.words import names
 
@@ -48,7 +49,7 @@ def shortness(slots: Sequence[Slot], lengths: Floats, most: int) -> Floats:
     return 0.3 * short + (0.3 if planned < most else 3.0) * ((short > 0) & (left == 1))
 
 
-def faults(footage: Footage, slot: Slot, index: int) -> float:
+def faults(footage: Footage, slot: Slot, index: int, room: Span) -> float:
     """What only the frame itself shows: a title over it, or faces that speak or are not named."""
     stretch = footage.stretches[index]
     sight = footage.analyses[stretch.source].sight
@@ -56,9 +57,18 @@ def faults(footage: Footage, slot: Slot, index: int) -> float:
     largest = max((face.bottom - face.top for face in faces), default=0.0)
     speaks = (largest > 0.16) * footage.spoken[index] * (1 - footage.talking[index])
     stranger = largest > 0.1 and names(slot.text) and _distance(footage, slot)[index] > 2
-    titled = _titled(sight.lettering(stretch.time)) * (1 - footage.text[index])
+    shown = placed(room, stretch.time, min(room.length, slot.seconds / slot.shots))
+    moments = {stretch.time, *_unseen(sight.pictures, stretch.row, shown)}
+    titled = max(_titled(sight.lettering(time)) for time in moments) * (1 - footage.text[index])
     hidden = slot.calm and largest > 0.1
     return float(2.5 * speaks + 4.0 * bool(stranger) + 2.0 * hidden + 6.0 * titled)
+
+
+def _unseen(pictures: Pictures, row: int, shown: Span) -> list[float]:
+    """The clip's last picture, if it only borrows the row's vector: a title may have faded in."""
+    last = pictures.index_at(shown.end)
+    borrowed = last != row and np.array_equal(pictures.vectors[last], pictures.vectors[row])
+    return [float(pictures.times[last])] if borrowed else []
 
 
 def _titled(lines: Sequence[Box]) -> float:

@@ -1,6 +1,8 @@
 """The `coldopen` command."""
 
+import atexit
 import difflib
+import gc
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -58,7 +60,10 @@ def _with_command(arguments: Sequence[str], commands: Sequence[str]) -> list[str
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:  # the process is ours
+        arguments = sys.argv[1:]
+        gc.set_threshold(20_000)  # imports make many objects, and no garbage
+        atexit.register(gc.freeze)  # nor is any worth collecting at the end
     if list(arguments) == ["--version"]:
         from importlib.metadata import version
 

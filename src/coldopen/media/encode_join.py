@@ -13,7 +13,8 @@ from coldopen.core.chapters import Chapter
 from coldopen.core.errors import OutputError
 from coldopen.core.pictures import Floats
 
-_AAC = {"aac_coder": "fast", "aac_pns": "0", "aac_is": "0", "aac_tns": "0"}
+# The encoder's searches are slow, and at this bit rate they gain little.
+_AAC = {"aac_coder": "fast", "aac_pns": "0", "aac_is": "0", "aac_tns": "0", "aac_ms": "1"}
 
 
 class MismatchError(OutputError):

@@ -31,7 +31,8 @@ class _Memory:
         """Each shape is 0 along the axis of the tokens."""
         self._axes = [shape.index(0) for shape in shapes]
         self.arrays: list[Floats] = [np.zeros(shape, np.float32) for shape in shapes]
-        self._buffers = [np.zeros(0, np.float32) for _ in shapes]
+        self._widest = max(math.prod(filter(None, shape)) for shape in shapes)
+        self._buffers = np.zeros((len(shapes), 0), np.float32)
         self.length = self.room = 0
 
     def between(self, start: int, end: int) -> list[Floats]:
@@ -51,13 +52,14 @@ class _Memory:
         self._arrange(max(length, 1))  # OpenVINO cannot multiply by an empty matrix
 
     def _arrange(self, room: int) -> None:
+        if room * self._widest > self._buffers.shape[1]:
+            # One block is too large to come from the heap, so its untouched pages take no memory.
+            size = (room + _RESERVE) * self._widest
+            self._buffers = np.zeros((len(self.arrays), size), np.float32)
         for index, kept in enumerate(self.between(0, self.length)):
             axis = self._axes[index]
             shape = (*kept.shape[:axis], room, *kept.shape[axis + 1 :])
-            size = math.prod(shape)
-            if size > len(self._buffers[index]):  # pages that stay untouched take no memory
-                self._buffers[index] = np.zeros(size // room * (room + _RESERVE), np.float32)
-            self.arrays[index] = self._buffers[index][:size].reshape(shape)
+            self.arrays[index] = self._buffers[index, : math.prod(shape)].reshape(shape)
             self.arrays[index][(slice(None),) * axis + (slice(self.length),)] = kept.copy()
         self.room = room
 

@@ -95,6 +95,8 @@ class OpenVinoNetwork:
         logits, *additions = results.to_tuple()
         replying = len(rows) == len(tokens)
         memory.append(additions, spare=_STEPS * len(tokens) + 32 if replying else 0)
+        if not replying:  # each pass outgrows the last one's buffers, and leaves them as holes
+            return_memory()
         return np.array(logits[0])
 
     def recall(self, opening: tuple[int, ...]) -> bool:

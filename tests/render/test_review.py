@@ -8,7 +8,9 @@ from render.reels import clip, line, plan_of
 
 from coldopen.core.errors import InputError
 from coldopen.lab.review import judge
+from coldopen.lab.review.pictures import watch
 from coldopen.lab.review.report import review
+from coldopen.media.probe import probe
 from coldopen.render.video import render
 from coldopen.store.plans import save_plan
 from coldopen.timeline.conform import conform
@@ -50,6 +52,14 @@ def test_another_pipelines_faults_are_found(tmp_path, models):
     assert (found.loudness_lufs, found.true_peak_dbtp) == pytest.approx((-23, -20), abs=0.5)
     assert found.lines[0].evidence == "The car is red."
     assert json.loads(json.dumps(found.as_dict()))["supported"] == 1
+
+
+def test_repeated_frames_of_a_slower_film_are_not_cuts(tmp_path):
+    pan = list(shot_images(2, "green", rate=24, speed=14))
+    shown = [pan[number * 24 // 60] for number in range(120)]
+    film = write_film(tmp_path / "f.mp4", [*shown, *shot_images(1, "red", rate=60)], rate=60)
+
+    assert [shot.start for shot in watch(probe(film)).shots] == [0, 2]
 
 
 def test_a_folder_without_a_teaser_is_refused(tmp_path, models):

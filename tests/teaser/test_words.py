@@ -17,7 +17,7 @@ from coldopen.teaser.quotes import Quote
 from coldopen.writing.cast import Cast
 from coldopen.writing.filler import is_filler
 from coldopen.writing.manuscript import manuscript, read_manuscript
-from coldopen.writing.narration import Line, as_it_stands, tellable
+from coldopen.writing.narration import Line, as_it_stands, speakable, tellable
 from coldopen.writing.passages import Passage
 from coldopen.writing.title import from_name
 from coldopen.writing.truth import assumes_nothing, invented, supported
@@ -90,6 +90,20 @@ def test_a_fragment_is_never_narrated_as_it_stands(fragment):
     assert as_it_stands(whole).text == whole.text
     assert as_it_stands(passage_of(fragment)) is None
     assert tellable(passage_of(fragment)) < tellable(whole) - 3
+
+
+@pytest.mark.parametrize(
+    "text, fit",
+    [
+        ("On the right, the lamp burns brightly.", False),
+        ("The left-hand side grows without limit.", False),
+        ("In this case, the lamp burns brightly.", False),
+        ("The keeper's work is shifting towards.", False),
+        ("The keeper was on the right track.", True),
+    ],
+)
+def test_a_narrator_neither_points_at_a_picture_nor_trails_off(text, fit):
+    assert speakable(text) == fit
 
 
 def test_a_line_never_retells_the_sentence_of_a_quote():

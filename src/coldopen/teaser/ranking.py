@@ -61,7 +61,7 @@ def faults(footage: Footage, slot: Slot, index: int, room: Span) -> float:
     moments = {stretch.time, *_unseen(sight.pictures, stretch.row, shown)}
     titled = max(_titled(sight.lettering(time)) for time in moments) * (1 - footage.text[index])
     hidden = slot.calm and largest > 0.1
-    return float(2.5 * speaks + 4.0 * bool(stranger) + 2.0 * hidden + 6.0 * titled)
+    return float(2.5 * speaks + 4.0 * bool(stranger) + 2.0 * hidden + 12.0 * titled)
 
 
 def _unseen(pictures: Pictures, row: int, shown: Span) -> list[float]:

@@ -128,6 +128,7 @@ def speakable(text: str) -> bool:
         and is_whole(text)
         and clarity(text) > 0.62
         and not (is_question(text) or is_personal(text) or is_filler(text))
+        and not re.search(r" (?:the|an?|and|or|but|because|than|towards?)\.$", text)
         and not re.search(r"[\[\]{}<>|\"“”]", text)
     )
 

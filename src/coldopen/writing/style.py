@@ -34,6 +34,7 @@ _POINTS = _pattern(r"""here|this\ one|like\ (?:this|that|so)|you\ (?:can\ |will\
     |as\ (?:i|we)\ \w+|earlier|mentioned|let's|let\ me|(?:going\ to|gonna)\ (?:show|talk)
     |(?:the|this|my)\ (?:lesson|lecture|course|chapter|section)|summari[sz]e|recap|you\ remember
     |(?:an|one|another)\ example|in\ (?:this|that|our)\ (?:particular\ )?(?:case|example|situation)
+    |on\ the\ (?:left|right)(?=\W*$|,|\ (?:hand\ )?side|\ you)|(?:left|right)[-\ ]hand\ side
     |on\ (?:the\ )?screen|slide|as\ well|next\ up""")
 _STUMBLES = _pattern(r"""um+|uh+|you\ know|i\ mean|kind\ of|sort\ of|like(?=,)|stuff|whatever
     |et\ cetera|etc|and\ so\ on|i\ guess|yeah|blah|(\w+),?\ \1""")

@@ -26,7 +26,9 @@ class Seen:
 def watch(info: MediaInfo) -> Seen:
     rate = float(info.picture.rate)
     count = max(1, round(info.picture.end * rate))
-    detector = AdaptiveDetector(min_scene_len=1, min_content_val=12)
+    # A window of fixed time, or each new frame of 24 a second shown at 60 would pass for a cut.
+    window = max(2, round(rate / 12))
+    detector = AdaptiveDetector(min_scene_len=1, min_content_val=12, window_width=window)
     cuts, black, thumbnails = [0], 0, []
     for number, image in enumerate(images_at(info, (n / rate for n in range(count)), height=90)):
         found = detector.process_frame(FrameTimecode(number, rate), image[..., ::-1].copy())

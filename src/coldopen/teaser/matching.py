@@ -68,6 +68,7 @@ class Matcher:
             ranking = self._appeal + suitability(self._footage, slots)
             self._decode_favourites(slots, ranking - shortness(slots, self._lengths, most))
             scores, looked = ranking.copy(), np.zeros(ranking.shape, bool)
+            looks = _LOOKS * max(most, sum(slot.shots for slot in slots))
             while best := self._best(slots, scores, most):
                 slot, index = slots[best[0]], best[1]
                 # Each closer look may leave another pair the best.
@@ -77,7 +78,7 @@ class Matcher:
                     scores[best] = -np.inf
                 elif not known or room.length < self._lengths[index]:
                     self._lengths[index] = room.length
-                elif not looked[best] and looked.any(axis=0).sum() < _LOOKS * most:
+                elif not looked[best] and looked.any(axis=0).sum() < looks:
                     looked[best] = True
                     scores[best] -= faults(self._footage, slot, index, room)
                 else:

@@ -3,6 +3,7 @@
 import av
 import numpy as np
 import pytest
+from clips import make_film
 
 from coldopen.analysis.film import Analysis
 from coldopen.core.spans import Span
@@ -39,6 +40,17 @@ def test_a_truncated_film_ends_where_its_data_does(name, options, resave, clean,
     [warning] = caplog.messages
     assert "cut short" in warning
     assert "00:06" in warning
+
+
+@pytest.mark.parametrize("start", [2, 6, 9.7])
+def test_a_film_trimmed_between_key_frames_is_not_damaged(start, tmp_path, resave, models, caplog):
+    whole = make_film(tmp_path / "whole.mp4", (10, 3), x264="keyint=500")
+    trimmed = resave("trimmed.mp4", f"-c copy -output_ts_offset -{start}", whole)
+    sight = Analysis(trimmed, models).sight
+
+    assert [shot.end for shot in sight.shots][-1] == pytest.approx(13 - start, abs=0.05)
+    assert sight.pictures.times[0] < 10 - start
+    assert not sight.losses and not caplog.messages
 
 
 @pytest.mark.parametrize("name", ["a.ts", "a.mkv", "a.mp4"])

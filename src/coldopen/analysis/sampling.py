@@ -90,7 +90,7 @@ class Sampler:
         self, group: list[Coded], end: float, at_cut: bool
     ) -> list[tuple[float, float | None]]:
         """The times to look at, each with the cut that it follows."""
-        start = group[0].time
+        start = max(group[0].time, self.video.start)  # a trimmed MP4 hides its first frames
         targets = [(start + min(SETTLE, (end - start) / 2), start) if at_cut else (start, None)]
         if end - start < 1.5 * self.step:
             return list(targets)

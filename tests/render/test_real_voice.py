@@ -2,7 +2,7 @@ import pytest
 from render.reels import clip, line, plan_of
 
 from coldopen.analysis.film import Analysis
-from coldopen.backends.models import Models
+from coldopen.backends.models import CAREFUL_TRANSCRIBER, Models
 from coldopen.render.video import render
 from coldopen.timeline.conform import conform
 from coldopen.timeline.spoken import spoken_form
@@ -12,7 +12,7 @@ from coldopen.timeline.spoken import spoken_form
 def test_figures_are_heard_as_written_over_the_bed_and_captions_keep_time(film, tmp_path):
     text = "In 1984, long after World War II had ended,"
     text += " the old bridge over the river cost the city $5 million."
-    models = Models()
+    models = Models(transcriber=CAREFUL_TRANSCRIBER)  # the voice varies, and base can mishear it
     plan = plan_of(film, line(text, clip(0, 12)), bed={"generated": True})
     timeline = conform(plan, models)
     transcript = Analysis(

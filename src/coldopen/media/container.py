@@ -12,6 +12,7 @@ from av.stream import Discard, Stream
 
 from coldopen.core.errors import InputError
 from coldopen.media import splices
+from coldopen.media.pyav import LENIENT_TAGS
 
 # Only formats that hold their own media. Playlists, concat scripts and picture sequences name
 # other files or addresses; FFmpeg refuses what is not listed before it parses a header.
@@ -35,7 +36,7 @@ def open_container(path: Path, position: int = 0) -> InputContainer:
                 "protocol_whitelist": "file",
                 "skip_initial_bytes": str(position),
             },
-            metadata_errors="surrogateescape",
+            **LENIENT_TAGS,
         )
     except av.FFmpegError as error:
         raise InputError(why_unreadable(path)) from error

@@ -11,6 +11,7 @@ from av.video.reformatter import ColorPrimaries, ColorRange, ColorTrc
 
 from coldopen.media.colour import cube_table
 from coldopen.media.probe import VideoInfo
+from coldopen.media.pyav import pixel_shape
 
 Size = tuple[int, int]  # width, height
 Format = Literal["yuv420p", "rgb24"]
@@ -58,7 +59,7 @@ class Normaliser:
         )
         if kind != self._kind:
             self._kind = kind
-            self._build(frame, pixel or Fraction(1))
+            self._build(frame, pixel_shape(pixel))
         if self._graph is not None:
             self._count += 1
             frame.pts, frame.time_base = self._count, TICK

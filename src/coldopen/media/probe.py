@@ -17,6 +17,7 @@ from av.stream import Disposition, Stream
 from coldopen.core.errors import InputError
 from coldopen.core.spans import clock
 from coldopen.media.container import Cursor, open_container, packet_time, packets, version_of
+from coldopen.media.pyav import pixel_shape
 from coldopen.media.rates import cadence, standard_rate
 from coldopen.media.tags import read_timecode, read_title
 
@@ -234,7 +235,7 @@ def _video(
         gap *= 2  # each packet holds one field
     elif stream.frames and stream.average_rate:  # the middle may vary though the ends do not
         variable |= abs(stream.average_rate * gap - 1) > 0.1
-    pixel = stream.sample_aspect_ratio or Fraction(1)
+    pixel = pixel_shape(stream.sample_aspect_ratio)
     width, height = round(frame.width * pixel), frame.height
     transposed, mirrored, flipped = _orientation(frame)
     rate = standard_rate(1 / gap)

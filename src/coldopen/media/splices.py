@@ -13,6 +13,8 @@ from pathlib import Path
 import av
 import numpy as np
 
+from coldopen.media.pyav import LENIENT_TAGS
+
 FORMATS = ("mpegts", "mpeg")
 TICKS = 90_000  # a second, in both formats
 WRAP = 2**33
@@ -54,7 +56,7 @@ def may_jump(path: Path, format: str) -> bool:
             options = {"probesize": "32", "skip_estimate_duration_from_pts": "1"}
             with (
                 suppress(av.FFmpegError, StopIteration),
-                av.open(piece, "r", format, options, metadata_errors="ignore") as container,
+                av.open(piece, "r", format, options, **LENIENT_TAGS) as container,
             ):
                 stamps.append(next(one.pts for one in container.demux() if one.pts is not None))
     steps = np.array([_signed(step) for step in np.diff(stamps).tolist()])

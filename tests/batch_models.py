@@ -7,7 +7,7 @@ from pathlib import Path
 
 from fakes import fake_models
 
-from coldopen.project.project import Project
+from coldopen.api.project import Project
 
 
 def worker_models(journal, test_process, threads=None):

@@ -5,9 +5,9 @@ import zlib
 
 import numpy as np
 
-from coldopen.backends.models import Models
-from coldopen.backends.protocols import SPEECH_RATE, SPEECH_STEP, Speech
 from coldopen.core.transcript import Word
+from coldopen.models.catalogue import Models
+from coldopen.models.protocols import SPEECH_RATE, SPEECH_STEP, Speech
 
 STORY = (
     "The lighthouse at Skerry Point was built in 1887.",

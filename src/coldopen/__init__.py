@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 from coldopen.core.errors import ColdopenError, InputError, ModelError, OutputError, PlanError
 
 if TYPE_CHECKING:
-    from coldopen.backends.models import Models
+    from coldopen.api.loading import load
+    from coldopen.api.project import Project
+    from coldopen.api.teaser import Teaser
     from coldopen.core.plan import Beat, Clip, Plan
     from coldopen.core.progress import listening
-    from coldopen.project.cut import Teaser
-    from coldopen.project.opening import load
-    from coldopen.project.project import Project
+    from coldopen.models.catalogue import Models
 
     open = Project
 
@@ -40,13 +40,13 @@ __all__ = [
 _HOMES = {
     "Beat": "core.plan.Beat",
     "Clip": "core.plan.Clip",
-    "Models": "backends.models.Models",
+    "Models": "models.catalogue.Models",
     "Plan": "core.plan.Plan",
-    "Project": "project.project.Project",
-    "Teaser": "project.cut.Teaser",
+    "Project": "api.project.Project",
+    "Teaser": "api.teaser.Teaser",
     "listening": "core.progress.listening",
-    "load": "project.opening.load",
-    "open": "project.project.Project",
+    "load": "api.loading.load",
+    "open": "api.project.Project",
 }
 
 

@@ -7,12 +7,12 @@ import pytest
 from export.numbered import numbered_film, numbers_in
 from export.readers import read
 from fakes import fake_models
+from saving import save_plan
 
 import coldopen
 from coldopen.core.plan import Plan
 from coldopen.export.formats import FORMATS
 from coldopen.render.mix import mix
-from coldopen.store.plans import save_plan
 
 NTSC = Fraction(1000, 1001)
 CAMERAS = {

@@ -12,7 +12,7 @@ from coldopen.core.spans import Span
 from coldopen.lab import extras
 from coldopen.lab.datasets import documentarynet, mmsum, stems
 from coldopen.lab.datasets.reading import read_dataset
-from coldopen.lab.footage import Film
+from coldopen.lab.sampled_film import Film
 from coldopen.media.probe import probe
 from coldopen.media.sound import read_sound
 

@@ -11,9 +11,8 @@ from coldopen.analysis.film import Analysis
 from coldopen.core.errors import InputError, ModelError
 from coldopen.core.spans import Span
 from coldopen.core.transcript import Sentence, Transcript
-from coldopen.teaser.paper import decoding, threshold
-from coldopen.teaser.paper.methods import select
-from coldopen.writing import paper
+from coldopen.lab.papers import frame_search, narration, threshold
+from coldopen.lab.papers.pictures import select
 
 
 def everywhere(count):
@@ -73,10 +72,10 @@ def test_a_wide_beam_maximises_equation_1():
 
     best = max(itertools.product(range(4), repeat=4), key=score)
     lines = [predicted[:2], predicted[2:]]
-    found = decoding.beam(lines, frames, everywhere(4), 0.7, beams=256)
+    found = frame_search.beam(lines, frames, everywhere(4), 0.7, beams=256)
     assert found == [list(best[:2]), list(best[2:])]
-    assert found != decoding.greedy(lines, frames, everywhere(4))
-    assert decoding.beam(lines, frames, everywhere(4), 0) == decoding.greedy(
+    assert found != frame_search.greedy(lines, frames, everywhere(4))
+    assert frame_search.beam(lines, frames, everywhere(4), 0) == frame_search.greedy(
         lines, frames, everywhere(4)
     )
 
@@ -84,16 +83,19 @@ def test_a_wide_beam_maximises_equation_1():
 def test_what_all_predictions_share_does_not_choose_the_frames():
     frames = np.eye(3)
     predicted = [np.array([[0.9, 0.4, 0]]), np.array([[0.9, 0, 0.4]])]
-    assert decoding.greedy(predicted, frames, everywhere(3)) == [[0], [0]]
-    assert decoding.greedy(*decoding.centred(predicted, frames), everywhere(3)) == [[1], [2]]
+    assert frame_search.greedy(predicted, frames, everywhere(3)) == [[0], [0]]
+    assert frame_search.greedy(*frame_search.centred(predicted, frames), everywhere(3)) == [
+        [1],
+        [2],
+    ]
 
 
 def test_smoothing_centres_on_the_frame_and_stays_in_usable_film():
     usable = everywhere(20)
     usable[10] = False
-    assert decoding.smooth([5, 5, 5, 15], usable) == [4, 5, 6, 15]
-    assert decoding.smooth([0, 0, 0, 9, 9, 9, 19, 19], usable) == [0, 1, 2, 7, 8, 9, 18, 19]
-    assert decoding.smooth([1] * 5, everywhere(2)) == [0, 1, 0, 1, 0]
+    assert frame_search.smooth([5, 5, 5, 15], usable) == [4, 5, 6, 15]
+    assert frame_search.smooth([0, 0, 0, 9, 9, 9, 19, 19], usable) == [0, 1, 2, 7, 8, 9, 18, 19]
+    assert frame_search.smooth([1] * 5, everywhere(2)) == [0, 1, 0, 1, 0]
 
 
 @pytest.fixture
@@ -132,13 +134,13 @@ def test_the_chain_makes_ten_summaries_a_story_and_a_question(models):
     def reply(chat):
         request, _, text = chat[0]["content"].partition("\n\n")
         return {
-            paper.SUMMARIZE: text,
-            paper.STORY: f"{STORY[6]} {STORY[3]} And then the",
-            paper.QUESTION: "Here is one. What became of her diary? And why?",
+            narration.SUMMARIZE: text,
+            narration.STORY: f"{STORY[6]} {STORY[3]} And then the",
+            narration.QUESTION: "Here is one. What became of her diary? And why?",
         }[request]
 
     models.writer = FakeWriter(reply)
-    beats = paper.write("paper", transcript(23), models, "The Keeper")
+    beats = narration.write("paper", transcript(23), models, "The Keeper")
     assert [beat.text for beat in beats] == [STORY[6], STORY[3], "What became of her diary?"]
     assert beats[0].evidence[0].text == STORY[6]
     assert len(models.writer.chats) == 12
@@ -147,7 +149,9 @@ def test_the_chain_makes_ten_summaries_a_story_and_a_question(models):
 
 
 def test_a_short_transcript_has_fewer_parts_and_a_silent_model_is_named(models):
-    assert [b.text for b in paper.write("summaries", transcript(3), models, "")] == list(STORY[:3])
+    assert [b.text for b in narration.write("summaries", transcript(3), models, "")] == list(
+        STORY[:3]
+    )
     models.writer = FakeWriter(lambda chat: "")
     with pytest.raises(ModelError, match="wrote nothing"):
-        paper.write("paper", transcript(3), models, "")
+        narration.write("paper", transcript(3), models, "")

@@ -7,10 +7,10 @@ import pytest
 from clips import make_film
 
 from coldopen.lab import table
-from coldopen.lab.footage import Film
 from coldopen.lab.manifest import Item, Part
 from coldopen.lab.metrics import pictures, segments, texts
 from coldopen.lab.metrics.matching import match_frames
+from coldopen.lab.sampled_film import Film
 from coldopen.lab.table import Measure
 
 

@@ -9,8 +9,8 @@ from clips import make_film
 
 from coldopen.core.errors import InputError
 from coldopen.lab import methods, presets
-from coldopen.lab.footage import Film
 from coldopen.lab.manifest import Item, Part, write_manifest
+from coldopen.lab.sampled_film import Film
 from coldopen.lab.stages.job import Job
 from coldopen.media.probe import probe
 

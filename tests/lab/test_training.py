@@ -6,14 +6,14 @@ import torch
 from safetensors.torch import load_file, save_file
 
 import coldopen
-from coldopen.backends.learned.header import KEY, read_header
-from coldopen.backends.learned.highlight import Highlighter
-from coldopen.backends.learned.network import space
-from coldopen.backends.learned.retriever import Retriever
 from coldopen.core import progress
 from coldopen.core.errors import InputError
-from coldopen.lab.footage import Film
 from coldopen.lab.metrics.matching import match_frames
+from coldopen.lab.networks.header import KEY, read_header
+from coldopen.lab.networks.highlight import Highlighter
+from coldopen.lab.networks.network import space
+from coldopen.lab.networks.retriever import Retriever
+from coldopen.lab.sampled_film import Film
 from coldopen.lab.training.mmsum import cover_labels
 from coldopen.lab.training.train import train
 

@@ -50,7 +50,7 @@ def test_a_film_trimmed_between_key_frames_is_not_damaged(start, tmp_path, resav
 
     assert [shot.end for shot in sight.shots][-1] == pytest.approx(13 - start, abs=0.05)
     assert sight.pictures.times[0] < 10 - start
-    assert not sight.losses and not caplog.messages
+    assert not caplog.messages
 
 
 @pytest.mark.parametrize("name", ["a.ts", "a.mkv", "a.mp4"])
@@ -68,13 +68,13 @@ def test_a_hole_in_the_middle_moves_nothing_after_it(name, resave, clean, models
     assert np.correlate(read_sound(probe(clean), Span(4.9, 5.6)), heard).argmax() == pytest.approx(
         1600, abs=400
     )
-    assert analysis.sight.losses
+    assert len(analysis.sight.pictures)
     assert sorted(message.split()[1] for message in caplog.messages) == ["picture", "sound"]
 
 
 @pytest.mark.parametrize("suffix", [".mp4", ".mkv", ".ts"])
 @pytest.mark.parametrize("lost", [True, False])
-def test_a_short_gap_is_damage_only_if_frames_were_lost_in_it(lost, suffix, resave, models):
+def test_a_short_gap_is_damage_only_if_frames_were_lost_in_it(lost, suffix, resave, models, caplog):
     whole = resave("whole.mp4", "-an -bf 0 -g 40 -sc_threshold 0")
     path = whole.with_name(f"gap{suffix}")
     with av.open(whole) as source, av.open(path, "w") as target:
@@ -86,7 +86,7 @@ def test_a_short_gap_is_damage_only_if_frames_were_lost_in_it(lost, suffix, resa
                 packet.stream = stream
                 target.mux(packet)
     sight = Analysis(path, models).sight
-    assert [(one.start, one.end) for one in sight.losses] == [pytest.approx((0.6, 1.6))] * lost
+    assert len(sight.pictures) and bool(caplog.messages) == lost
     first, second = sight.shots[:2]
     assert (first.end, second.start) == pytest.approx((0.6, 1.6) if lost else (1.72, 1.72))
 

@@ -6,7 +6,7 @@ from clips import write_film
 from PIL import Image, ImageDraw, ImageFont
 
 from coldopen.analysis.film import Analysis
-from coldopen.backends.models import Models
+from coldopen.models.catalogue import Models
 
 
 def card(text, paper, ink, size):

@@ -3,8 +3,8 @@ import pytest
 from clips import make_film, shot_images, write_film
 from fakes import fake_models
 
-from coldopen.analysis import gallery
 from coldopen.analysis.film import Analysis
+from coldopen.analysis.vision import frame_index
 from coldopen.core.pictures import Box
 from coldopen.store.cache import Cache
 
@@ -41,7 +41,7 @@ def long_film(tmp_path_factory):
 
 def test_no_more_is_embedded_than_the_budget(long_film, models):
     pictures = Analysis(long_film, models).sight.pictures
-    assert 100 < models.embedder.seen <= gallery.BUDGET
+    assert 100 < models.embedder.seen <= frame_index.BUDGET
     assert np.diff(pictures.times).max() < 30
 
 
@@ -95,11 +95,13 @@ def test_each_second_has_its_own_vector(tmp_path, models):
 
 @pytest.mark.parametrize("name", ["a.mp4", "a.mkv"])
 @pytest.mark.parametrize("group", [1, 250])
-def test_a_screen_recording_that_stores_a_frame_only_when_it_changes(name, group, resave, models):
+def test_a_screen_recording_that_stores_a_frame_only_when_it_changes(
+    name, group, resave, models, caplog
+):
     at = "if(eq(N\\,0)\\,0\\,if(eq(N\\,1)\\,7\\,if(eq(N\\,2)\\,600\\,609+N)))/TB"
     keep = "select=not(mod(n\\,40))+eq(n\\,149)"
     path = resave(name, f"-an -vf {keep},setpts={at} -vsync vfr -bf 0 -g {group}")
     sight = Analysis(path, models).sight
     assert [shot.start for shot in sight.shots][:3] == [0, 7, 600]
     assert {0, 7, 600} <= set(sight.pictures.times.round(2))
-    assert not sight.losses
+    assert not caplog.messages

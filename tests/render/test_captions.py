@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coldopen.analysis.words import pieces, spread
-from coldopen.backends.protocols import Speech
 from coldopen.core.transcript import Word
+from coldopen.edit.captions import captions_of, line_length
+from coldopen.edit.timing import spoken_words
 from coldopen.media import fonts, typeset
 from coldopen.media.typeset_words import columns
-from coldopen.timeline.captions import captions_of, line_length
-from coldopen.timeline.timing import spoken_words
+from coldopen.models.protocols import Speech
+from coldopen.text.timed_words import pieces, spread
 
 SCRIPTS = {
     "accents": "Déjà vu, Łódź, Tiếng Việt",

@@ -11,9 +11,9 @@ from render.reels import clip, line, plan_of, quote, shown, title
 from coldopen.core.errors import PlanError
 from coldopen.core.plan import Clip
 from coldopen.core.spans import Span
+from coldopen.edit.conform import conform
+from coldopen.edit.fitting import Fitter
 from coldopen.media.probe import MediaInfo, VideoInfo
-from coldopen.timeline.conform import conform
-from coldopen.timeline.footage import Footage
 
 WORDS = [
     {"start": 11.15 + index, "end": 11.85 + index, "text": f" {text}"}
@@ -96,7 +96,7 @@ def test_refitting_is_exact_and_never_flashes_or_repeats(own, rate, places, data
         room = data.draw(st.sampled_from([None, (round(shot.start, 3), round(shot.end, 3))]))
         return Clip(**clip(start, min(shot.end, start + data.draw(st.floats(1.5, 5))), room))
 
-    footage = Footage([MediaInfo(Path("x"), cuts[-1], None, video, ())], rate, within)
+    footage = Fitter([MediaInfo(Path("x"), cuts[-1], None, video, ())], rate, within)
     other, *takes = footage.shown = [footage.take(inside(shots[place])) for place in places]
     frames = round(data.draw(st.floats(1.2, 40)) * rate)
     spares = [inside(shots[place]) for place in data.draw(st.lists(st.integers(0, 19), max_size=3))]

@@ -7,11 +7,11 @@ import pytest
 from clips import make_film, make_sound, tone
 from render.reels import NOISE, clip, decibels, line, plan_of, quote, title
 
+from coldopen.edit.conform import conform
 from coldopen.render.loudness import RATE, gain, limiter, loudness, true_peak
 from coldopen.render.mix import mix, stems
 from coldopen.render.pad import pad
 from coldopen.render.video import render
-from coldopen.timeline.conform import conform
 
 
 def stereo(sound):

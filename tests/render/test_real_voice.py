@@ -2,10 +2,10 @@ import pytest
 from render.reels import clip, line, plan_of
 
 from coldopen.analysis.film import Analysis
-from coldopen.backends.models import CAREFUL_TRANSCRIBER, Models
+from coldopen.edit.conform import conform
+from coldopen.models.catalogue import CAREFUL_TRANSCRIBER, Models
 from coldopen.render.video import render
-from coldopen.timeline.conform import conform
-from coldopen.timeline.spoken import spoken_form
+from coldopen.text.spoken_forms import spoken_form
 
 
 @pytest.mark.real

@@ -5,15 +5,15 @@ from clips import shot_images, tone, write_film
 from fakes import fake_models
 from PIL import Image
 from render.reels import clip, line, plan_of
+from saving import save_plan
 
 from coldopen.core.errors import InputError
+from coldopen.edit.conform import conform
 from coldopen.lab.review import judge
 from coldopen.lab.review.pictures import watch
 from coldopen.lab.review.report import review
 from coldopen.media.probe import probe
 from coldopen.render.video import render
-from coldopen.store.plans import save_plan
-from coldopen.timeline.conform import conform
 
 
 @pytest.fixture(autouse=True)

@@ -3,8 +3,8 @@ from fakes import FakeVoice
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coldopen.timeline.speech import Narrator
-from coldopen.timeline.spoken import spoken_form
+from coldopen.edit.speech import Narrator
+from coldopen.text.spoken_forms import spoken_form
 
 SAID = """
 In 1984, not 2005 or 1900. | In nineteen eighty-four, not two thousand and five or nineteen hundred.

@@ -14,12 +14,12 @@ from coldopen.cli.app import app
 from coldopen.core.chapters import Chapter
 from coldopen.core.errors import InputError, OutputError
 from coldopen.core.transcript import Sentence, Transcript
+from coldopen.edit.conform import conform
 from coldopen.media import encode
 from coldopen.render import job
 from coldopen.render.loudness import loudness
 from coldopen.render.prepend import prepend
 from coldopen.render.video import render
-from coldopen.timeline.conform import conform
 
 
 @pytest.fixture

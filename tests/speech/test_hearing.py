@@ -10,18 +10,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from coldopen.analysis import transcribing
-from coldopen.analysis.glossary import Glossary
-from coldopen.analysis.hearing import LOUDNESS_STEP, Hearing
-from coldopen.analysis.snapping import snapped
-from coldopen.analysis.windows import Window, packed, stitched
-from coldopen.backends.models import Models
-from coldopen.backends.whisper import UnknownLanguageError
+from coldopen.analysis.speech import transcribing
+from coldopen.analysis.speech.glossary import Glossary
+from coldopen.analysis.speech.hearing import LOUDNESS_STEP, Hearing
+from coldopen.analysis.speech.snapping import snapped
+from coldopen.analysis.speech.windows import Window, packed, stitched
 from coldopen.cli.app import app
 from coldopen.core.errors import InputError
 from coldopen.core.spans import Span, merged
 from coldopen.core.transcript import Transcript, Word
 from coldopen.media.probe import probe
+from coldopen.models.catalogue import Models
+from coldopen.models.whisper import UnknownLanguageError
 from coldopen.store.cache import Cache
 
 RATE = 16_000

@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from coldopen.analysis.consensus import agreed
-from coldopen.analysis.glossary import Glossary
-from coldopen.analysis.sentences import sentence_from, sentences_of, split_text
-from coldopen.analysis.words import pieces, retimed, spread
+from coldopen.analysis.speech.glossary import Glossary
+from coldopen.analysis.speech.name_spellings import agreed
 from coldopen.core.errors import InputError
 from coldopen.core.transcript import Word
+from coldopen.text.sentences import sentence_from, sentences_of, split_text
+from coldopen.text.timed_words import pieces, retimed, spread
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150)
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from coldopen.analysis import subtitles
-from coldopen.analysis.subtitles import is_subtitles, read_subtitles
-from coldopen.analysis.transcripts import json_text, srt_text
+from coldopen.analysis.speech.transcript_files import json_text, srt_text
+from coldopen.analysis.subtitles import reading
+from coldopen.analysis.subtitles.reading import is_subtitles, read_subtitles
 from coldopen.core.errors import InputError
 from coldopen.core.transcript import Sentence, Transcript
 
@@ -239,7 +239,7 @@ def test_bad_files_are_named(read, text, message):
 
 
 def test_the_size_limit(read, monkeypatch):
-    monkeypatch.setattr(subtitles, "MOST_BYTES", 100)
+    monkeypatch.setattr(reading, "MOST_BYTES", 100)
     with pytest.raises(InputError, match="limit"):
         read(CLEAN)
 

@@ -9,18 +9,18 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy.signal import resample_poly
 
-from coldopen.analysis.hearing import Hearing
-from coldopen.backends.hardware import Hardware
-from coldopen.backends.models import TRANSCRIBER, Models
-from coldopen.backends.whisper import Whisper, on_openvino
-from coldopen.backends.whisper.decoding import Decoded, looped
-from coldopen.backends.whisper.spectrogram import spectrogram
-from coldopen.backends.whisper.timing import cheapest_path, timed_words
+from coldopen.analysis.speech.hearing import Hearing
 from coldopen.core.errors import InputError
 from coldopen.core.spans import Span
 from coldopen.core.transcript import Transcript
 from coldopen.media.probe import probe
 from coldopen.media.sound import read_sound
+from coldopen.models.catalogue import TRANSCRIBER, Models
+from coldopen.models.hardware import Hardware
+from coldopen.models.whisper import Whisper, on_openvino
+from coldopen.models.whisper.greedy import Decoded, looped
+from coldopen.models.whisper.spectrogram import spectrogram
+from coldopen.models.whisper.timing import cheapest_path, timed_words
 from coldopen.store.cache import Cache
 
 RATE = 16_000

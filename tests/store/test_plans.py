@@ -7,11 +7,12 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from saving import save_plan
 
 from coldopen.core.errors import PlanError
 from coldopen.core.plan import Beat, Plan, Source
 from coldopen.store.plan_checks import parse_plan
-from coldopen.store.plans import load_plan, plan_text, save_plan
+from coldopen.store.plans import load_plan, plan_text
 
 # Every later release must open this file as it stands.
 STORED = (Path(__file__).parent / "plan-v1.json").read_text("utf-8")

@@ -6,12 +6,12 @@ from fakes import FakeEncoder
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from coldopen.chapters.boundaries import decide, find_starts
+from coldopen.chapters.cues import CUES, cues
 from coldopen.core.errors import InputError
 from coldopen.core.pictures import Pictures
 from coldopen.core.transcript import Sentence, Transcript
 from coldopen.lab.chapters.scoring import boundary_f1
-from coldopen.summary.boundaries import decide, find_starts
-from coldopen.summary.cues import CUES, cues
 
 
 def talk(lengths, language="en", opening=None):

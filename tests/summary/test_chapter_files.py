@@ -3,15 +3,15 @@ import os
 
 import pytest
 
-from coldopen.core.chapters import Chapter
-from coldopen.core.errors import InputError
-from coldopen.summary.chapter_files import (
+from coldopen.chapters.files import (
     as_text,
     as_webvtt,
     read_chapters,
     save_chapters,
     youtube_problems,
 )
+from coldopen.core.chapters import Chapter
+from coldopen.core.errors import InputError
 
 FOUND = [
     Chapter(0, 61.5, "The keeper"),

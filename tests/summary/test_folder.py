@@ -13,12 +13,12 @@ from PIL import Image
 from typer.testing import CliRunner
 
 import coldopen
+from coldopen.chapters.embed import embed_chapters
 from coldopen.cli.app import app
 from coldopen.core.errors import InputError, OutputError
 from coldopen.core.spans import Span
+from coldopen.story.stills import keyframes
 from coldopen.summary import documents
-from coldopen.summary.embed import embed_chapters
-from coldopen.summary.stills import keyframes
 
 SHOTS = [
     (6, "black"),
@@ -229,7 +229,7 @@ def test_a_copy_that_cannot_be_made_is_refused(project, tmp_path):
 @pytest.fixture
 def run(monkeypatch):
     models = fake_models()
-    monkeypatch.setattr("coldopen.backends.models.Models", lambda **_: models)
+    monkeypatch.setattr("coldopen.models.catalogue.Models", lambda **_: models)
 
     def run(*arguments):
         result = CliRunner().invoke(app, [*map(str, arguments), "--quiet"])

@@ -5,12 +5,12 @@ from fakes import fake_models
 from typer.testing import CliRunner
 
 from coldopen.analysis.film import Analysis
-from coldopen.backends.models import Models
+from coldopen.chapters.outline import starts_of
+from coldopen.chapters.weights import Weights, shipped
 from coldopen.cli.app import app
 from coldopen.core.spans import clock
 from coldopen.lab.chapters.scoring import boundary_f1
-from coldopen.summary.outline import starts_of
-from coldopen.summary.weights import Weights, shipped
+from coldopen.models.catalogue import Models
 
 SUBJECTS = ["whale oil lamps", "winter storm damage", "museum brass models", "island ferry tickets"]
 
@@ -34,7 +34,7 @@ def lab(tmp_path, monkeypatch):
                 now += 3
             (tmp_path / kind / f"{number}.srt").write_text("\n".join(cues))
             (tmp_path / kind / f"{number}.chapters.json").write_text(json.dumps(marks))
-    monkeypatch.setattr("coldopen.backends.models.Models", lambda **_: fake_models())
+    monkeypatch.setattr("coldopen.models.catalogue.Models", lambda **_: fake_models())
     return lambda name, *rest: CliRunner().invoke(app, ["lab", name, str(tmp_path), "-q", *rest])
 
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from coldopen.analysis.lettering import lettering
+from coldopen.analysis.vision.lettering import lettering
 from coldopen.core.pictures import Box
 from coldopen.media.typeset import draw_text
-from coldopen.summary.poster import compose
-from coldopen.summary.stills import jpeg
+from coldopen.story.stills import jpeg
+from coldopen.thumbnail.poster import compose
 
 WHOLE = Box(0, 0, 1, 1)
 GROUND = (90, 90, 90)

@@ -2,12 +2,12 @@ import pytest
 from fakes import FakeWriter
 
 from coldopen.analysis.film import Analysis
-from coldopen.backends.models import Models
+from coldopen.chapters.titles import tidied, write_titles
 from coldopen.core.spans import Span
-from coldopen.summary.headline import headline
-from coldopen.summary.titles import tidied, write_titles
-from coldopen.writing.keyphrases import key_phrases
-from coldopen.writing.words import word_count
+from coldopen.models.catalogue import Models
+from coldopen.text.keyphrases import key_phrases
+from coldopen.text.tokens import word_count
+from coldopen.thumbnail.headline import headline
 
 ENGLISH = [
     "The oil lamp burns all night. Keepers fill the oil lamp at dusk and trim the wick.",

@@ -14,8 +14,8 @@ from pathlib import Path
 import pytest
 
 import coldopen
-from coldopen.backends import hub
 from coldopen.cli.app import main
+from coldopen.models import hub
 
 ROOT = Path(__file__).parents[2]
 COMMANDS = ["teaser", "all", "transcribe", "script", "chapters", "summary", "thumbnail"]

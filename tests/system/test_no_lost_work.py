@@ -14,7 +14,7 @@ from clips import make_sound, tone
 from faked import PROMISED, finish, played, run, start
 from PIL import Image
 
-from coldopen.analysis.transcribing import BATCH
+from coldopen.analysis.speech.transcribing import BATCH
 from coldopen.store.cache import Cache
 
 MODEL_WORK = ("transcribe", "embed_images", "complete", "speak")

@@ -11,8 +11,8 @@ import pytest
 from faked import PROMISED, played
 
 from coldopen.media.probe import probe
-from coldopen.project.sample.film import INTERLUDE_SECONDS
-from coldopen.project.sample.story import TITLE, shots
+from coldopen.sample.film import INTERLUDE_SECONDS
+from coldopen.sample.story import TITLE, shots
 
 WITHOUT_TORCH = """
 import sys

@@ -10,17 +10,17 @@ from coldopen.core.errors import InputError
 from coldopen.core.plan import Beat
 from coldopen.core.spans import Span, clock
 from coldopen.core.transcript import Sentence
+from coldopen.story.cast import Cast
+from coldopen.story.filler import is_filler
+from coldopen.story.manuscript import manuscript, read_manuscript
+from coldopen.story.narration import Line, as_it_stands, speakable, tellable
+from coldopen.story.passages import Passage
+from coldopen.story.title import from_name
+from coldopen.story.truth import assumes_nothing, invented, supported
 from coldopen.teaser.arranging import arranged, estimated
 from coldopen.teaser.brief import Brief
 from coldopen.teaser.pacing import paced
 from coldopen.teaser.quotes import Quote
-from coldopen.writing.cast import Cast
-from coldopen.writing.filler import is_filler
-from coldopen.writing.manuscript import manuscript, read_manuscript
-from coldopen.writing.narration import Line, as_it_stands, speakable, tellable
-from coldopen.writing.passages import Passage
-from coldopen.writing.title import from_name
-from coldopen.writing.truth import assumes_nothing, invented, supported
 
 EVIDENCE = "In 1887 Mara Holt climbed twenty steps, and she saved 1,200 sailors."
 

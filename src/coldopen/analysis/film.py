@@ -4,18 +4,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from coldopen.analysis.glossary import Glossary
-from coldopen.analysis.hearing import Hearing
-from coldopen.analysis.subtitles import is_subtitles
-from coldopen.backends.models import Models
+from coldopen.analysis.speech.glossary import Glossary
+from coldopen.analysis.speech.hearing import Hearing
+from coldopen.analysis.subtitles.reading import is_subtitles
 from coldopen.core.errors import InputError
 from coldopen.core.transcript import Transcript
 from coldopen.media.probe import MediaInfo, probe
+from coldopen.models.catalogue import Models
 from coldopen.store.cache import Cache
 from coldopen.store.hashing import content_hash
 
 if TYPE_CHECKING:
-    from coldopen.analysis.sight import Sight
+    from coldopen.analysis.vision.sight import Sight
 
 
 class Analysis:
@@ -74,7 +74,9 @@ class Analysis:
 
     @cached_property
     def sight(self) -> "Sight":
-        from coldopen.analysis.sight import Sight  # brings OpenCV, which words alone do not need
+        from coldopen.analysis.vision.sight import (
+            Sight,  # brings OpenCV, which words alone do not need
+        )
 
         if not (self.media and self.media.video):
             raise InputError(f"{self.path} has no picture, and this needs a film.")

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from coldopen.analysis.glossary import Glossary
+from coldopen.analysis.speech.glossary import Glossary
 from coldopen.batch.cluster import run_on_cluster
 from coldopen.batch.films import RESULTS, find_films
 from coldopen.batch.local import run_locally

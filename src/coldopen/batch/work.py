@@ -13,10 +13,10 @@ from typing import Any, Literal
 
 from filelock import FileLock
 
-from coldopen.backends.models import Models
 from coldopen.batch.films import Film
 from coldopen.batch.places import Place, mirrored, staging
 from coldopen.core.errors import ColdopenError
+from coldopen.models.catalogue import Models
 from coldopen.store.files import reason, write_text, writing
 from coldopen.store.outputs import RECORDS
 
@@ -113,7 +113,7 @@ def _claimed(job: Job) -> Iterator[None]:
 
 
 def _publish(job: Job) -> Outcome:
-    from coldopen.project.project import Project
+    from coldopen.api.project import Project
 
     started, settings = time.monotonic(), job.settings
     with _local_files(job) as (film, subtitles, folder), _warnings() as warnings:

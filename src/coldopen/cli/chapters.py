@@ -44,9 +44,9 @@ def chapters(
       coldopen chapters talk.srt --count 6 --json
       coldopen chapters talk.mp4 --embed talk-with-chapters.mp4
     """
+    from coldopen.chapters import files
+    from coldopen.chapters.embed import check, embed_chapters
     from coldopen.store.outputs import write_editable
-    from coldopen.summary import chapter_files
-    from coldopen.summary.embed import check, embed_chapters
 
     if json and vtt:
         raise InputError("Choose either --json or --vtt.")
@@ -55,13 +55,13 @@ def chapters(
         check(project.analysis.media, embed)
     found = project.chapters(count, titles)
     if output:
-        chapter_files.save_chapters(found, output)
+        files.save_chapters(found, output)
         if vtt:
-            write_editable(output / "chapters.vtt", chapter_files.as_webvtt(found))
+            write_editable(output / "chapters.vtt", files.as_webvtt(found))
     if embed:
         embed_chapters(project.analysis.media, found, embed)
-    form = chapter_files.as_webvtt if vtt else chapter_files.as_text
-    typer.echo((chapter_files.as_json if json else form)(found), nl=False)
+    form = files.as_webvtt if vtt else files.as_text
+    typer.echo((files.as_json if json else form)(found), nl=False)
 
 
 @command(app)

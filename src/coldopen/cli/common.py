@@ -15,8 +15,8 @@ from typer import Argument, Option
 from coldopen.core.errors import ColdopenError
 
 if TYPE_CHECKING:
-    from coldopen.backends.models import Models
-    from coldopen.project.project import Project
+    from coldopen.api.project import Project
+    from coldopen.models.catalogue import Models
 
 Film = Annotated[Path, Argument(metavar="FILM", help="A video file.", show_default=False)]
 Films = Annotated[
@@ -54,7 +54,7 @@ class ModelOptions:
     embedder: Annotated[str | None, Option(metavar="MODEL", help="The SigLIP model.")] = None
 
     def models(self) -> "Models":
-        from coldopen.backends.models import Models
+        from coldopen.models.catalogue import Models
 
         return Models(**{f.name: getattr(self, f.name) for f in dataclasses.fields(ModelOptions)})
 
@@ -80,7 +80,7 @@ class FilmOptions(ModelOptions):
     ] = None
 
     def open(self, *paths: Path, folder: Path | None = None) -> "Project":
-        from coldopen.project.project import Project
+        from coldopen.api.project import Project
 
         own = {name: getattr(self, name) for name in FilmOptions.__annotations__}
         return Project(*paths, folder=folder, models=self.models(), **own)

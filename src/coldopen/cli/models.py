@@ -37,7 +37,7 @@ def _list_by_default(context: typer.Context) -> None:
 @command(app, "list")
 def list_models(options: ModelOptions, voice: Voice = None) -> None:
     """Show each job's model, and whether it is here. COLDOPEN_MODELS moves the folder."""
-    from coldopen.backends import hub
+    from coldopen.models import hub
 
     print(hub.root())
     recipes = options.models().recipes(voice)
@@ -54,7 +54,7 @@ def list_models(options: ModelOptions, voice: Voice = None) -> None:
 @command(app)
 def fetch(options: ModelOptions, jobs: Jobs = None, voice: Voice = None) -> None:
     """Download and convert models now, so that later runs need no network."""
-    from coldopen.backends import hub
+    from coldopen.models import hub
 
     recipes = options.models().recipes(voice)
     if unknown := [job for job in jobs or [] if job not in recipes]:
@@ -70,7 +70,7 @@ def clear(
     voice: Voice = None,
 ) -> None:
     """Delete the models. Each is fetched again when it is next needed."""
-    from coldopen.backends import hub
+    from coldopen.models import hub
 
     kept = {recipe.name for recipe in options.models().recipes(voice).values()} if unused else set()
     folders = [folder for folder in hub.stored() + hub.unfinished() if folder.name not in kept]

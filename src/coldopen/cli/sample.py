@@ -24,6 +24,6 @@ def sample(
     Example:
       coldopen sample && coldopen sample-documentary.mp4
     """
-    from coldopen.project.sample.film import make_sample
+    from coldopen.sample.film import make_sample
 
     print(make_sample(path, ModelOptions().models()))

@@ -113,7 +113,7 @@ def script(
       coldopen script film.srt --json
       coldopen script film.mp4 > words.txt    then edit it, and give it to teaser --script
     """
-    from coldopen.writing.manuscript import manuscript
+    from coldopen.story.manuscript import manuscript
 
     beats = film.open(source, folder=output).script(**words.given())
     if as_json:

@@ -22,6 +22,7 @@ class Sentence:
     text: str
     words: tuple[Word, ...] = ()
     corrected: bool = False  # by the user, so no model may change it
+    speaker: str | None = None  # a name, or "Speaker 1"; None where it is not known
 
     @property
     def span(self) -> Span:

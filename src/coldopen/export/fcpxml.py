@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from xml.etree.ElementTree import Element
 
+from coldopen.edit.timeline import Mark
 from coldopen.export.sequence import File, Item, Sequence
 from coldopen.export.urls import file_url
 from coldopen.export.xmltext import add, document
-from coldopen.timeline.model import Mark
 
 _BASIC_TITLE = ".../Titles.localized/Bumper:Opener.localized/Basic Title.localized/Basic Title.moti"
 _ROLES = {"Narration": "dialogue.Narration", "Quotes": "dialogue.Quotes", "Bed": "music.Bed"}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from coldopen.core.errors import InputError
+from coldopen.edit.timeline import Timeline
 from coldopen.export.edl import edl_text
 from coldopen.export.fcpxml import final_cut_xml, resolve_xml
 from coldopen.export.otio import otio_json
@@ -12,7 +13,6 @@ from coldopen.export.premiere import premiere_xml
 from coldopen.export.sequence import Sequence, sequence_of
 from coldopen.export.stems import Stems, sound_tracks
 from coldopen.store.files import write_text
-from coldopen.timeline.model import Timeline
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ import itertools
 from fractions import Fraction
 from xml.etree.ElementTree import Element
 
+from coldopen.edit.timeline import Mark
 from coldopen.export.sequence import SAMPLE_RATE, File, Item, Sequence, Track
 from coldopen.export.timecode import to_timecode
 from coldopen.export.urls import premiere_url
 from coldopen.export.xmltext import add, add_values, document
-from coldopen.timeline.model import Mark
 
 # The format names pixel shapes, and has no way to give a ratio.
 _PIXELS = {

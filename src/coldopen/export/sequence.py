@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
 
+from coldopen.edit.framing import window
+from coldopen.edit.timeline import Cut, Mark, Timeline
 from coldopen.export.timecode import to_frames
 from coldopen.media.probe import AudioInfo, MediaInfo, VideoInfo
-from coldopen.timeline.framing import window
-from coldopen.timeline.model import Cut, Mark, Timeline
 
 SAMPLE_RATE = 48_000
 

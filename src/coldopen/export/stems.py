@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from coldopen.core.pictures import Floats
+from coldopen.edit.timeline import Timeline
 from coldopen.export.sequence import SAMPLE_RATE, File, Item, Track
 from coldopen.export.wav import wav_bytes
 from coldopen.media.probe import AudioInfo
 from coldopen.store.files import atomic
-from coldopen.timeline.model import Timeline
 
 Stems = tuple[Floats, Floats, Floats]  # voice, quotes and bed, at 48 kHz and their final levels
 

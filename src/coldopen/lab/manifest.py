@@ -29,7 +29,7 @@ def _file_name(name: str) -> str:
 FileName = Annotated[str, AfterValidator(_file_name)]
 
 
-class Line(Range):
+class TimedText(Range):
     text: str
 
 
@@ -40,7 +40,7 @@ class Part(Record):
     start: Seconds = 0.0
     end: Seconds | None = None
     subtitles: Path | None = None
-    lines: list[Line] | None = None
+    lines: list[TimedText] | None = None
 
 
 class Segment(Range):

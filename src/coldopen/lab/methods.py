@@ -11,8 +11,8 @@ from pydantic import TypeAdapter, ValidationError
 
 from coldopen.core.errors import InputError
 from coldopen.lab.formats import first_problem
+from coldopen.lab.papers.narration import WRITERS
 from coldopen.lab.stages import keyframes, narration, segmenters, selection, summarizers
-from coldopen.writing.paper import WRITERS
 
 Stage = Callable[..., Any]
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from coldopen.backends.learned.header import read_header
 from coldopen.core.errors import InputError
 from coldopen.lab.manifest import Item
+from coldopen.lab.networks.header import read_header
 from coldopen.lab.stages.summarizers import PRESETS as SUMMARIZERS
 
 _PT = "threshold:curve=highlight"

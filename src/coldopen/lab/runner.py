@@ -5,18 +5,18 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
-from coldopen.backends.models import Models
 from coldopen.core.errors import InputError, ModelError
 from coldopen.core.progress import task
 from coldopen.lab import samples
-from coldopen.lab.footage import Film
 from coldopen.lab.formats import write_json
 from coldopen.lab.manifest import Item
 from coldopen.lab.methods import parse
 from coldopen.lab.metrics.texts import OPTIONAL, TextScorer
+from coldopen.lab.sampled_film import Film
 from coldopen.lab.stages.job import Job, Shelf
 from coldopen.lab.table import Cell, Measure, file_name, write_tables
 from coldopen.lab.trials import Trial, try_summary, try_teaser
+from coldopen.models.catalogue import Models
 
 log = logging.getLogger("coldopen")
 

@@ -9,7 +9,7 @@ from PIL import ImageFilter, ImageOps
 
 from coldopen.core.pictures import Image
 from coldopen.core.plan import Beat, Clip, Plan, Source
-from coldopen.lab.footage import read_picture
+from coldopen.lab.sampled_film import read_picture
 from coldopen.lab.stages.job import Job
 from coldopen.lab.table import file_name
 from coldopen.lab.trials import VIDEO, Trial
@@ -56,8 +56,8 @@ def _tile(image: Image, text: str, label: str) -> Pillow.Image:
 
 def write_teasers(job: Job, trials: Sequence[Trial], folder: Path) -> None:
     """METHOD/FILM.mp4 by the product's renderer, or FILM.txt for narration alone."""
+    from coldopen.edit.conform import conform
     from coldopen.render.video import render
-    from coldopen.timeline.conform import conform
 
     first, source = job.body.first, Source(path=str(job.body.analysis.path))
     for trial in trials:

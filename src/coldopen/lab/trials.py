@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
-from coldopen.lab.footage import joined, small
 from coldopen.lab.methods import Method, Stage
 from coldopen.lab.metrics import pictures, segments, teasers
 from coldopen.lab.metrics.matching import match_frames
 from coldopen.lab.metrics.texts import rouge
+from coldopen.lab.sampled_film import joined, small
 from coldopen.lab.stages import narration, selection
 from coldopen.lab.stages.job import Job
 from coldopen.lab.table import Measure

@@ -7,10 +7,10 @@ import numpy as np
 
 from coldopen.core.pictures import Floats
 from coldopen.core.plan import Excerpt
+from coldopen.edit.timeline import Sound, Timeline
 from coldopen.render.loudness import RATE, gain, per_sample, silence
 from coldopen.render.pad import pad
 from coldopen.store.cache import Cache
-from coldopen.timeline.model import Sound, Timeline
 
 # Decibels against speech. A quote may bring music of its own, so the bed goes further down.
 OPEN, UNDER_TITLE = -7.0, -4.0

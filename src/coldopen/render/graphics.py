@@ -6,8 +6,8 @@ import numpy as np
 import regex
 from PIL import Image, ImageDraw, ImageFilter
 
+from coldopen.edit.framing import Size
 from coldopen.media.typeset import draw_text, fit_text, text_width
-from coldopen.timeline.framing import Size
 
 PAPER = (250, 248, 243)
 ACCENT = (226, 178, 92)
@@ -23,12 +23,6 @@ def plain_card(size: Size) -> Image.Image:
     light = 1.45 - 0.4 * (across**2 + down**2)
     small = Image.fromarray((light[..., None] * CARD).astype(np.uint8))
     return small.resize(size, Image.Resampling.BICUBIC)
-
-
-def title_overlay(text: str, size: Size) -> Image.Image:
-    """The title as it is seen over a picture, with the darkening."""
-    shade = Image.new("RGBA", size, (0, 0, 0, round(255 * SHADE)))
-    return Image.alpha_composite(shade, title_lettering(text, size))
 
 
 def title_lettering(text: str, size: Size) -> Image.Image:

@@ -8,16 +8,16 @@ from typing import NamedTuple
 import av
 import numpy as np
 
-from coldopen.backends.protocols import Speech
 from coldopen.core.pictures import Floats
 from coldopen.core.plan import Excerpt
 from coldopen.core.spans import Span
+from coldopen.edit.timeline import Sound, Timeline
 from coldopen.media.probe import MediaInfo
 from coldopen.media.sound import read_sound
+from coldopen.models.protocols import Speech
 from coldopen.render.bed import bed_sound, ducking
 from coldopen.render.loudness import RATE, gain, limiter, loudness, silence
 from coldopen.store.cache import Cache
-from coldopen.timeline.model import Sound, Timeline
 
 __all__ = ["RATE", "Stems", "mix", "samples_before", "stems"]
 

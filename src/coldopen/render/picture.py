@@ -7,10 +7,10 @@ from itertools import repeat
 import av
 
 from coldopen.core.pictures import Box
+from coldopen.edit.framing import Size, even, window
 from coldopen.media.frames import frames_at
 from coldopen.media.probe import MediaInfo
 from coldopen.render.segments import Segment
-from coldopen.timeline.framing import Size, even, window
 
 
 def segment_frames(

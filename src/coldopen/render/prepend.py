@@ -6,12 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from coldopen.analysis.words import pieces, spread
 from coldopen.core.chapters import Chapter
 from coldopen.core.errors import InputError
 from coldopen.core.pictures import Floats
 from coldopen.core.plan import Crop
 from coldopen.core.transcript import Transcript
+from coldopen.edit.captions import captions_of
+from coldopen.edit.framing import frame_size
+from coldopen.edit.timeline import Caption, Timeline
 from coldopen.media.encode_join import encode_sound
 from coldopen.media.sound import stream_sound
 from coldopen.render.loudness import RATE, Meter
@@ -22,9 +24,7 @@ from coldopen.render.video import Watch, film_path, write_film
 from coldopen.store.cache import Cache
 from coldopen.store.files import protect
 from coldopen.store.outputs import write_editable
-from coldopen.timeline.captions import captions_of
-from coldopen.timeline.framing import frame_size
-from coldopen.timeline.model import Caption, Timeline
+from coldopen.text.timed_words import pieces, spread
 
 TEASER_CHAPTER = "Teaser"
 _SEGMENT = 30.0  # seconds

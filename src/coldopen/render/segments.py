@@ -11,8 +11,8 @@ from fractions import Fraction
 from itertools import pairwise
 
 from coldopen.core.plan import Crop
-from coldopen.timeline.framing import Size
-from coldopen.timeline.model import Cut, Timeline
+from coldopen.edit.framing import Size
+from coldopen.edit.timeline import Cut, Timeline
 
 LONGEST = 10.0  # seconds
 FADE_OUT = 0.6

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from coldopen.analysis.transcripts import srt_text
+from coldopen.analysis.speech.transcript_files import srt_text
 from coldopen.core.transcript import Sentence, Transcript
-from coldopen.timeline.model import Caption
+from coldopen.edit.timeline import Caption
 
 
 def captions_text(captions: Iterable[Caption]) -> str:

@@ -8,13 +8,14 @@ from pathlib import Path
 import av
 import numpy as np
 
-from coldopen.backends.hardware import allowed_cores
 from coldopen.core.chapters import Chapter
 from coldopen.core.errors import InputError, OutputError
 from coldopen.core.pictures import Floats
 from coldopen.core.plan import Codec
+from coldopen.edit.timeline import Timeline
 from coldopen.media.encode import encoders
 from coldopen.media.encode_join import MismatchError, check_plays, encode_sound, join
+from coldopen.models.hardware import allowed_cores
 from coldopen.render.job import Job
 from coldopen.render.loudness import RATE, loudness, true_peak
 from coldopen.render.mix import CEILING, mastered, mix
@@ -23,7 +24,6 @@ from coldopen.render.subtitles import captions_text
 from coldopen.store.cache import Cache
 from coldopen.store.files import atomic, protect, scratch
 from coldopen.store.outputs import write_editable
-from coldopen.timeline.model import Timeline
 
 HIGHEST_PEAK = -1.2  # dBTP in the finished file: -1, and a margin for other meters
 SUFFIXES = {"h264": (".mp4", ".m4v", ".mov"), "prores": (".mov",)}

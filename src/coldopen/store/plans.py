@@ -10,7 +10,6 @@ from coldopen.core.errors import PlanError
 from coldopen.core.plan import Plan, Source
 from coldopen.store.files import read_text
 from coldopen.store.hashing import content_hash
-from coldopen.store.outputs import write_editable
 from coldopen.store.plan_checks import mistake, parse_plan
 
 PLAN_NAME = "plan.json"
@@ -48,11 +47,6 @@ def plan_text(plan: Plan, folder: Path | str) -> str:
         if "hash" not in source and path.is_file():
             source["hash"] = content_hash(path)
     return json.dumps(data, indent=2, ensure_ascii=False, default=str) + "\n"
-
-
-def save_plan(plan: Plan, folder: Path | str) -> Path:
-    """Write plan.json or, if that has been edited, a new plan beside it."""
-    return write_editable(Path(folder) / PLAN_NAME, plan_text(plan, folder))
 
 
 def _locate(source: Source, index: int, plan: Path) -> Path:

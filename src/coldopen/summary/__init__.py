@@ -1,1 +1,1 @@
-"""Chapters, keyframes, the summary and the thumbnail."""
+"""The summary of a film and of its chapters."""

@@ -12,23 +12,23 @@ from coldopen.core.chapters import Chapter
 from coldopen.core.plan import Evidence
 from coldopen.core.progress import task
 from coldopen.core.spans import Span
-from coldopen.summary.describe import describe, words_each
-from coldopen.summary.notes import Notes, take_notes
-from coldopen.summary.stills import keyframes
-from coldopen.writing.filler import is_filler
-from coldopen.writing.narration import tidied
-from coldopen.writing.passages import evidence
-from coldopen.writing.salience import standardised
-from coldopen.writing.style import clarity, is_personal, is_question, is_whole, without_opener
-from coldopen.writing.truth import supported
-from coldopen.writing.words import word_count
+from coldopen.story.describe import describe, words_each
+from coldopen.story.filler import is_filler
+from coldopen.story.narration import tidied
+from coldopen.story.notes import Notes, take_notes
+from coldopen.story.passages import evidence
+from coldopen.story.salience import standardised
+from coldopen.story.stills import keyframes
+from coldopen.story.style import clarity, is_personal, is_question, is_whole, without_opener
+from coldopen.story.truth import supported
+from coldopen.text.tokens import word_count
 
 _LONGEST_QUOTE = 400  # letters
 _PARAGRAPH = 4  # sentences
 _SAME = 0.8  # the cosine from which two lines say one thing
 
 
-class Line(BaseModel):
+class CitedSentence(BaseModel):
     text: str
     quoted: bool = False  # the film's own words, where nothing written passed the check
     evidence: list[Evidence] = []
@@ -39,7 +39,7 @@ class Part(BaseModel):
 
     title: str
     summary: str = ""
-    lines: list[Line] = []
+    lines: list[CitedSentence] = []
 
 
 class ChapterSummary(Part):
@@ -54,12 +54,12 @@ class Summary(Part):
     chapters: list[ChapterSummary]
 
 
-def _fields(lines: Sequence[Line]) -> dict[str, Any]:
+def _fields(lines: Sequence[CitedSentence]) -> dict[str, Any]:
     text = " ".join(f"“{line.text}”" if line.quoted else line.text for line in lines)
     return {"summary": text, "lines": list(lines)}
 
 
-def _quote(notes: Notes) -> list[Line]:
+def _quote(notes: Notes) -> list[CitedSentence]:
     """The stretch's best sentence that can be read on its own, if it has one."""
 
     def worth(rank: int) -> float:
@@ -71,7 +71,7 @@ def _quote(notes: Notes) -> list[Line]:
         return []
     best = notes.ranked[max(range(len(notes.ranked)), key=worth)]
     text = textwrap.shorten(without_opener(best.text), _LONGEST_QUOTE, placeholder=" …")
-    return [Line(text=text, quoted=True, evidence=evidence(0, [best]))]
+    return [CitedSentence(text=text, quoted=True, evidence=evidence(0, [best]))]
 
 
 def _readable(text: str) -> bool:
@@ -79,16 +79,16 @@ def _readable(text: str) -> bool:
     return word_count(text) >= 4 and is_whole(text) and not odd
 
 
-def _written(analysis: Analysis, notes: Sequence[Notes], title: str) -> dict[int, Line]:
+def _written(analysis: Analysis, notes: Sequence[Notes], title: str) -> dict[int, CitedSentence]:
     """The writer's line for each chapter, where it follows from the sentences that it was shown."""
     words = words_each(analysis, len(notes))
     drafts = {
-        row: Line(text=tidied(reply), evidence=evidence(0, notes[row].chosen(words)))
+        row: CitedSentence(text=tidied(reply), evidence=evidence(0, notes[row].chosen(words)))
         for row, (_, reply) in enumerate(describe(analysis, notes, words, sentence=True))
         if _readable(tidied(reply))
     }
 
-    def cited(line: Line, asking: bool) -> str:
+    def cited(line: CitedSentence, asking: bool) -> str:
         return " ".join(item.text for item in line.evidence if is_question(item.text) == asking)
 
     # A question may supply a name, but it asserts nothing.
@@ -98,7 +98,7 @@ def _written(analysis: Analysis, notes: Sequence[Notes], title: str) -> dict[int
     return {row: line for (row, line), holds in zip(drafts.items(), verdicts, strict=True) if holds}
 
 
-def _paragraph(analysis: Analysis, lines: Sequence[Line]) -> list[Line]:
+def _paragraph(analysis: Analysis, lines: Sequence[CitedSentence]) -> list[CitedSentence]:
     """In order, the chapters' lines that say most of the whole film, with no two alike."""
     if not lines:
         return []

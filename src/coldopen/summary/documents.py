@@ -8,13 +8,11 @@ import regex
 from PIL import Image
 
 from coldopen.analysis.film import Analysis
-from coldopen.core.chapters import Chapter
 from coldopen.core.spans import clock
 from coldopen.media.frames import images_at
 from coldopen.store.outputs import is_edited, write_editable
-from coldopen.summary.chapter_files import save_chapters
+from coldopen.story.stills import save_jpeg
 from coldopen.summary.digest import Summary
-from coldopen.summary.stills import save_jpeg
 
 _KEYFRAME_HEIGHT = 720
 _MARKUP = regex.compile(r"[\\`*_\[\]<>#|~$&!]|^[-+=]|(?<=^\d{1,9})[.)]|:(?=//)|(?<=www)\.|@")
@@ -67,8 +65,8 @@ def _write_keyframes(analysis: Analysis, summary: Summary, folder: Path) -> None
 
 
 def write_summary(analysis: Analysis, summary: Summary, folder: Path) -> list[Path]:
-    """Write the chapter lists, the keyframes and the summary. Edited files are kept."""
-    written = save_chapters([Chapter(c.start, c.end, c.title) for c in summary.chapters], folder)
+    """Write the keyframes and the summary. Edited files are kept."""
+    written = []
     if analysis.has_picture:
         _write_keyframes(analysis, summary, folder)
         written.append(folder / "keyframes")

@@ -5,11 +5,11 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
 from coldopen.core.plan import LEAD_IN, LEAD_OUT
+from coldopen.story.narration import Line
+from coldopen.story.passages import Passage
+from coldopen.story.style import clarity, is_personal, stakes
 from coldopen.teaser.quotes import Quote
-from coldopen.writing.narration import Line
-from coldopen.writing.passages import Passage
-from coldopen.writing.style import clarity, is_personal, stakes
-from coldopen.writing.words import content
+from coldopen.text.tokens import content
 
 LINE_SECONDS = 4.8  # a usual line, with its pauses
 _HOOK_SECONDS = 4.5

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from coldopen.analysis.film import Analysis
-from coldopen.analysis.hearing import LOUDNESS_STEP
+from coldopen.analysis.speech.hearing import LOUDNESS_STEP
 from coldopen.core.plan import Bed, Excerpt
 from coldopen.core.spans import Span
 

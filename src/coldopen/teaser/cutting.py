@@ -4,14 +4,15 @@ from collections.abc import Callable, Sequence
 
 from coldopen.analysis.film import Analysis
 from coldopen.core.plan import LEAD_IN, LEAD_OUT, Beat, Clip, Excerpt
+from coldopen.core.plugins import plugin
 from coldopen.core.spans import Span
+from coldopen.edit.framing import frame_size
 from coldopen.teaser.brief import Brief
 from coldopen.teaser.crops import vary
-from coldopen.teaser.footage import Footage
 from coldopen.teaser.matching import Matcher
 from coldopen.teaser.slots import Slot, share_out_shots
+from coldopen.teaser.stretches import Stretches
 from coldopen.teaser.sync import in_sync
-from coldopen.timeline.framing import frame_size
 
 
 def shape_of(analyses: Sequence[Analysis], brief: Brief) -> float:
@@ -59,7 +60,7 @@ def cut(
         if beat.kind == "quote" and beat.text and beat.sound:
             barred[beat.sound.source].append(beat.sound.span)
     earlier = [clip for beat in stale for clip in beat.clips]
-    Matcher(Footage(analyses), shape, barred, shown, earlier).fill(slots, most)
+    Matcher(Stretches(analyses), shape, barred, shown, earlier).fill(slots, most)
 
     for beat, laid in layouts:
         beat.clips = [
@@ -79,10 +80,8 @@ def _as_in_the_paper(
     excluded: Sequence[Sequence[Span]],
     title: str,
 ) -> None:
-    from coldopen.teaser.paper.methods import select
-
     lines = [(b, s) for b, s in timed if b.kind == "narration" and b.text and not b.clips]
-    chosen = select(
+    chosen = plugin("pictures").select(
         brief.method,
         analyses,
         [beat.text for beat, _ in lines],

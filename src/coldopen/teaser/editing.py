@@ -1,7 +1,6 @@
 """Parts of a plan, made to a person's choice."""
 
 from coldopen.analysis.film import Analysis
-from coldopen.analysis.words import text_of
 from coldopen.core.errors import InputError
 from coldopen.core.plan import Aspect, Beat, Clip
 from coldopen.core.spans import Span
@@ -9,8 +8,9 @@ from coldopen.core.transcript import Sentence
 from coldopen.teaser.brief import Brief
 from coldopen.teaser.crops import crop_for
 from coldopen.teaser.cutting import shape_of
-from coldopen.teaser.footage import clip_of, placed, shot_of, stretch_at
 from coldopen.teaser.quotes import between_pauses, sound_beat
+from coldopen.teaser.stretches import clip_of, placed, shot_of, stretch_at
+from coldopen.text.timed_words import text_of
 
 
 def quote_beat(analysis: Analysis, source: int, span: Span, aspect: Aspect = "source") -> Beat:

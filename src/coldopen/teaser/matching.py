@@ -18,18 +18,18 @@ from coldopen.core.plan import Clip, Excerpt
 from coldopen.core.progress import task
 from coldopen.core.spans import Span
 from coldopen.teaser.crops import crop_for, past_speaker
-from coldopen.teaser.footage import (
+from coldopen.teaser.ranking import faults, repetition, shortness, suitability
+from coldopen.teaser.slots import Pick, Slot, settle
+from coldopen.teaser.stretches import (
     ALIKE,
     LONGEST_SHOT,
     SHORTEST_SHOT,
-    Footage,
     Stretch,
+    Stretches,
     clip_of,
     placed,
     shot_of,
 )
-from coldopen.teaser.ranking import faults, repetition, shortness, suitability
-from coldopen.teaser.slots import Pick, Slot, settle
 
 log = logging.getLogger("coldopen")
 
@@ -43,7 +43,7 @@ class Matcher:
 
     def __init__(
         self,
-        footage: Footage,
+        footage: Stretches,
         shape: float,
         excluded: Sequence[Sequence[Span]],
         shown: Sequence[Excerpt] = (),

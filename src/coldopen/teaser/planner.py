@@ -7,17 +7,18 @@ from itertools import accumulate
 from coldopen.analysis.film import Analysis
 from coldopen.core.errors import InputError
 from coldopen.core.plan import LEAD_IN, LEAD_OUT, Beat, Bed, Excerpt, Plan, Source
+from coldopen.core.plugins import plugin
 from coldopen.core.spans import Span
+from coldopen.edit.speech import Narrator
 from coldopen.media.probe import probe
+from coldopen.story.title import written_title
 from coldopen.teaser import pacing
 from coldopen.teaser.background import meanwhile
 from coldopen.teaser.bed import choose_bed, liveliest
 from coldopen.teaser.brief import Brief
 from coldopen.teaser.cutting import cut
-from coldopen.teaser.given import LONGEST_VOICEOVER, from_voiceover
 from coldopen.teaser.script import Scriptwriter
-from coldopen.timeline.speech import Narrator
-from coldopen.writing.title import written_title
+from coldopen.teaser.supplied_words import LONGEST_VOICEOVER, from_voiceover
 
 log = logging.getLogger("coldopen")
 
@@ -57,9 +58,7 @@ class Planner:
         if self.recording and self.recording.duration > LONGEST_VOICEOVER:
             raise InputError(f"The voice-over {brief.voiceover} is over the limit of 10 minutes.")
         if brief.method != "editor":
-            from coldopen.teaser.paper.methods import check
-
-            check(brief.method, brief.weights)
+            plugin("pictures").check(brief.method, brief.weights)
         self.length = self._length()
 
     def plan(self, title: str | None, seed: int = 0, stale: Sequence[Beat] = ()) -> Plan:

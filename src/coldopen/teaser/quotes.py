@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from coldopen.analysis.film import Analysis
-from coldopen.analysis.hearing import LOUDNESS_STEP
+from coldopen.analysis.speech.hearing import LOUDNESS_STEP
 from coldopen.core.plan import Beat, Excerpt, TimedWord
 from coldopen.core.spans import Span
 from coldopen.core.transcript import Sentence
-from coldopen.writing.filler import is_filler
-from coldopen.writing.passages import Passage, evidence, pick
-from coldopen.writing.style import clarity, is_personal, is_question
-from coldopen.writing.words import word_count
+from coldopen.story.filler import is_filler
+from coldopen.story.passages import Passage, evidence, pick
+from coldopen.story.style import clarity, is_personal, is_question
+from coldopen.text.tokens import word_count
 
 SHORTEST, USUAL, LONGEST = 1.6, 6.5, 11.0  # seconds
 _BEFORE, _AFTER = 0.2, 0.35  # seconds of a pause that are kept on each side

@@ -6,12 +6,12 @@ import numpy as np
 
 from coldopen.core.pictures import Box, Floats, Pictures
 from coldopen.core.spans import Span
-from coldopen.teaser.footage import ALIKE, Footage, placed
 from coldopen.teaser.slots import Slot
-from coldopen.writing.words import names
+from coldopen.teaser.stretches import ALIKE, Stretches, placed
+from coldopen.text.tokens import names
 
 
-def suitability(footage: Footage, slots: Sequence[Slot]) -> Floats:
+def suitability(footage: Stretches, slots: Sequence[Slot]) -> Floats:
     """Slots x stretches: showing what is said, and lying near where the film said it."""
     scores = np.zeros((len(slots), len(footage.stretches)), np.float32)
     if worded := [row for row, slot in enumerate(slots) if slot.text]:
@@ -49,7 +49,7 @@ def shortness(slots: Sequence[Slot], lengths: Floats, most: int) -> Floats:
     return 0.3 * short + (0.3 if planned < most else 3.0) * ((short > 0) & (left == 1))
 
 
-def faults(footage: Footage, slot: Slot, index: int, room: Span) -> float:
+def faults(footage: Stretches, slot: Slot, index: int, room: Span) -> float:
     """What only the frame itself shows: a title over it, or faces that speak or are not named."""
     stretch = footage.stretches[index]
     sight = footage.analyses[stretch.source].sight
@@ -78,7 +78,7 @@ def _titled(lines: Sequence[Box]) -> float:
     return min(1.0, max(0.0, (area - 0.012) / 0.02))
 
 
-def _distance(footage: Footage, slot: Slot) -> Floats:
+def _distance(footage: Stretches, slot: Slot) -> Floats:
     """Seconds from each stretch to where the slot's words were spoken."""
     away = np.full(len(footage.stretches), np.inf, np.float32)
     for place in slot.near:

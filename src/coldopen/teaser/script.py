@@ -7,20 +7,21 @@ from functools import cached_property
 from itertools import chain
 
 from coldopen.analysis.film import Analysis
-from coldopen.analysis.languages import language_of_text
 from coldopen.core.errors import InputError
 from coldopen.core.plan import Beat, Evidence
+from coldopen.core.plugins import plugin
 from coldopen.core.spans import Span
 from coldopen.core.transcript import Transcript
+from coldopen.edit.speech import Narrator
+from coldopen.story.manuscript import read_manuscript
+from coldopen.story.passages import Passage, gather
+from coldopen.story.title import title_requests
 from coldopen.teaser.arranging import estimated
 from coldopen.teaser.brief import Brief
-from coldopen.teaser.given import from_script
 from coldopen.teaser.story import SECONDS_PER_QUOTE, Story
-from coldopen.timeline.speech import Narrator
-from coldopen.writing.manuscript import read_manuscript
-from coldopen.writing.passages import Passage, gather
-from coldopen.writing.title import title_requests
-from coldopen.writing.words import FUNCTION_WORDS, plain, words
+from coldopen.teaser.supplied_words import from_script
+from coldopen.text.languages import language_of_text
+from coldopen.text.tokens import FUNCTION_WORDS, plain, words
 
 log = logging.getLogger("coldopen")
 
@@ -118,15 +119,13 @@ class Scriptwriter:
         return None
 
     def _as_in_the_paper(self, name: str, title: str) -> list[Beat]:
-        from coldopen.writing import paper
-
         whole, models = self.analyses[0].transcript, self.analyses[0].models
         if whole.language and not models.speaks(whole.language, self.brief.voice):
             raise InputError(f"The voice does not speak the film's language ({whole.language}).")
         allowed = tuple(
             s for s in whole.sentences if not any(s.span.overlap(x) for x in self.excluded[0])
         )
-        return paper.write(name, Transcript(whole.language, allowed), models, title)
+        return plugin("narration").write(name, Transcript(whole.language, allowed), models, title)
 
 
 def _cited(passage: Passage, beats: Sequence[Beat]) -> bool:

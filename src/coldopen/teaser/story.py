@@ -8,6 +8,10 @@ from coldopen.analysis.film import Analysis
 from coldopen.core.plan import Beat
 from coldopen.core.progress import task
 from coldopen.core.spans import Span
+from coldopen.story.closing import Closing
+from coldopen.story.narration import Line, as_it_stands, narrate, tellable
+from coldopen.story.passages import Passage, pick
+from coldopen.story.style import is_question
 from coldopen.teaser.arranging import (
     LINE_SECONDS,
     Timer,
@@ -20,10 +24,6 @@ from coldopen.teaser.arranging import (
     sets_up,
 )
 from coldopen.teaser.quotes import Quote, choose_quotes
-from coldopen.writing.closing import Closing
-from coldopen.writing.narration import Line, as_it_stands, narrate, tellable
-from coldopen.writing.passages import Passage, pick
-from coldopen.writing.style import is_question
 
 SECONDS_PER_QUOTE = 20
 _QUESTION_SECONDS = 3.6

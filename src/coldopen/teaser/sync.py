@@ -4,7 +4,7 @@ from coldopen.analysis.film import Analysis
 from coldopen.core.plan import Beat, Clip
 from coldopen.core.spans import Span, merged
 from coldopen.teaser.crops import crop_for
-from coldopen.teaser.footage import clip_of
+from coldopen.teaser.stretches import clip_of
 
 _GLIMPSE = 0.6  # seconds; less of a shot than this reads as a mistake
 _CUTAWAY = 1.2  # the shortest

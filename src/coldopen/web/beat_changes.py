@@ -4,15 +4,15 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from coldopen.analysis.words import bare, text_of
 from coldopen.core.errors import InputError
 from coldopen.core.plan import Beat, Bed, Clip, Delivery, Evidence, Excerpt, Levels, Plan, TimedWord
 from coldopen.core.spans import Span
 from coldopen.core.transcript import Word
 from coldopen.teaser.editing import quote_beat
+from coldopen.text.timed_words import bare, text_of
+from coldopen.web.conformed_beat import heard_excerpt, shown_clips
 from coldopen.web.editor import Body
 from coldopen.web.search import chosen_clip, found_pictures
-from coldopen.web.shown import heard_excerpt, shown_clips
 from coldopen.web.workspace import Workspace
 
 Text = Annotated[str, Field(max_length=2000)]

@@ -7,8 +7,8 @@ from typing import Annotated
 from fastapi import Depends, Request
 from pydantic import BaseModel, ConfigDict
 
-from coldopen.backends.models import Models
 from coldopen.core.errors import InputError
+from coldopen.models.catalogue import Models
 from coldopen.web.activity import Activity
 from coldopen.web.workspace import Workspace
 

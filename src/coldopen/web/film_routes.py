@@ -9,10 +9,11 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Response
 from pydantic import Field
 
+from coldopen.chapters import files
 from coldopen.core.errors import InputError
 from coldopen.core.plan import Seconds
 from coldopen.core.transcript import Sentence
-from coldopen.summary import chapter_files, thumbnail
+from coldopen.thumbnail import covers
 from coldopen.web.editor import Body, Open
 from coldopen.web.preview_routes import Time
 from coldopen.web.workspace import Workspace
@@ -118,8 +119,8 @@ class ChaptersEdit(Body):
 @router.get("/chapters")
 def chapters_view(space: Open) -> dict[str, object]:
     version = space.version("chapters")
-    chapters = chapter_files.read_chapters(space.folder, space.project.analysis.duration)
-    problems = chapter_files.youtube_problems(chapters) if chapters else []
+    chapters = files.read_chapters(space.folder, space.project.analysis.duration)
+    problems = files.youtube_problems(chapters) if chapters else []
     return {"version": version, "chapters": chapters, "problems": problems}
 
 
@@ -128,29 +129,27 @@ def edit_chapters(edit: ChaptersEdit, space: Open) -> dict[str, object]:
     duration = space.project.analysis.duration
     with space.editing:
         space.expect("chapters", edit.version)
-        old = [
-            (c.start, c.title) for c in chapter_files.read_chapters(space.folder, duration) or ()
-        ]
-        chapters = chapter_files.checked(edit.change.applied(old), duration)
-        chapter_files.save_chapters(chapters, space.folder, by_user=True)
+        old = [(c.start, c.title) for c in files.read_chapters(space.folder, duration) or ()]
+        chapters = files.checked(edit.change.applied(old), duration)
+        files.save_chapters(chapters, space.folder, by_user=True)
         update_page(space)
         return {**chapters_view(space), "undo": ChapterChange(op="restore", entries=old)}
 
 
 class ThumbnailEdit(Body):
     version: str
-    change: thumbnail.Choice
+    change: covers.Choice
 
 
 @router.get("/thumbnail")
 def thumbnail_view(space: Open) -> dict[str, object]:
     version, project = space.version("thumbnail"), space.project
-    choice = thumbnail.read_choice(space.folder) or thumbnail.Choice()
+    choice = covers.read_choice(space.folder) or covers.Choice()
     with space.wording:
         text = project.headline() if choice.text is None else choice.text
         title = project.title
     with space.seeing:
-        times = thumbnail.candidates(project.analysis, title)
+        times = covers.candidates(project.analysis, title)
     time = times[0] if choice.time is None else choice.time
     return {"version": version, "time": time, "text": text, "times": times, "choice": choice}
 
@@ -158,17 +157,17 @@ def thumbnail_view(space: Open) -> dict[str, object]:
 @router.get("/thumbnail/image")
 def thumbnail_image(time: Time, text: str, space: Open) -> Response:
     with space.seeing:
-        image = thumbnail.draw(space.project.analysis, time, text)
-    return Response(thumbnail.jpeg(image), media_type="image/jpeg")
+        image = covers.draw(space.project.analysis, time, text)
+    return Response(covers.jpeg(image), media_type="image/jpeg")
 
 
 @router.post("/thumbnail")
 def choose_thumbnail(edit: ThumbnailEdit, space: Open) -> dict[str, object]:
     with space.wording, space.seeing:
         space.expect("thumbnail", edit.version)
-        thumbnail.check(space.project.analysis, edit.change)
-        old = thumbnail.read_choice(space.folder) or thumbnail.Choice()
-        thumbnail.save_choice(edit.change, space.folder)
+        covers.check(space.project.analysis, edit.change)
+        old = covers.read_choice(space.folder) or covers.Choice()
+        covers.save_choice(edit.change, space.folder)
         space.project.thumbnail()
         update_page(space)
         return {**thumbnail_view(space), "undo": old}

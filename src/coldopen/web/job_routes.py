@@ -8,7 +8,7 @@ from fastapi import APIRouter, HTTPException
 from fastapi.responses import FileResponse
 from pydantic import Field
 
-from coldopen.summary.chapter_files import save_chapters
+from coldopen.chapters.files import save_chapters
 from coldopen.web.beat_changes import Restore
 from coldopen.web.editor import Body, Editor, Open, This
 from coldopen.web.film_routes import update_page

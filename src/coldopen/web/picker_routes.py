@@ -5,9 +5,9 @@ from pathlib import Path
 
 from fastapi import APIRouter, Depends
 
+from coldopen.api.project import Project
 from coldopen.core.errors import InputError
 from coldopen.core.plan import Aspect
-from coldopen.project.project import Project
 from coldopen.store.files import FILM_SUFFIXES, reason, scratch
 from coldopen.store.plans import PLAN_NAME
 from coldopen.web.editor import Body, This

@@ -9,14 +9,14 @@ from coldopen.core.errors import InputError
 from coldopen.core.plan import Beat, Clip
 from coldopen.core.spans import Span
 from coldopen.export.formats import FORMATS
+from coldopen.story.truth import supported
 from coldopen.web import beat_changes as beats
 from coldopen.web import shot_changes as shots
+from coldopen.web.conformed_beat import heard_excerpt, shown_clips
 from coldopen.web.editor import Body, Open
 from coldopen.web.preview_routes import picture_of, reel_of
 from coldopen.web.search import found_pictures
-from coldopen.web.shown import heard_excerpt, shown_clips
 from coldopen.web.workspace import Workspace
-from coldopen.writing.truth import supported
 
 router = APIRouter()
 

@@ -19,6 +19,8 @@ from coldopen.core.errors import InputError
 from coldopen.core.pictures import Floats, Image
 from coldopen.core.plan import Crop
 from coldopen.core.spans import Span
+from coldopen.edit.framing import Size, even
+from coldopen.edit.timeline import Timeline
 from coldopen.export.wav import wav_bytes
 from coldopen.media.frames import image_at, images_at
 from coldopen.media.probe import MediaInfo
@@ -28,8 +30,6 @@ from coldopen.render.picture import segment_frames
 from coldopen.render.segments import Lettering, Segment, segments
 from coldopen.store.digests import digest
 from coldopen.store.hashing import content_hash
-from coldopen.timeline.framing import Size, even
-from coldopen.timeline.model import Timeline
 from coldopen.web.editor import Open
 from coldopen.web.workspace import Conflict, Workspace
 

@@ -7,11 +7,11 @@ from pydantic import Field
 from coldopen.core.errors import InputError
 from coldopen.core.plan import Beat, Clip, Crop, Excerpt, Plan, Range, Seconds
 from coldopen.core.spans import Span
+from coldopen.edit.fitting import SHORTEST
 from coldopen.teaser.quotes import between_pauses
-from coldopen.timeline.footage import SHORTEST
 from coldopen.web.beat_changes import NEW_SHOT, BeatChange, reword, settle
+from coldopen.web.conformed_beat import heard_excerpt, shown_clips
 from coldopen.web.search import chosen_clip
-from coldopen.web.shown import heard_excerpt, shown_clips
 from coldopen.web.workspace import Workspace
 
 MOST_ALTERNATIVES = 12

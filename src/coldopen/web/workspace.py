@@ -8,19 +8,19 @@ from pathlib import Path
 from filelock import FileLock
 
 from coldopen.analysis.film import Analysis
-from coldopen.analysis.transcripts import JSON_NAME, SRT_NAME
-from coldopen.backends.models import Models
+from coldopen.analysis.speech.transcript_files import JSON_NAME, SRT_NAME
+from coldopen.api.loading import load
+from coldopen.api.project import Project, transcript_folder
+from coldopen.api.teaser import Teaser
 from coldopen.core.errors import ColdopenError, InputError
 from coldopen.core.plan import Plan
+from coldopen.edit.timeline import Timeline
 from coldopen.media.probe import MediaInfo
-from coldopen.project.cut import Teaser
-from coldopen.project.opening import load
-from coldopen.project.project import Project, transcript_folder
+from coldopen.models.catalogue import Models
 from coldopen.store.digests import digest, file_digest
 from coldopen.store.files import write_text, writing
 from coldopen.store.outputs import RECORDS
 from coldopen.store.plans import plan_path, plan_text
-from coldopen.timeline.model import Timeline
 
 DOCUMENTS = ("plan", "transcript", "chapters", "thumbnail")
 

@@ -7,12 +7,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from coldopen.backends.hardware import allowed_cores
 from coldopen.core.errors import InputError
 from coldopen.core.progress import task
 from coldopen.core.spans import clock
 from coldopen.lab.bench.measure import Run, run_baseline, run_coldopen, typical
 from coldopen.media.probe import probe
+from coldopen.models.hardware import allowed_cores
 from coldopen.store.digests import file_digest
 
 COLD, BASELINE = "cold teaser", "baseline"

@@ -7,10 +7,10 @@ from pathlib import Path
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from coldopen.analysis.film import Analysis
-from coldopen.backends.models import Models
+from coldopen.chapters.features import Features, features_of
 from coldopen.core.errors import InputError
+from coldopen.models.catalogue import Models
 from coldopen.store.files import read_text
-from coldopen.summary.signs import Signs, signs_of
 
 _SUFFIX = ".chapters.json"
 
@@ -31,9 +31,11 @@ class Video:
         return [mark.start for mark in self.marks]
 
     @cached_property
-    def signs(self) -> Signs:
+    def signs(self) -> Features:
         analysis = self.analysis
-        return signs_of(analysis.transcript, analysis.hearing.sentence_vectors, analysis.duration)
+        return features_of(
+            analysis.transcript, analysis.hearing.sentence_vectors, analysis.duration
+        )
 
 
 def read_corpus(data: Path, models: Models) -> list[Video]:

@@ -9,15 +9,15 @@ import numpy as np
 from rouge_score.rouge_scorer import RougeScorer
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from coldopen.chapters.best_starts import USUAL
+from coldopen.chapters.boundaries import decide
+from coldopen.chapters.titles import write_titles
+from coldopen.chapters.weights import Scorer
 from coldopen.core.progress import task
 from coldopen.core.spans import Span
 from coldopen.lab.chapters.corpus import Video
 from coldopen.lab.chapters.fitting import fit_scorer
 from coldopen.lab.chapters.scoring import boundary_f1
-from coldopen.summary.boundaries import decide
-from coldopen.summary.decoding import USUAL
-from coldopen.summary.titles import write_titles
-from coldopen.summary.weights import Scorer
 
 Table = dict[str, dict[str, float]]  # by kind, then by measure
 _KEYWORDS = (3, 5)

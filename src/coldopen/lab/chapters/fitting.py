@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from coldopen.backends.models import ENGLISH_ENCODER
+from coldopen.chapters.features import Column, shifted
+from coldopen.chapters.weights import NEIGHBOURS, Scorer, Weights
 from coldopen.core.errors import InputError
 from coldopen.lab.chapters.corpus import Video
-from coldopen.summary.signs import Column, shifted
-from coldopen.summary.weights import NEIGHBOURS, Scorer, Weights
+from coldopen.models.catalogue import ENGLISH_ENCODER
 
 _FREEDOM = 0.02  # scikit-learn's C
 # How large each family's weights may grow. Rare marks need room; many like measures need little.

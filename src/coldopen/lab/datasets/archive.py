@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import get_args
 
+from coldopen.chapters.files import from_starts, read_list
 from coldopen.core.chapters import Chapter
 from coldopen.core.errors import InputError
 from coldopen.lab.manifest import Item, Part, Segment, Split, draw_splits
@@ -12,7 +13,6 @@ from coldopen.media.container import open_container
 from coldopen.media.probe import probe
 from coldopen.store.files import FILM_SUFFIXES
 from coldopen.store.hashing import content_hash
-from coldopen.summary.chapter_files import from_starts, read_list
 
 SUBTITLES = (".srt", ".vtt", ".ass")
 PICTURES = (".jpg", ".jpeg", ".png", ".webp")

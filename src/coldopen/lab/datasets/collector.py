@@ -10,19 +10,19 @@ from pathlib import Path
 from PIL import Image as Pillow
 
 from coldopen.analysis.film import Analysis
-from coldopen.backends.models import Models
+from coldopen.chapters.files import checked
 from coldopen.core.chapters import Chapter
 from coldopen.core.errors import InputError
 from coldopen.core.pictures import Image
 from coldopen.core.progress import task
 from coldopen.lab.datasets import archive, mmsum
 from coldopen.lab.datasets.download import Download, download
-from coldopen.lab.footage import read_picture
 from coldopen.lab.formats import write_json
+from coldopen.lab.sampled_film import read_picture
 from coldopen.media.frames import image_at
+from coldopen.models.catalogue import Models
 from coldopen.store.files import atomic, read_text, scratch
 from coldopen.store.hashing import content_hash
-from coldopen.summary.chapter_files import checked
 
 KEYFRAME = (336, 188)
 SETTLE = 2.0  # seconds into a chapter, past its opening transition, where its keyframe is taken

@@ -16,8 +16,8 @@ from coldopen.lab.manifest import NAME, Item, Part, draw_splits, read_manifest, 
 from coldopen.store.files import read_text, write_text
 
 if TYPE_CHECKING:
-    from coldopen.backends.models import Models
     from coldopen.lab.datasets.stems import Separator
+    from coldopen.models.catalogue import Models
 
 COLUMNS = ("url", "split point", "duration")
 log = logging.getLogger("coldopen")
@@ -102,7 +102,7 @@ def build(
 
 def _built(item: Item, folder: Path, models: "Models", separator: "Separator | None") -> Item:
     from coldopen.analysis.film import Analysis
-    from coldopen.analysis.transcripts import json_text
+    from coldopen.analysis.speech.transcript_files import json_text
     from coldopen.lab.datasets.download import download
     from coldopen.lab.datasets.stems import write_stems
 

@@ -16,7 +16,7 @@ from PIL import ImageDraw
 
 from coldopen.core.errors import OutputError
 from coldopen.core.progress import task
-from coldopen.lab.manifest import Item, Line, Part, Segment, draw_splits, write_manifest
+from coldopen.lab.manifest import Item, Part, Segment, TimedText, draw_splits, write_manifest
 from coldopen.store.files import atomic
 
 SIZE, RATE = (256, 144), 5
@@ -96,7 +96,7 @@ def _filmed(shots: Sequence[_Shot], path: Path) -> Part:
         file.mux(stream.encode(None))
     spans = pairwise(accumulate((shot.seconds for shot in shots), initial=0))
     lines = [
-        Line(
+        TimedText(
             start=start,
             end=end,
             text=shot.phrase.format(f"{shot.colour} {shot.shape}", shot.ground),

@@ -12,7 +12,7 @@ from coldopen.core.errors import InputError
 from coldopen.core.transcript import Sentence
 from coldopen.lab.datasets.archive import PICTURES, beside
 from coldopen.lab.formats import Record, read_json
-from coldopen.lab.manifest import FileName, Item, Line, Part, Segment, Split
+from coldopen.lab.manifest import FileName, Item, Part, Segment, Split, TimedText
 from coldopen.store.files import FILM_SUFFIXES
 
 VIDEOS = sorted(FILM_SUFFIXES)
@@ -103,7 +103,7 @@ def _item(path: Path, annotation: Annotation) -> Item:
         for row, end in zip(rows, ends, strict=False)
     ]
     lines = [
-        Line(
+        TimedText(
             start=c.start_time, end=max(c.start_time, c.end_time), text=" ".join(c.summary.split())
         )
         for c in sorted(annotation.transcript, key=lambda caption: caption.start_time)

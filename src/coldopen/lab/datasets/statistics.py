@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean, median
 from typing import Any
 
-from coldopen.analysis.subtitles import read_subtitles
+from coldopen.analysis.subtitles.reading import read_subtitles
 from coldopen.lab.manifest import Item, Part
 from coldopen.media.probe import probe
 

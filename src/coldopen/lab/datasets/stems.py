@@ -12,10 +12,10 @@ from coldopen.core.errors import InputError
 from coldopen.core.pictures import Floats
 from coldopen.core.spans import Span, merged
 from coldopen.lab.formats import write_json
+from coldopen.lab.papers.threshold import stretches
 from coldopen.media.probe import MediaInfo
 from coldopen.media.sound import read_sound
 from coldopen.store.files import atomic
-from coldopen.teaser.paper.threshold import stretches
 
 RATE = 44_100
 CHUNK = 60 * RATE

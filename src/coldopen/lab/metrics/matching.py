@@ -3,14 +3,14 @@
 import numpy as np
 
 from coldopen.core.transcript import Sentence
-from coldopen.lab.footage import Film, Footage
+from coldopen.lab.sampled_film import Film, SampledFilm
 
 NEAREST = 20
 FARTHEST = 88.92  # root mean square, over pixels, of the distance between their RGB values
 DARKEST = 29.455  # mean brightness, of 255
 
 
-def match_frames(teaser: Footage, body: Footage) -> list[int | None]:
+def match_frames(teaser: SampledFilm, body: SampledFilm) -> list[int | None]:
     """For each second of the teaser, its second in the body; None if it is dark or not there."""
 
     def match(frame: np.ndarray, likeness: np.ndarray) -> int | None:

@@ -11,7 +11,7 @@ from typing import Any
 
 from rouge_score.rouge_scorer import RougeScorer
 
-from coldopen.backends import hub
+from coldopen.models import hub
 
 Pairs = Sequence[tuple[str, str]]  # what was written, and the reference
 OPTIONAL = ("meteor", "spice", "bertscore")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from coldopen.backends import hub
+from coldopen.models import hub
 from coldopen.store.cache import Cache
 
 MODEL = "facebook/bart-large-mnli"

@@ -8,15 +8,15 @@ from statistics import median
 import numpy as np
 
 from coldopen.analysis.film import Analysis
-from coldopen.backends.models import Models
 from coldopen.core.plan import Beat
 from coldopen.core.progress import task
 from coldopen.core.spans import Span, merged
 from coldopen.lab.review.pictures import watch
 from coldopen.lab.review.sheet import draw_sheet
 from coldopen.lab.review.subject import read_subject
-from coldopen.lab.review.words import Line, compared, weigh
+from coldopen.lab.review.words import CheckedLine, compared, weigh
 from coldopen.media.sound import read_sound
+from coldopen.models.catalogue import Models
 from coldopen.render.loudness import RATE, loudness, true_peak
 
 SHEET_NAME = "contact-sheet.jpg"
@@ -39,7 +39,7 @@ class Review:
     word_error_rate: float | None
     supported: float | None  # the share of narrated statements
     near_copies: float | None
-    lines: list[Line]
+    lines: list[CheckedLine]
     contact_sheet: str
 
     def as_dict(self) -> dict[str, object]:

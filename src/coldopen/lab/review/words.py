@@ -8,18 +8,18 @@ import jiwer
 import numpy as np
 
 from coldopen.analysis.film import Analysis
-from coldopen.analysis.words import bare, pieces
 from coldopen.core.plan import Beat
 from coldopen.lab.review import judge
-from coldopen.timeline.spoken import spoken_form
-from coldopen.writing.style import is_question
-from coldopen.writing.words import copied
+from coldopen.story.style import is_question
+from coldopen.text.spoken_forms import spoken_form
+from coldopen.text.timed_words import bare, pieces
+from coldopen.text.tokens import copied
 
 MOST_EVIDENCE = 3  # sentences
 
 
 @dataclass
-class Line:
+class CheckedLine:
     kind: str
     text: str
     heard: str = ""
@@ -30,10 +30,12 @@ class Line:
     copied: float | None = None  # the share of its words that are lifted from its evidence
 
 
-def compared(beats: Sequence[Beat], heard: str, language: str | None) -> list[Line]:
+def compared(beats: Sequence[Beat], heard: str, language: str | None) -> list[CheckedLine]:
     """Each spoken beat beside what was heard of it. Figures are spelt out on both sides."""
     lines = [
-        Line(beat.kind, beat.text) for beat in beats if beat.kind != "title" and bare(beat.text)
+        CheckedLine(beat.kind, beat.text)
+        for beat in beats
+        if beat.kind != "title" and bare(beat.text)
     ]
     planned = [(line, word) for line in lines for word in _plain(line.text, language)]
     said = _plain(heard, language)
@@ -52,7 +54,7 @@ def compared(beats: Sequence[Beat], heard: str, language: str | None) -> list[Li
     return lines
 
 
-def weigh(lines: Sequence[Line], beats: Sequence[Beat], source: Analysis | None) -> None:
+def weigh(lines: Sequence[CheckedLine], beats: Sequence[Beat], source: Analysis | None) -> None:
     """Judge each narrated statement by its evidence, or else by the film's nearest words."""
     given = {beat.text: [part.text for part in beat.evidence if part.text] for beat in beats}
     statements = [line for line in lines if line.kind == "narration" and not is_question(line.text)]

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from coldopen.backends.learned.header import read_header
 from coldopen.core.errors import InputError
-from coldopen.lab.footage import Film, Footage
+from coldopen.lab.networks.header import read_header
+from coldopen.lab.sampled_film import Film, SampledFilm
 
 if TYPE_CHECKING:
-    from coldopen.backends.learned.network import Network
+    from coldopen.lab.networks.network import Network
 
 Net = TypeVar("Net", bound="Network")
 
@@ -47,7 +47,7 @@ class Job:
     memo: dict[object, Any] = field(default_factory=dict)  # work that methods share
 
     @property
-    def body(self) -> Footage:
+    def body(self) -> SampledFilm:
         return self.film.body
 
     def network(self, kind: type[Net], path: Path | None = None) -> Net:

@@ -7,10 +7,10 @@ import numpy as np
 
 from coldopen.core.errors import InputError
 from coldopen.core.transcript import Sentence
+from coldopen.edit.speech import Narrator
 from coldopen.lab.outputs import read_output
+from coldopen.lab.papers import narration
 from coldopen.lab.stages.job import Job
-from coldopen.timeline.speech import Narrator
-from coldopen.writing import paper
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,9 @@ class Narration:
 
 def real_sentences(job: Job) -> list[Sentence]:
     sentences = (job.film.teaser or job.body).transcript.sentences
-    if job.film.teaser or len(sentences) <= paper.PARTS:
+    if job.film.teaser or len(sentences) <= narration.PARTS:
         return list(sentences)
-    middles = (np.arange(paper.PARTS) + 0.5) * len(sentences) / paper.PARTS
+    middles = (np.arange(narration.PARTS) + 0.5) * len(sentences) / narration.PARTS
     return [sentences[int(middle)] for middle in middles]
 
 
@@ -47,10 +47,10 @@ def written(name: str, job: Job) -> Narration:
     models, transcript, title = job.film.models, job.body.transcript, job.film.item.title
     if not transcript.sentences:
         return Narration([], [])
-    writer = paper.T5 if name == "t5" else models.writer.name
+    writer = narration.T5 if name == "t5" else models.writer.name
     lines = job.body.cache.json(
         ("lab narration", name, writer, title, [s.text for s in transcript.sentences]),
-        lambda: [beat.text for beat in paper.write(name, transcript, models, title)],
+        lambda: [beat.text for beat in narration.write(name, transcript, models, title)],
     )
     return _spoken(job, lines)
 

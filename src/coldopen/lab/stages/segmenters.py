@@ -13,7 +13,7 @@ from pydantic import FiniteFloat
 from scipy.signal import find_peaks
 
 from coldopen.core.pictures import Floats, Image
-from coldopen.lab.footage import MIDDLE
+from coldopen.lab.sampled_film import MIDDLE
 from coldopen.lab.stages.job import Job
 
 Boundaries = dict[int, float]
@@ -88,7 +88,7 @@ def _peaks(chances: Floats, threshold: float) -> Boundaries:
 
 def lgss(job: Job, *, threshold: FiniteFloat = 0.5, weights: Path | None = None) -> Boundaries:
     """A trained segmenter on pictures alone, in LGSS's role."""
-    from coldopen.backends.learned.segmenter import LocalToGlobal
+    from coldopen.lab.networks.segmenter import LocalToGlobal
 
     network = job.network(LocalToGlobal, weights)
     return _peaks(network.chances(job.body.vectors, job.body.words), threshold)
@@ -96,7 +96,7 @@ def lgss(job: Job, *, threshold: FiniteFloat = 0.5, weights: Path | None = None)
 
 def segmenter(job: Job, *, threshold: FiniteFloat = 0.5, weights: Path | None = None) -> Boundaries:
     """A trained segmenter on pictures and words, in the role of MMSum's own."""
-    from coldopen.backends.learned.segmenter import Segmenter
+    from coldopen.lab.networks.segmenter import Segmenter
 
     network = job.network(Segmenter, weights)
     return _peaks(network.chances(job.body.vectors, job.body.words), threshold)
@@ -104,7 +104,7 @@ def segmenter(job: Job, *, threshold: FiniteFloat = 0.5, weights: Path | None = 
 
 def chapters(job: Job) -> Boundaries:
     """Coldopen's own chapters, for the whole file."""
-    from coldopen.summary.outline import starts_of
+    from coldopen.chapters.outline import starts_of
 
     starts = (round(start) - job.body.first for start in starts_of(job.body.analysis))
     return {start: 1.0 for start in starts if 0 < start < job.body.seconds}

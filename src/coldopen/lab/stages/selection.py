@@ -10,17 +10,17 @@ from coldopen.core.errors import InputError
 from coldopen.core.pictures import Floats
 from coldopen.core.plan import Beat
 from coldopen.core.spans import Span
-from coldopen.lab.footage import MIDDLE
 from coldopen.lab.metrics.matching import shown_under
 from coldopen.lab.outputs import read_curves, read_output
+from coldopen.lab.papers import frame_search
+from coldopen.lab.papers import threshold as thresholding
+from coldopen.lab.papers.narration import with_evidence
+from coldopen.lab.papers.pictures import Query
+from coldopen.lab.sampled_film import MIDDLE
 from coldopen.lab.stages.job import Job
 from coldopen.lab.stages.narration import Narration, real, real_sentences
 from coldopen.teaser.brief import Brief
 from coldopen.teaser.cutting import cut
-from coldopen.teaser.paper import decoding
-from coldopen.teaser.paper import threshold as thresholding
-from coldopen.teaser.paper.methods import Query
-from coldopen.writing.paper import with_evidence
 
 Chosen = list[list[int]]
 
@@ -33,7 +33,7 @@ def curves(
     if curve == "similarity":
         return job.body.embed(texts) @ job.body.vectors.T
     if curve == "highlight":
-        from coldopen.backends.learned.highlight import Highlighter
+        from coldopen.lab.networks.highlight import Highlighter
 
         return job.network(Highlighter, weights).curves(job.body.embed(texts), job.body.vectors)
     return read_curves(Path(curve), job.film.item.id, query, len(texts), job.body.seconds)
@@ -103,11 +103,11 @@ def learned(
     prior: bool = False,
     smooth: bool = True,
     centre: bool = True,
-    penalty: FiniteFloat = decoding.PENALTY,
+    penalty: FiniteFloat = frame_search.PENALTY,
     weights: Path | None = None,
 ) -> Chosen:
     """TeaserGen-LR. The defaults are the product's; the paper's best is prior=yes,centre=no."""
-    from coldopen.backends.learned.retriever import Retriever
+    from coldopen.lab.networks.retriever import Retriever
 
     network, frames, usable = job.network(Retriever, weights), job.body.vectors, _everywhere(job)
     key = (network, repr(narration), prior)
@@ -115,13 +115,13 @@ def learned(
         lines = job.body.embed(narration.lines)
         job.memo[key] = network.predict(lines, narration.counts, prior, job.seed)
     predicted, frames = (
-        decoding.centred(job.memo[key], frames) if centre else (job.memo[key], frames)
+        frame_search.centred(job.memo[key], frames) if centre else (job.memo[key], frames)
     )
     if decode == "beam":
-        chosen = decoding.beam(predicted, frames, usable, penalty)
+        chosen = frame_search.beam(predicted, frames, usable, penalty)
     else:
-        chosen = decoding.greedy(predicted, frames, usable)
-    return [decoding.smooth(seconds, usable) for seconds in chosen] if smooth else chosen
+        chosen = frame_search.greedy(predicted, frames, usable)
+    return [frame_search.smooth(seconds, usable) for seconds in chosen] if smooth else chosen
 
 
 def editor(job: Job, narration: Narration) -> Chosen:

@@ -5,8 +5,8 @@ from typing import Any
 
 from pydantic import NonNegativeInt, PositiveInt
 
-from coldopen.backends import hub
 from coldopen.lab.stages.job import Job
+from coldopen.models import hub
 
 _LED = {"repetition_penalty": 3.5, "encoder_no_repeat_ngram_size": 3, "no_repeat_ngram_size": 3}
 # The model, the least and most tokens to write, and other settings of `generate`.
@@ -28,7 +28,7 @@ PRESETS: dict[str, tuple[str, int, int, dict[str, Any]]] = {
 
 def _generated(job: Job, seconds: range, model: str, settings: dict[str, Any]) -> str:
     def generate() -> str:
-        from coldopen.backends.learned.seq2seq import summarize
+        from coldopen.lab.networks.seq2seq import summarize
 
         return summarize(model, [text], **settings)[0]
 
@@ -59,7 +59,7 @@ def hf(
 
 
 def joint(job: Job, seconds: range, weights: Path | None) -> tuple[str, int]:
-    from coldopen.backends.learned.summarizer import Summarizer
+    from coldopen.lab.networks.summarizer import Summarizer
 
     network = job.network(Summarizer, weights)
     if (network, seconds) not in job.memo:

@@ -9,11 +9,11 @@ from PIL import Image as Pillow
 from torch import Tensor
 from torch.nn import functional
 
-from coldopen.backends.learned.network import Network
-from coldopen.backends.learned.segmenter import WINDOW, Segmenter
 from coldopen.core.errors import InputError
 from coldopen.core.pictures import Floats, Image
-from coldopen.lab.footage import Film, read_picture
+from coldopen.lab.networks.network import Network
+from coldopen.lab.networks.segmenter import WINDOW, Segmenter
+from coldopen.lab.sampled_film import Film, read_picture
 from coldopen.lab.training.loop import Trainer
 from coldopen.lab.training.session import Session
 
@@ -29,7 +29,7 @@ def cover_labels(frames: Floats, cover: Floats, kind: str) -> Floats:
 
 def _passages(labels: str, film: Film) -> Iterator[Passage]:
     """Each segment, and the whole video. One without a cover is trained on its words alone."""
-    from coldopen.backends.learned.summarizer import candidates
+    from coldopen.lab.networks.summarizer import candidates
 
     body, item, embedder = film.body, film.item, film.models.embedder
     thumbnail = read_picture(item.thumbnail) if item.thumbnail else None
@@ -49,8 +49,8 @@ def _passages(labels: str, film: Film) -> Iterator[Passage]:
 
 def summarizer(session: Session) -> tuple[Network, Trainer]:
     """The sum of the summary's negative log-likelihood and the cover's cross-entropy."""
-    from coldopen.backends.learned.seq2seq import pretrained
-    from coldopen.backends.learned.summarizer import FAMILY, WRITES, Summarizer
+    from coldopen.lab.networks.seq2seq import pretrained
+    from coldopen.lab.networks.summarizer import FAMILY, WRITES, Summarizer
 
     settings = session.settings
     tokenizer, base = pretrained(settings["base"])

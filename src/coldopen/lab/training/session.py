@@ -7,13 +7,13 @@ from typing import Any, TypeVar, get_args
 
 import torch
 
-from coldopen.backends.learned.network import Network
-from coldopen.backends.models import Models
 from coldopen.core.errors import InputError
 from coldopen.core.progress import task
-from coldopen.lab.footage import Film
 from coldopen.lab.manifest import Item, Split
+from coldopen.lab.networks.network import Network
+from coldopen.lab.sampled_film import Film
 from coldopen.lab.training.loop import Example, Schedule, Trainer
+from coldopen.models.catalogue import Models
 from coldopen.store.digests import digest
 
 Net = TypeVar("Net", bound=Network)

@@ -9,14 +9,14 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from coldopen.backends.learned import highlight as highlighting
-from coldopen.backends.learned.highlight import Highlighter
-from coldopen.backends.learned.prior import signal_share
-from coldopen.backends.learned.retriever import WINDOW, Mapper, Retriever
 from coldopen.core.pictures import Floats
 from coldopen.core.progress import task
-from coldopen.lab.footage import Film
 from coldopen.lab.metrics.matching import shown_under
+from coldopen.lab.networks import highlight as highlighting
+from coldopen.lab.networks.highlight import Highlighter
+from coldopen.lab.networks.prior import signal_share
+from coldopen.lab.networks.retriever import WINDOW, Mapper, Retriever
+from coldopen.lab.sampled_film import Film
 from coldopen.lab.training.loop import Trainer
 from coldopen.lab.training.session import Session
 

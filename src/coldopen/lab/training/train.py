@@ -8,18 +8,18 @@ from typing import Any
 
 from safetensors.torch import save_model
 
-from coldopen.backends.learned.header import KEY, Header, read_header
-from coldopen.backends.learned.network import Network
-from coldopen.backends.learned.segmenter import LocalToGlobal, Segmenter
-from coldopen.backends.models import Models
 from coldopen.core.errors import InputError
 from coldopen.lab.formats import write_json
 from coldopen.lab.manifest import Item
+from coldopen.lab.networks.header import KEY, Header, read_header
+from coldopen.lab.networks.network import Network
+from coldopen.lab.networks.segmenter import LocalToGlobal, Segmenter
+from coldopen.lab.papers.narration import T5
 from coldopen.lab.training import mmsum, teasergen
 from coldopen.lab.training.loop import Curve, Trainer
 from coldopen.lab.training.session import Session
+from coldopen.models.catalogue import Models
 from coldopen.store.files import atomic
-from coldopen.writing.paper import T5
 
 # Sized for tens of films on a CPU. docs/lab.md gives the papers' own settings.
 _SMALL = {"epochs": 30, "batch": 2, "rate": 1e-3, "seed": 0, "width": 64, "layers": 2}

@@ -1,0 +1,1 @@
+"""What is heard: a film's sound, as timed sentences."""

@@ -1,0 +1,171 @@
+"""The user's edits to a saved transcript, laid over what was heard.
+
+For each saved file, a hidden record names its film and holds the sentences as they were
+written. So only real edits count, and they outlast a change of transcriber or subtitles.
+"""
+
+import logging
+from bisect import bisect_left, bisect_right
+from difflib import SequenceMatcher
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from coldopen.analysis.speech.transcript_files import (
+    JSON_NAME,
+    SRT_NAME,
+    json_text,
+    parse_transcript,
+    save_transcript,
+    srt_text,
+)
+from coldopen.analysis.subtitles.cues import read_cues
+from coldopen.core.errors import InputError
+from coldopen.core.spans import Span, merged
+from coldopen.core.transcript import Sentence, Transcript, Word
+from coldopen.store.files import read_text, write_text
+from coldopen.store.outputs import RECORDS, is_edited
+from coldopen.text.sentences import sentence_from
+from coldopen.text.timed_words import bare, joined, pieces, retimed, spread
+
+log = logging.getLogger("coldopen")
+Row = tuple[float, float, str]
+
+
+class _Origin(BaseModel):
+    film: str
+    rows: list[Row]
+
+
+def save_for_correcting(transcript: Transcript, folder: Path, film: str) -> list[Path]:
+    """Save a transcript of the film with this hash."""
+    paths = save_transcript(transcript, folder)
+    origin = _Origin(film=film, rows=_rows(transcript)).model_dump_json()
+    for path in paths:
+        if path.name in (JSON_NAME, SRT_NAME) and not is_edited(path):
+            write_text(_origin_path(path), origin)
+    return paths
+
+
+def save_correction(
+    heard: Transcript, shown: Transcript, span: Span, text: str, folder: Path, film: str
+) -> None:
+    """Change one sentence in both files, as if the user had. Empty text removes it.
+
+    `shown` is `heard` with the corrections made so far.
+    """
+    start, end = round(span.start, 3), round(span.end, 3)
+    rows = [row for row in _rows(shown) if row[:2] != (start, end)]
+    if text.strip():
+        rows.append((start, end, " ".join(text.split())))
+    corrected = _overlaid(heard, _rows(heard), rows)
+    texts = {folder / JSON_NAME: json_text(corrected), folder / SRT_NAME: srt_text(corrected)}
+    for path in texts:
+        if is_edited(path) and _edits(path, heard, film) is None:
+            raise InputError(f"{path} holds corrections to another film; move it away first.")
+    for path, content in texts.items():
+        write_text(path, content)
+        write_text(_origin_path(path), _Origin(film=film, rows=_rows(heard)).model_dump_json())
+
+
+def with_corrections(transcript: Transcript, folder: Path, film: str) -> Transcript:
+    """Where both files change one sentence, the later edit holds."""
+    paths = [folder / name for name in (JSON_NAME, SRT_NAME)]
+    edited = [path for path in paths if path.is_file() and is_edited(path)]
+    for path in sorted(edited, key=lambda path: path.stat().st_mtime_ns):
+        if edits := _edits(path, transcript, film):
+            transcript = _overlaid(transcript, *edits)
+        else:
+            log.warning(
+                "%s is of another film, so its corrections are not used; "
+                "to use it all the same, give it as --subtitles.",
+                path,
+            )
+    return transcript
+
+
+def _edits(path: Path, transcript: Transcript, film: str) -> tuple[list[Row], list[Row]] | None:
+    """A file's sentences as they were written and as they are, if it is of this film."""
+    try:
+        origin = _Origin.model_validate_json(_origin_path(path).read_bytes())
+    except (OSError, ValidationError):
+        rows = _read(path)
+        return (_rows(transcript), rows) if _agree(transcript, rows) else None
+    return (origin.rows, _read(path) or origin.rows) if origin.film == film else None
+
+
+def _origin_path(path: Path) -> Path:
+    return path.parent / RECORDS / f"{path.name}.origin"
+
+
+def _rows(transcript: Transcript) -> list[Row]:
+    return [(round(s.start, 3), round(s.end, 3), s.text) for s in transcript.sentences]
+
+
+def _read(path: Path) -> list[Row]:
+    text = read_text(path)
+    if not text.strip():
+        return []
+    if path.name == JSON_NAME:
+        return _rows(parse_transcript(text, path))
+    cues = read_cues(text, path)
+    return [(round(c.start, 3), round(c.end, 3), joined(c.lines)) for c in cues if c.lines]
+
+
+class _Words:
+    """A transcript's words, to look up by time."""
+
+    def __init__(self, transcript: Transcript) -> None:
+        words = (word for sentence in transcript.sentences for word in sentence.words)
+        self._words = sorted(words, key=_middle)
+        self._middles = [_middle(word) for word in self._words]
+
+    def between(self, start: float, end: float) -> list[Word]:
+        return self._words[bisect_left(self._middles, start) : bisect_right(self._middles, end)]
+
+
+def _middle(word: Word) -> float:
+    return (word.start + word.end) / 2
+
+
+def _agree(transcript: Transcript, rows: list[Row]) -> bool:
+    """Whether a file that came without a record has much the same words at the same times."""
+    words = _Words(transcript)
+    likeness = [
+        SequenceMatcher(
+            None,
+            [bare(piece) for piece in pieces(text)],
+            [bare(word.text) for word in words.between(start, end)],
+        ).ratio()
+        for start, end, text in rows
+    ]
+    return sum(like > 0.5 for like in likeness) > 0.8 * len(rows)
+
+
+def _overlaid(transcript: Transcript, written: list[Row], edited: list[Row]) -> Transcript:
+    added, removed = set(edited) - set(written), set(written) - set(edited)
+    changed = merged(Span(start, end) for start, end, _ in added | removed)
+    starts = [span.start for span in changed]
+
+    def is_changed(word: Word) -> bool:
+        index = bisect_right(starts, _middle(word)) - 1
+        return index >= 0 and _middle(word) < changed[index].end
+
+    sentences = []
+    for sentence in transcript.sentences:
+        kept = [word for word in sentence.words if not is_changed(word)]
+        if len(kept) == len(sentence.words):
+            sentences.append(sentence)
+        elif kept:
+            sentences.append(sentence_from(kept, corrected=sentence.corrected))
+    heard = _Words(transcript)
+    for start, end, text in added:
+        texts = pieces(" " + text)
+        timed = [
+            Word(max(start, word.start), min(end, word.end), word.text)
+            for word in heard.between(start, end)
+        ]
+        words = retimed(texts, timed) if timed else spread(texts, start, end)
+        sentences.append(Sentence(start, end, text, tuple(words), corrected=True))
+    sentences.sort(key=lambda sentence: (sentence.start, sentence.end, sentence.text))
+    return Transcript(transcript.language, tuple(sentences))

@@ -1,0 +1,233 @@
+"""What is heard in a film. Each part is worked out when it is first asked for."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from coldopen.analysis.speech.corrections import (
+    save_correction,
+    save_for_correcting,
+    with_corrections,
+)
+from coldopen.analysis.speech.glossary import Glossary
+from coldopen.analysis.speech.rehearing import verified
+from coldopen.analysis.speech.soundtrack import LOUDNESS_STEP, SILENCE, Soundtrack
+from coldopen.analysis.speech.transcribing import heard_words, voted_language
+from coldopen.analysis.speech.windows import packed
+from coldopen.analysis.subtitles.reading import read_subtitles
+from coldopen.core.errors import InputError
+from coldopen.core.pictures import Floats
+from coldopen.core.spans import Span, merged
+from coldopen.core.transcript import Sentence, Transcript
+from coldopen.media.probe import MediaInfo
+from coldopen.models.catalogue import Models
+from coldopen.models.protocols import Transcriber
+from coldopen.models.whisper import UnknownLanguageError, Whisper
+from coldopen.store.cache import Cache
+from coldopen.store.hashing import content_hash
+from coldopen.text.languages import language_code
+from coldopen.text.sentences import sentences_of
+
+__all__ = ["LOUDNESS_STEP", "Hearing"]
+
+log = logging.getLogger("coldopen")
+
+
+class Hearing:
+    """`corrections` is the output folder, where the user may have edited a saved transcript."""
+
+    def __init__(
+        self,
+        media: MediaInfo | None,
+        models: Models,
+        cache: Cache,
+        *,
+        subtitles: Path | str | None = None,
+        language: str | None = None,
+        audio_track: int | None = None,
+        glossary: Glossary | None = None,
+        corrections: Path | None = None,
+    ) -> None:
+        self._media, self._models, self._cache = media, models, cache
+        self._subtitles = Path(subtitles) if subtitles else None
+        self._language = language_code(language) if language else None
+        self._audio_track = audio_track
+        self._glossary = glossary
+        self._corrections = corrections
+        if media and audio_track is not None and not 0 <= audio_track < len(media.audio):
+            have = f"sound tracks 0 to {len(media.audio) - 1}"
+            have = {0: "no sound", 1: "only sound track 0"}.get(len(media.audio), have)
+            raise InputError(
+                f"{media.path.name} has {have}, so track {audio_track} cannot be used."
+            )
+        # Read now, so that a bad file fails before a model loads.
+        self._given = read_subtitles(subtitles, self._language) if subtitles else None
+
+    @property
+    def track(self) -> int | None:
+        """The sound track that is used, or None if there is no sound."""
+        return self._soundtrack.track if self._soundtrack else None
+
+    @cached_property
+    def speech(self) -> list[Span]:
+        """Where the detector hears speech; without sound, where the subtitles have it."""
+        if self._soundtrack:
+            return self._soundtrack.speech
+        return merged(sentence.span for sentence in self.transcript.sentences)
+
+    @cached_property
+    def loudness(self) -> Floats:
+        """dBFS for each `LOUDNESS_STEP` seconds."""
+        if self._soundtrack:
+            return self._soundtrack.loudness
+        duration = self._media.duration if self._media else 0.0
+        return np.full(int(np.ceil(duration / LOUDNESS_STEP)), SILENCE, np.float32)
+
+    @cached_property
+    def transcript(self) -> Transcript:
+        if not self._corrections:
+            return self._uncorrected
+        transcript = with_corrections(self._uncorrected, Path(self._corrections), self._hash)
+        return Transcript(transcript.language, tuple(self._spelt(transcript.sentences)))
+
+    @cached_property
+    def sentence_vectors(self) -> Floats:
+        """A unit row for each sentence of the transcript."""
+        texts = [sentence.text for sentence in self.transcript.sentences]
+        if not texts:
+            return np.zeros((0, 0), np.float32)
+        encoder = self._models.encoder(self.transcript.language)
+        key = ("sentence vectors", encoder.name, "\n".join(texts))
+        return self._cache.arrays(key, lambda: {"vectors": encoder.encode(texts)})["vectors"]
+
+    def verified(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+        """The sentences heard again by the better transcriber. One call for all is cheapest."""
+        if not sentences or not self._soundtrack or not self.transcript.language:
+            return list(sentences)
+        if self._given is None and self.transcript.language != "en":
+            return list(sentences)  # it has heard them already, and among their neighbours
+        try:
+            checked = verified(
+                sentences,
+                self._soundtrack,
+                self.transcript.language,
+                self._models.careful_transcriber,
+                self._cache,
+                from_subtitles=self._given is not None,
+            )
+        except UnknownLanguageError:  # subtitles may be in any language
+            return list(sentences)
+        _rest(self._models.careful_transcriber)
+        return self._spelt(checked)
+
+    def save(self, folder: Path) -> list[Path]:
+        """Write transcript.json and transcript.srt so that edits come back as corrections."""
+        return save_for_correcting(self.transcript, folder, self._hash)
+
+    def correct(self, index: int, text: str) -> None:
+        """Save new words for a sentence as the user's edit. Empty text removes the sentence."""
+        if not self._corrections:
+            raise InputError("There is no output folder to keep corrections in.")
+        shown = self.transcript
+        self.reload()  # so that an edit just made to the files is not written over
+        if not 0 <= index < len(shown.sentences):
+            raise InputError(f"The transcript has no sentence {index + 1}.")
+        span, folder = shown.sentences[index].span, Path(self._corrections)
+        save_correction(self._uncorrected, self.transcript, span, text, folder, self._hash)
+        self.reload()
+
+    def reload(self) -> None:
+        """Take up changes to the corrections on disk."""
+        for name in ("transcript", "sentence_vectors"):
+            vars(self).pop(name, None)
+
+    @cached_property
+    def _uncorrected(self) -> Transcript:
+        transcript = self._heard() if self._given is None else self._fitted(self._given)
+        return Transcript(transcript.language, tuple(self._spelt(transcript.sentences)))
+
+    @cached_property
+    def _hash(self) -> str:
+        path = self._media.path if self._media else self._subtitles
+        return content_hash(path, self._cache) if path else ""
+
+    @cached_property
+    def _soundtrack(self) -> Soundtrack | None:
+        media = self._media
+        if media is None or not media.audio:
+            return None
+        numbers = range(len(media.audio)) if self._audio_track is None else [self._audio_track]
+        tracks = [Soundtrack(media, n, self._models.detector, self._cache) for n in numbers]
+        if len(tracks) == 1:
+            return tracks[0]
+        # A dub or a commentary has speech too, so an earlier track wins unless it has far less.
+        shares = [track.sampled_speech() for track in tracks]
+        chosen = next(
+            t for t, share in zip(tracks, shares, strict=True) if share >= max(shares) / 2
+        )
+        log.warning(
+            "%s has %d sound tracks; using track %d (from 0)%s. Choose another with --audio-track.",
+            media.path.name,
+            len(tracks),
+            chosen.track,
+            ", which has the speech" if max(shares) else "",
+        )
+        return chosen
+
+    def _heard(self) -> Transcript:
+        track, models = self._soundtrack, self._models
+        if track is None:
+            if self._media:
+                log.warning("%s has no sound.", self._media.path.name)
+            return Transcript(None)
+        windows = packed(track.clear_speech, track.loudness, Span(0.0, track.media.duration))
+        if windows:
+            language = self._language or voted_language(
+                track, windows, models.transcriber, self._cache
+            )
+            # The quick model is good at English alone: in Spanish it makes twice the errors.
+            transcriber = models.transcriber if language == "en" else models.careful_transcriber
+            words = heard_words(track, windows, language, transcriber, self._cache)
+            _rest(models.transcriber, transcriber)
+            if words:
+                log.info('The language of %s is "%s".', track.media.path.name, language)
+                end, sentences = track.media.duration, sentences_of(words, language)
+                return Transcript(language, tuple(_ended_by(end, s) for s in sentences))
+        log.warning("Nobody speaks in %s.", track.media.path.name)
+        return Transcript(None)
+
+    def _fitted(self, given: Transcript) -> Transcript:
+        """Subtitles without what lies past the film's end."""
+        if self._media is None:
+            return given
+        duration = self._media.duration
+        kept = tuple(s for s in given.sentences if s.span.middle < duration)
+        if len(kept) < len(given.sentences):
+            message = f"{len(given.sentences) - len(kept)} of the subtitles' sentences lie past"
+            message += f" the end of {self._media.path.name}"
+            if not kept:
+                raise InputError(f"All {message}; check that their times start from zero.")
+            log.warning("%s, and are left out.", message)
+        return Transcript(given.language, tuple(_ended_by(duration, s) for s in kept))
+
+    def _spelt(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+        glossary = self._glossary
+        return [glossary.spell_sentence(s) if glossary else s for s in sentences]
+
+
+def _rest(*transcribers: Transcriber) -> None:
+    """Leave room for the writer, which comes next."""
+    for transcriber in transcribers:
+        if isinstance(transcriber, Whisper):
+            transcriber.rest()
+
+
+def _ended_by(end: float, sentence: Sentence) -> Sentence:
+    if sentence.end <= end:
+        return sentence
+    words = (replace(w, start=min(w.start, end), end=min(w.end, end)) for w in sentence.words)
+    return replace(sentence, start=min(sentence.start, end), end=end, words=tuple(words))

@@ -1,0 +1,1 @@
+"""Subtitle files, read as timed sentences."""

@@ -1,0 +1,1 @@
+"""What is seen: frames, shots, faces and lettering."""

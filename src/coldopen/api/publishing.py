@@ -1,0 +1,116 @@
+"""What is published beside the teaser: chapters, a summary, a thumbnail and their page."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from coldopen.core.chapters import Chapter
+from coldopen.core.plugins import plugin
+
+if TYPE_CHECKING:
+    from coldopen.analysis.film import Analysis
+    from coldopen.summary.digest import Summary
+
+
+class Publishing:
+    """The part of a `Project` that describes its film."""
+
+    if TYPE_CHECKING:
+        analyses: list[Analysis]
+        folder: Path
+
+        @property
+        def analysis(self) -> Analysis: ...
+
+        @property
+        def title(self) -> str: ...
+
+    def chapters(self, count: int | None = None, titles: bool = True) -> list[Chapter]:
+        """The film's chapters: the user's own list if the folder holds one and no count is given.
+
+        Without `titles` they are only numbered, and the language model is not loaded.
+        """
+        from coldopen.chapters.outline import outline
+
+        return outline(self.analysis, self.folder, count, titles)
+
+    def summary(self, weights: Path | None = None) -> "Summary":
+        """A paragraph on the whole film, and a sentence or two on each chapter.
+
+        With `weights`, a summarizer trained by `coldopen lab` writes them and picks the keyframes.
+        """
+        from coldopen.chapters.outline import outline
+        from coldopen.summary import digest
+
+        if weights is None:
+            chapters = outline(self.analysis, self.folder, summarizing=True)
+            return digest.summarize(self.analysis, chapters, self.title)
+        trained = plugin("summary")
+        network = trained.load(weights, self.analysis)
+        return trained.summarize(network, self.analysis, self.chapters(), self.title)
+
+    def headline(self) -> str:
+        """At most five words for the thumbnail."""
+        from coldopen.thumbnail.headline import headline
+
+        return headline(self.analysis, self.title)
+
+    def thumbnail(self, text: str | None = None, time: float | None = None) -> Path:
+        """Write thumbnail.jpg, and three alternatives beside it.
+
+        Words or a frame that are given here are saved, and later runs keep to them.
+        """
+        from coldopen.thumbnail import covers
+
+        saved = covers.read_choice(self.folder) or covers.Choice()
+        given = {
+            key: value for key, value in {"text": text, "time": time}.items() if value is not None
+        }
+        choice = saved.model_copy(update=given)
+        covers.check(self.analysis, choice)
+        words = self.headline() if choice.text is None else choice.text
+        path = covers.write_thumbnails(self.analysis, self.folder, self.title, words, choice.time)
+        if given:
+            covers.save_choice(choice, self.folder)
+        return path
+
+    def write_summary(self, summary: "Summary | None" = None) -> list[Path]:
+        """Write the chapters, their keyframes and the summary into the folder."""
+        return _write_summary(self.analysis, summary or self.summary(), self.folder)
+
+    def write_page(self) -> Path:
+        """Write index.html, which shows whatever the folder now holds."""
+        from coldopen.api.page import write_page
+
+        return write_page(self._films(), self.title)
+
+    def write_companions(self) -> list[Path]:
+        """Write everything above into the folder, keeping what the user has edited.
+
+        Each further film gets its chapters and summary beside its transcript.
+        """
+        from coldopen.chapters.outline import outline
+        from coldopen.story.title import title_of
+        from coldopen.summary.digest import summarize
+
+        written = self.write_summary()
+        if self.analysis.has_picture:
+            written.append(self.thumbnail())
+        for analysis, folder in self._films()[1:]:
+            if analysis.has_picture or analysis.transcript.sentences:
+                chapters = outline(analysis, folder, summarizing=True)
+                summary = summarize(analysis, chapters, title_of(analysis))
+                written += _write_summary(analysis, summary, folder)
+        return [*written, self.write_page()]
+
+    def _films(self) -> "list[tuple[Analysis, Path]]":
+        from coldopen.api.project import transcript_folder
+
+        return [(each, transcript_folder(self.folder, n)) for n, each in enumerate(self.analyses)]
+
+
+def _write_summary(analysis: "Analysis", summary: "Summary", folder: Path) -> list[Path]:
+    from coldopen.chapters.files import save_chapters
+    from coldopen.summary.documents import write_summary
+
+    chapters = [Chapter(each.start, each.end, each.title) for each in summary.chapters]
+    return [*save_chapters(chapters, folder), *write_summary(analysis, summary, folder)]

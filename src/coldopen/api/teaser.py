@@ -1,0 +1,128 @@
+"""A planned teaser, and what can be done with it."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from coldopen.core.errors import InputError
+from coldopen.core.plan import Plan
+from coldopen.store.digests import file_digest
+from coldopen.store.files import protect
+from coldopen.store.outputs import write_editable
+from coldopen.store.plans import PLAN_NAME, plan_text
+
+if TYPE_CHECKING:
+    from os import PathLike
+
+    from coldopen.api.project import Project
+    from coldopen.edit.timeline import Timeline
+
+# What `regenerate` takes from a plan's brief. A plan may come from anyone, so it names no files.
+_REUSED = ("length", "prompt", "style", "exclude")
+
+
+class Teaser:
+    """Change `plan` freely; everything else follows from it. `path` is where the plan is kept."""
+
+    def __init__(self, project: "Project", plan: Plan, path: Path | None = None) -> None:
+        self.project, self.plan = project, plan
+        self.path = path or project.folder / PLAN_NAME
+        self._untouched: Plan | None = plan.model_copy(deep=True)
+        self._on_disk: str | None = None  # the digest of the file that this plan descends from
+
+    @classmethod
+    def saved_at(cls, project: "Project", plan: Plan, path: Path) -> Self:
+        """A teaser that was read from a file. Saving it is an edit of that file."""
+        teaser = cls(project, plan, path)
+        teaser._untouched, teaser._on_disk = None, file_digest(path)
+        return teaser
+
+    @property
+    def timeline(self) -> "Timeline":
+        """The plan as it now stands, to the frame. Changed lines are spoken again."""
+        from coldopen.edit.conform import conform
+
+        return conform(self.plan, self.project.models, self.project.analysis.cache)
+
+    def save(self, folder: "str | PathLike[str] | None" = None) -> Path:
+        """Write the plan and the transcript. A changed plan is an edit, which later runs keep.
+
+        If the file holds an edit that this teaser has not seen, the plan goes beside it.
+        """
+        path = Path(folder).absolute() / self.path.name if folder else self.path
+        text, changed = plan_text(self.plan, path.parent), self.plan != self._untouched
+        self.path = write_editable(path, text, by_user=changed, over=self._on_disk)
+        self._on_disk = file_digest(self.path)
+        if self.path.parent == self.project.folder:
+            self.project.write_transcript()
+        return self.path
+
+    def render(self, path: "str | PathLike[str] | None" = None) -> Path:
+        """Write the video, and its captions beside it. By default they go beside the plan."""
+        from coldopen.render.video import render
+
+        target, project = self._target(path, "teaser"), self.project
+        video = render(self.timeline, target, project.analysis.cache, project.models.threads)
+        if video.parent == project.folder and (project.folder / "index.html").exists():
+            project.write_page()
+        return video
+
+    def prepend(self, path: "str | PathLike[str] | None" = None) -> Path:
+        """Write the first film with the teaser in front, and its captions and chapters shifted."""
+        from coldopen.chapters.files import as_json, as_text
+        from coldopen.render.prepend import prepend
+
+        target, project = self._target(path, "film-with-teaser"), self.project
+        done = prepend(
+            self.timeline,
+            target,
+            project.transcript,
+            project.chapters(),
+            cache=project.analysis.cache,
+            threads=project.models.threads,
+        )
+        write_editable(done.path.with_suffix(".chapters.txt"), as_text(done.chapters))
+        write_editable(done.path.with_suffix(".chapters.json"), as_json(done.chapters))
+        return done.path
+
+    def export(self, to: str, folder: "str | PathLike[str] | None" = None) -> list[Path]:
+        """Write a timeline for premiere, finalcut, resolve, otio or edl, and its WAV files."""
+        from coldopen.export.formats import export
+        from coldopen.render.mix import stems
+
+        timeline = self.timeline
+        return export(
+            timeline,
+            stems(timeline, self.project.analysis.cache),
+            Path(folder or self.path.parent),
+            to,
+        )
+
+    def regenerate(self, prompt: str | None = None) -> "Teaser":
+        """Another teaser, not yet saved, that keeps this one's locked beats, title and settings."""
+        from coldopen.teaser.brief import Brief
+        from coldopen.teaser.planner import Planner
+
+        plan = self.plan.model_copy(deep=True)
+        if any(source.role != "film" for source in plan.sources[: len(self.project.analyses)]):
+            raise InputError("To regenerate, the plan must list its films before other sources.")
+        if prompt is not None:
+            plan.brief["prompt"] = prompt
+        asked = {key: plan.brief[key] for key in _REUSED if plan.brief.get(key)}
+        brief = Brief.of(**asked, voice=plan.voice, aspect=plan.delivery.aspect)
+        planner = Planner(self.project.analyses, brief, plan.pronunciations)
+        take = plan.brief.get("take")
+        plan.brief["take"] = seed = (take if isinstance(take, int) else 1) + 1
+        own_words = bool(plan.brief.get("script") or plan.brief.get("voiceover"))
+        plan.beats = planner.redo(plan, seed - 1, same_words=own_words)
+        teaser = Teaser(self.project, plan, self.path)
+        teaser._untouched, teaser._on_disk = None, self._on_disk
+        return teaser
+
+    def _target(self, path: "str | PathLike[str] | None", stem: str) -> Path:
+        """plan-2.json renders as teaser-2.mp4, and plan.new.json as teaser.new.mp4."""
+        own = self.path.stem
+        name = stem + own.removeprefix("plan") if own.startswith("plan") else f"{stem}-{own}"
+        suffix = ".mov" if self.plan.delivery.codec == "prores" else ".mp4"
+        target = Path(path) if path else self.path.with_name(name + suffix)
+        protect([Path(source.path) for source in self.plan.sources], target)
+        return target

@@ -1,0 +1,1 @@
+"""Where chapters start, what they are called, and their files."""

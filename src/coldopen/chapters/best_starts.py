@@ -1,0 +1,114 @@
+"""From the odds of a boundary at each candidate time to the best list of chapter starts."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from coldopen.chapters.files import FEWEST, SHORTEST
+
+Column = NDArray[np.floating]
+
+USUAL = 190.0  # seconds: the median length of the chapters that the weights are fitted to
+# A film keeps to one rhythm. Each is a median length, as a share of the usual, and its prior.
+_RHYTHMS = ((0.3, 0.02), (0.55, 0.13), (1.0, 0.7), (1.7, 0.15))
+_SPREAD = 0.6  # of the logarithm of a chapter's length
+_NEAR = 9.5  # seconds within which a start counts as right
+_APART = 0.25  # of the usual length: a start nearer than this to another is worth less
+_LEVELLING = 0.6
+_BOLDNESS = 0.9  # the chances run a little low, since a start may be right by a near miss
+_SURPLUS = 1.3  # where all is in doubt F1 favours many guesses, but a reader does not
+_LOOK_BACK = 600  # candidates that a chapter may span, which keeps the work linear
+
+
+def usual_length(duration: float) -> float:
+    """A short film has short chapters."""
+    return min(USUAL, 5 * duration**0.5, duration / 4)
+
+
+def levelled(odds: Column, duration: float) -> Column:
+    """The log-odds, moved towards the usual number of boundaries for so long a film.
+
+    Which sentences are likeliest carries over to other kinds of film. How likely they are does not.
+    """
+    expected = np.sum(1 / (1 + np.exp(-odds)))
+    return odds + _LEVELLING * np.log(duration / USUAL / max(expected, 0.01))
+
+
+def _log_sum(values: Column) -> float:
+    top = values.max()
+    return float(top + np.log(np.exp(values - top).sum()))
+
+
+def _length_odds(lengths: Column, median: float) -> Column:
+    """The log-normal density of a chapter's length, with a long tail, against an even rate."""
+    lengths = np.maximum(lengths, 0.01)
+    density = np.exp(-0.5 * (np.log(lengths / median) / _SPREAD) ** 2) / (2.5 * _SPREAD * lengths)
+    density = 0.94 * density + 0.06 * median / (lengths + median) ** 2
+    return np.log(USUAL * density) - 20 * (lengths < SHORTEST)
+
+
+def _forward(times: Column, odds: Column, median: float) -> Column:
+    """For each time, the log of the weight of all ways to cut the film up to a boundary there."""
+    sums = np.zeros(len(times))
+    for now in range(1, len(times)):
+        past = slice(max(0, now - _LOOK_BACK), now)
+        sums[now] = odds[now] + _log_sum(
+            sums[past] + _length_odds(times[now] - times[past], median)
+        )
+    return sums
+
+
+def chances(times: Column, odds: Column, duration: float) -> Column:
+    """The probability of a boundary at each time, given all the log-odds and chapters' lengths."""
+    edges, odds = np.r_[0, times, duration], np.r_[0, odds, 0]
+    usual = usual_length(duration)
+    evidence, shares = [], []
+    for share, prior in _RHYTHMS:
+        forward = _forward(edges, odds, share * usual)
+        backward = _forward(-edges[::-1], odds[::-1], share * usual)[::-1]
+        evidence.append(forward[-1] + np.log(prior))
+        shares.append(np.exp(forward + backward - odds - forward[-1])[1:-1])
+    return np.exp(np.array(evidence) - _log_sum(np.array(evidence))) @ np.array(shares)
+
+
+def _room(starts: list[float], times: Column, duration: float) -> int:
+    """How many chapters the film can hold in all, if these starts are kept."""
+    count = 0
+    for start, end in zip(starts, [*starts[1:], duration], strict=True):
+        while start + SHORTEST <= end:
+            count += 1
+            index = np.searchsorted(times, start + SHORTEST)
+            start = times[index] if index < len(times) else end
+    return count
+
+
+def capacity(times: Column, duration: float) -> int:
+    """The most chapters that can start at zero and at these times."""
+    return max(1, _room([0.0], times, duration))
+
+
+def choose(times: Column, chance: Column, duration: float, count: int | None) -> list[float]:
+    """Zero, and the times that raise the expected F1; or as many as `count` asks for."""
+    needed = min(count or FEWEST, capacity(times, duration))
+    apart = _APART * usual_length(duration)
+    expected, hits, starts = chance.sum(), 0.0, [0.0]
+    chance, clear = chance.copy(), np.minimum(times, duration - times)
+    low, high = (
+        np.searchsorted(times, times - _NEAR),
+        np.searchsorted(times, times + _NEAR, "right"),
+    )
+    while len(starts) != count and (clear >= SHORTEST).any():
+        total = np.r_[0, np.cumsum(chance)]
+        gains = (total[high] - total[low] + 0.25 * chance) * np.minimum(1, clear / apart) ** 2
+        best = int(np.argmax(np.where(clear >= SHORTEST, gains, -1)))
+        gain = min(1.0, total[high[best]] - total[low[best]]) * min(1, clear[best] / apart) ** 2
+        pays = gain * (len(starts) - 1 + expected) > _BOLDNESS * hits
+        if len(starts) >= needed and not (pays and len(starts) <= _SURPLUS * expected + 0.5):
+            break
+        tried = sorted([*starts, float(times[best])])
+        if len(starts) < needed and _room(tried, times, duration) < needed:  # it crowds others out
+            clear[best] = 0
+            continue
+        starts, hits = tried, hits + gain
+        chance[low[best] : high[best]] = 0
+        clear = np.minimum(clear, abs(times - times[best]))
+    return starts

@@ -1,0 +1,1 @@
+"""Changes to a plan, and conforming it to a frame-exact timeline."""

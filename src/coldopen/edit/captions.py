@@ -1,0 +1,122 @@
+"""Timed words as captions: at most two balanced lines, broken between phrases."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise, starmap
+
+import numpy as np
+import regex
+
+from coldopen.core.transcript import Word
+from coldopen.edit.framing import Size
+from coldopen.edit.timeline import Caption
+from coldopen.media.typeset_words import LONGEST, columns, split_words
+
+WIDEST = 42  # characters in a line
+LONGEST_SHOWN = 6.0  # seconds
+EARLY, LINGER = 0.08, 0.5  # seconds that a caption shows before its first word and after its last
+
+_SENTENCE_END = regex.compile(r"(?<!\b(?:Mr|Mrs|Ms|Dr|St|\p{Lu}))\p{STerm}[\p{Pe}\p{Pf}\"']*$|…$")
+_CLAUSE_END = regex.compile(r"[\p{Terminal_Punctuation}--[.]][\p{Pe}\p{Pf}\"']*$|[–—]$", regex.V1)
+_LEADS_ON = regex.compile(
+    r"a|an|the|of|to|in|on|at|by|for|from|with|and|or|but|his|her|its|their|our|my|your|this"
+    r"|very|(?:mr|mrs|ms|dr|st)\.?|el|la|los|las|de|un|una|le|les|der|die|das|[$£€]?[\d,.]*\d",
+    regex.IGNORECASE,
+)
+_OPENS_PHRASE = regex.compile(
+    r"and|but|or|so|that|which|who|when|where|while|because|if|until|after|before|to|in|on|at"
+    r"|by|for|from|with|without|into|as|than"
+)
+
+
+def line_length(size: Size) -> int:
+    """An upright frame takes shorter lines, so that their letters stay large."""
+    return max(LONGEST, min(WIDEST, round(48 * size[0] / size[1])))
+
+
+def captions_of(words: Sequence[Word], length: float, width: int = WIDEST) -> list[Caption]:
+    """Captions for words on a clock that runs from 0 to `length`."""
+    phrases = _phrases(words)
+    cues = _cues(phrases, width)
+    starts = [min(max(0.0, phrases[cue[0]].start - EARLY), length) for cue in cues]
+    captions = []
+    for cue, start, limit in zip(cues, starts, [*starts[1:], length], strict=False):
+        lines = ("".join(p.text for p in phrases[a:b]).strip() for a, b in pairwise(cue))
+        end = max(phrases[cue[-1] - 1].end + LINGER, start + 1)
+        captions.append(Caption(start, limit if limit - end < 0.25 else end, tuple(lines)))
+    return captions
+
+
+def _cues(phrases: Sequence[Word], width: int) -> list[tuple[int, ...]]:
+    """The cheapest way to show the phrases. Each cue is the indexes at which its lines part."""
+    reach = list(accumulate((columns(phrase.text) for phrase in phrases), initial=0))
+    begins = [at + p.text.startswith(" ") for at, p in zip(reach, phrases, strict=False)]
+    breaks = [0.0, *starmap(_break_cost, pairwise(phrases)), 0.0]
+    joins = list(accumulate(starmap(_join_cost, pairwise(phrases)), initial=0.0))
+
+    def layouts(start: int, end: int) -> Iterator[tuple[float, tuple[int, ...]]]:
+        if reach[end] - begins[start] <= width or end - start == 1:
+            yield 0, (start, end)
+            return
+        for at in range(start + 1, end):
+            top, bottom = reach[at] - begins[start], reach[end] - begins[at]
+            if top <= width and bottom <= width:
+                uneven = abs(top - bottom) / width
+                yield 8 * uneven**2 + uneven + breaks[at] / 2, (start, at, end)
+
+    best: list[tuple[float, tuple[int, ...]]] = [(0.0, ())]  # up to each phrase; the last cue
+    for end in range(1, len(phrases) + 1):
+        options = []
+        for start in reversed(range(end)):
+            if not (layout := min(layouts(start, end), default=None)):
+                break
+            seconds = phrases[end - 1].end - phrases[start].start
+            cost = 2 + layout[0] + 1.5 * breaks[end] + joins[end - 1] - joins[start]
+            cost += 4 * max(0.0, seconds - LONGEST_SHOWN) + 8 * max(0.0, 1 - seconds)
+            options.append((best[start][0] + cost, layout[1]))
+        best.append(min(options))
+    cues, end = [], len(phrases)
+    while end:
+        cues.append(best[end][1])
+        end = cues[-1][0]
+    return cues[::-1]
+
+
+def _phrases(words: Sequence[Word]) -> list[Word]:
+    """The words regrouped into what may not be broken, which differs in unspaced scripts."""
+    texts = [unicodedata.normalize("NFC", word.text) for word in words]
+    phrases = split_words("".join(texts))
+
+    def ends(parts: list[str]) -> np.ndarray:
+        return np.cumsum([0, *(len(regex.sub(r"[\s\p{Cc}]", "", part)) for part in parts)])
+
+    word_ends, edges = ends(texts)[1:], ends(phrases)
+    firsts = np.searchsorted(word_ends, edges[:-1], side="right").clip(0, len(words) - 1)
+    lasts = np.searchsorted(word_ends, edges[1:], side="left")
+    timed = []
+    for phrase, (low, high), first, last in zip(
+        phrases, pairwise(edges), firsts, lasts, strict=True
+    ):
+        start, end = words[first].start, words[last].end
+        if first == last:  # perhaps only a part of one long word
+            reach = word_ends[first - 1] if first else 0, word_ends[first]
+            start, end = np.interp([low, high], reach, [start, end]).tolist()
+        timed.append(Word(start, end, phrase))
+    return timed
+
+
+def _join_cost(before: Word, after: Word) -> float:
+    """A caption should not run ahead of the speaker, across a pause or into the next sentence."""
+    pause = max(0.0, after.start - before.end - 0.6)
+    return 6 * pause + 2.5 * bool(_SENTENCE_END.search(before.text))
+
+
+def _break_cost(before: Word, after: Word) -> float:
+    last, following = before.text.strip(), after.text.strip()
+    if _SENTENCE_END.search(last):
+        return 0
+    if _CLAUSE_END.search(last):
+        return 0.7
+    if _LEADS_ON.fullmatch(last) or (last.istitle() and following.istitle()):
+        return 7
+    return 2 if _OPENS_PHRASE.fullmatch(following) or after.start - before.end > 0.3 else 4

@@ -1,0 +1,50 @@
+"""What conform asks of the sources when a plan has been edited beyond what it records."""
+
+import math
+from dataclasses import astuple
+
+from coldopen.analysis.film import Analysis
+from coldopen.core.plan import Plan
+from coldopen.core.spans import Span
+from coldopen.core.transcript import Word
+from coldopen.media.probe import probe
+from coldopen.media.sound import read_sound
+from coldopen.models.catalogue import Models
+from coldopen.store.cache import Cache
+from coldopen.store.hashing import content_hash
+
+_WINDOW = 30  # seconds that a transcriber takes at once
+
+
+class Sources:
+    def __init__(self, plan: Plan, models: Models, cache: Cache) -> None:
+        self.plan, self.models, self.cache = plan, models, cache
+        self.media = tuple(probe(source.path) for source in plan.sources)
+        self._analyses: dict[int, Analysis] = {}
+
+    def shots(self, source: int, span: Span) -> list[Span]:
+        [shots] = self._analysis(source).sight.shots_in([span])
+        return [shot.span for shot in shots]
+
+    def _analysis(self, source: int) -> Analysis:
+        if source not in self._analyses:
+            self._analyses[source] = Analysis(
+                self.media[source].path, self.models, cache=self.cache
+            )
+        return self._analyses[source]
+
+    def words(self, source: int, span: Span) -> list[Word]:
+        info, track = self.media[source], self.plan.sources[source].audio_track or 0
+        transcriber, language = self.models.careful_transcriber, self.plan.language or "en"
+
+        def listen() -> list[tuple]:
+            count, words = math.ceil(span.length / _WINDOW), []
+            for start in (span.start + span.length * part / count for part in range(count)):
+                sound = read_sound(info, Span(start, start + span.length / count), track=track)
+                if (self.models.detector.detect(sound) > 0.5).sum() >= 8:  # a quarter of a second
+                    [heard] = transcriber.transcribe([sound], language)
+                    words += [(start + w.start, start + w.end, w.text) for w in heard]
+            return words
+
+        key = "words", content_hash(info.path), track, astuple(span), transcriber.name, language
+        return [Word(*row) for row in self.cache.json(key, listen)]

@@ -1,0 +1,70 @@
+"""The frame-exact timeline that render, export and preview all read."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from coldopen.core.plan import Crop, Plan
+from coldopen.media.probe import MediaInfo
+from coldopen.models.protocols import Speech
+
+
+@dataclass(frozen=True)
+class Cut:
+    """Picture from a source, from timeline frame `at` for `frames` frames."""
+
+    beat: str
+    at: int
+    frames: int
+    source: int
+    start: float  # seconds into the source, on one of its frames
+    crop: Crop
+
+
+@dataclass(frozen=True)
+class Sound:
+    """A line or a quote: an excerpt of a source, or `speech` from the voice."""
+
+    beat: str
+    track: Literal["voice", "quotes"]
+    at: int
+    frames: int
+    source: int | None = None
+    start: float = 0.0
+    speech: Speech | None = None
+
+
+@dataclass(frozen=True)
+class Caption:
+    start: float  # seconds on the timeline
+    end: float
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Where a beat lies. A title's text is drawn over its frames."""
+
+    beat: str
+    kind: Literal["narration", "quote", "title"]
+    text: str
+    at: int
+    frames: int
+
+
+@dataclass(frozen=True)
+class Timeline:
+    plan: Plan  # with absolute source paths
+    media: tuple[MediaInfo, ...]  # one for each of the plan's sources
+    rate: Fraction
+    width: int
+    height: int
+    frames: int
+    marks: tuple[Mark, ...]
+    cuts: tuple[Cut, ...]  # in order; frames that no cut covers show a plain card
+    sounds: tuple[Sound, ...]
+    captions: tuple[Caption, ...]
+
+    @property
+    def seconds(self) -> float:
+        return float(self.frames / self.rate)

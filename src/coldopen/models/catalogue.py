@@ -1,0 +1,182 @@
+"""The set of models for a run. Nothing is imported, fetched or loaded until it is used."""
+
+from functools import cached_property
+
+from coldopen.core.errors import InputError
+from coldopen.models.hardware import (
+    DEVICES,
+    Hardware,
+    allowed_cores,
+    choose,
+    limit_threads,
+    return_memory,
+)
+from coldopen.models.hub import Recipe
+from coldopen.models.protocols import (
+    Embedder,
+    Judge,
+    SentenceEncoder,
+    SpeechDetector,
+    Transcriber,
+    Voice,
+    Writer,
+)
+
+TRANSCRIBER = "openai/whisper-base"
+CAREFUL_TRANSCRIBER = "openai/whisper-small"
+EMBEDDER = "google/siglip-base-patch16-224"
+WRITER = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+JUDGE = "cross-encoder/nli-deberta-v3-small"
+ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+VOICE = "en_US-john-medium"
+# What takes a default's place on a GPU with at least so many gigabytes.
+_LARGER = {
+    TRANSCRIBER: (6, "openai/whisper-small"),
+    CAREFUL_TRANSCRIBER: (10, "openai/whisper-medium"),
+    WRITER: (15, "Qwen/Qwen3-4B-Instruct-2507"),
+}
+_JOBS = (
+    "transcriber",
+    "careful_transcriber",
+    "embedder",
+    "writer",
+    "judge",
+    "english_encoder",
+    "multilingual_encoder",
+)
+
+
+class Models:
+    """Assign to an attribute to put a model of your own in a default's place.
+
+    `writer`, `transcriber` and `embedder` each name a Hugging Face model or a folder. With
+    `writer_url`, the writer is the model of that name on an OpenAI-compatible server.
+    """
+
+    keep_loaded = False  # set it where one process does many jobs, to make `release` do nothing
+
+    def __init__(
+        self,
+        device: str = "auto",
+        threads: int | None = None,
+        writer: str | None = None,
+        writer_url: str | None = None,
+        transcriber: str | None = None,
+        embedder: str | None = None,
+    ) -> None:
+        if device not in DEVICES:
+            raise InputError(f"The device must be one of {', '.join(DEVICES)}.")
+        if threads is not None:
+            limit_threads(threads)
+        self._device = device
+        self._threads = threads
+        self._writer = writer
+        self._transcriber = transcriber
+        self._embedder = embedder
+        self._voices: dict[str, Voice] = {}
+        if writer_url:
+            from coldopen.models.writer.server import ServerWriter
+
+            self.writer = ServerWriter(writer_url, writer)
+
+    @cached_property
+    def threads(self) -> int:
+        cores = allowed_cores()
+        return min(self._threads or cores, cores)
+
+    @cached_property
+    def hardware(self) -> Hardware:
+        return choose(self._device, self.threads)
+
+    @cached_property
+    def detector(self) -> SpeechDetector:
+        from coldopen.models.vad import SileroDetector
+
+        return SileroDetector()
+
+    @cached_property
+    def transcriber(self) -> Transcriber:
+        from coldopen.models.whisper import Whisper
+
+        return Whisper(self._transcriber or self._default(TRANSCRIBER), self.hardware)
+
+    @cached_property
+    def careful_transcriber(self) -> Transcriber:
+        """For the few sentences that reach the screen. One that the user names is both."""
+        from coldopen.models.whisper import Whisper
+
+        return (
+            self.transcriber
+            if self._transcriber
+            else Whisper(self._default(CAREFUL_TRANSCRIBER), self.hardware)
+        )
+
+    @cached_property
+    def embedder(self) -> Embedder:
+        from coldopen.models.siglip import Siglip
+
+        return Siglip(self._embedder or EMBEDDER, self.hardware)
+
+    @cached_property
+    def writer(self) -> Writer:
+        from coldopen.models.writer.local import LocalWriter
+
+        return LocalWriter(self._writer or self._default(WRITER), self.hardware)
+
+    @cached_property
+    def judge(self) -> Judge:
+        from coldopen.models.text import EntailmentJudge
+
+        return EntailmentJudge(JUDGE, self.threads)
+
+    @cached_property
+    def english_encoder(self) -> SentenceEncoder:
+        from coldopen.models.text import MeanEncoder
+
+        return MeanEncoder(ENGLISH_ENCODER, self.threads)
+
+    @cached_property
+    def multilingual_encoder(self) -> SentenceEncoder:
+        from coldopen.models.text import MeanEncoder
+
+        return MeanEncoder(MULTILINGUAL_ENCODER, self.threads)
+
+    def encoder(self, language: str | None) -> SentenceEncoder:
+        return self.english_encoder if language in ("en", None) else self.multilingual_encoder
+
+    def voice(self, name: str | None = None) -> Voice:
+        """A Piper voice by its name, or by the path of its .onnx file."""
+        name = name or VOICE
+        if name not in self._voices:
+            self._voices[name] = self._make_voice(name)
+        return self._voices[name]
+
+    def speaks(self, language: str | None, voice: str | None = None) -> bool:
+        return self.voice(voice).language == language
+
+    def recipes(self, voice: str | None = None) -> dict[str, Recipe]:
+        """What each job needs from the folder of models, on this hardware."""
+        jobs = {job: getattr(self, job) for job in _JOBS} | {"voice": self.voice(voice)}
+        recipes = {job: getattr(model, "recipe", None) for job, model in jobs.items()}
+        return {job: recipe for job, recipe in recipes.items() if recipe}
+
+    def release(self, *jobs: str) -> None:
+        """Unload the weights for these jobs, such as "writer". They load again if needed."""
+        if self.keep_loaded:
+            return
+        for job in jobs:
+            model = vars(self).get(job)
+            if hasattr(model, "recipe"):  # one of ours, whose lazy parts can all be made again
+                for part in list(vars(model)):
+                    if isinstance(getattr(type(model), part, None), cached_property):
+                        vars(model).pop(part, None)
+        return_memory()
+
+    def _default(self, model: str) -> str:
+        return _LARGER[model][1] if self.hardware.memory >= _LARGER[model][0] else model
+
+    def _make_voice(self, name: str) -> Voice:
+        from coldopen.models.voice import Piper
+
+        return Piper(name, self.threads)

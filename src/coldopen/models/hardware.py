@@ -1,0 +1,82 @@
+"""Which processor runs the models, and with how many threads."""
+
+import ctypes
+import os
+import platform
+import sys
+from dataclasses import dataclass
+
+from coldopen.core.errors import InputError, ModelError
+from coldopen.models.hub import Recipe
+
+DEVICES = ("auto", "cpu", "cuda", "mps", "torch-cpu")
+_THREAD_VARIABLES = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "RAYON_NUM_THREADS",
+    "OPENCV_FOR_THREADS_NUM",
+)
+
+
+@dataclass(frozen=True)
+class Hardware:
+    threads: int
+    torch_device: str | None = None  # "cuda", "mps" or "cpu"; None means OpenVINO on the CPU
+    memory: float = 0.0  # gigabytes on the GPU
+
+    def recipe(self, source: str, variant: str, convert: str) -> Recipe:
+        """OpenVINO runs the converted model, and torch the checkpoint as it is."""
+        return (
+            Recipe(source, "checkpoint") if self.torch_device else Recipe(source, variant, convert)
+        )
+
+
+def allowed_cores() -> int:
+    """The cores that affinity and a container's quota leave to this process."""
+    from joblib import cpu_count
+
+    return int(cpu_count())
+
+
+def limit_threads(threads: int) -> None:
+    """Limit the numerical libraries: those loaded, those yet to be, and a conversion's."""
+    from threadpoolctl import threadpool_limits
+
+    if threads < 1:
+        raise InputError("The number of threads must be at least 1.")
+    os.environ.update(dict.fromkeys(_THREAD_VARIABLES, str(threads)))
+    threadpool_limits(threads)
+
+
+def return_memory() -> None:
+    """Hand freed memory back to the system; glibc would keep hundreds of megabytes of it."""
+    if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
+        library.malloc_trim(0)
+
+
+def choose(device: str, threads: int) -> Hardware:
+    """Importing torch takes seconds, so `auto` asks it only where there seems to be a GPU."""
+    if device == "torch-cpu":
+        return Hardware(threads, "cpu")
+    if device == "cpu" or (device == "auto" and not _has_gpu()):
+        return Hardware(threads)
+    import torch
+
+    if device in ("auto", "cuda") and torch.cuda.is_available():
+        return Hardware(threads, "cuda", torch.cuda.mem_get_info()[1] / 1e9)
+    if device in ("auto", "mps") and torch.backends.mps.is_available():
+        return Hardware(threads, "mps", torch.mps.recommended_max_memory() / 1e9)
+    if device == "auto":
+        return Hardware(threads)
+    raise ModelError(f"The installed torch finds no {device} device; use --device cpu.")
+
+
+def _has_gpu() -> bool:
+    if sys.platform == "darwin":
+        return platform.machine() == "arm64"
+    try:
+        driver = ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+    except OSError:
+        return False
+    return bool(driver.cuInit(0) == 0)

@@ -1,0 +1,92 @@
+"""What the rest of Coldopen asks of a model. Sound is mono float32, at 16 kHz for listening."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol, TypedDict
+
+from coldopen.core.pictures import Floats, Image
+from coldopen.core.transcript import Word
+
+SPEECH_RATE = 16_000
+SPEECH_STEP = 512  # samples for each probability from a `SpeechDetector`
+
+
+class Model(Protocol):
+    """Making a model costs nothing: its weights are fetched and loaded when it is first used."""
+
+    @property
+    def name(self) -> str:
+        """Says which model and settings these are. It is part of cache keys."""
+
+
+class SpeechDetector(Model, Protocol):
+    def detect(self, sound: Floats) -> Floats:
+        """The probability of speech in each `SPEECH_STEP` samples."""
+
+
+class Transcriber(Model, Protocol):
+    def languages(self, windows: Sequence[Floats]) -> list[dict[str, float]]:
+        """For each window of at most 30 s, the probability of each language."""
+
+    def transcribe(self, windows: Sequence[Floats], language: str) -> list[list[Word]]:
+        """The words of each window of at most 30 s, timed from the window's start."""
+
+
+class Embedder(Model, Protocol):
+    """Pictures and descriptions in one space. Rows have unit length."""
+
+    @property
+    def side(self) -> int:
+        """Pictures are given to `embed_images` squeezed to a square of this many pixels."""
+
+    def embed_images(self, images: Sequence[Image]) -> Floats: ...
+
+    def embed_texts(self, texts: Sequence[str]) -> Floats: ...
+
+
+class SentenceEncoder(Model, Protocol):
+    def encode(self, texts: Sequence[str]) -> Floats:
+        """Unit rows, whose cosine is likeness of meaning."""
+
+
+class Message(TypedDict):
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+class Writer(Model, Protocol):
+    def writes(self, language: str) -> bool: ...
+
+    def complete(
+        self,
+        chats: Sequence[Sequence[Message]],
+        *,
+        max_tokens: int,
+        temperature: float = 0.0,
+        seed: int = 0,
+        one_line: bool = False,
+    ) -> list[str]:
+        """The reply to each chat. Chats in one call share the work on their common opening."""
+
+
+class Judge(Model, Protocol):
+    def support(self, pairs: Sequence[tuple[str, str]]) -> Floats:
+        """For each (evidence, statement) in English, the probability that the statement follows."""
+
+
+@dataclass(frozen=True)
+class Speech:
+    samples: Floats
+    rate: int
+
+    @property
+    def seconds(self) -> float:
+        return len(self.samples) / self.rate
+
+
+class Voice(Model, Protocol):
+    @property
+    def language(self) -> str: ...
+
+    def speak(self, text: str) -> Speech:
+        """The text as it stands, read aloud, without silence at either end."""

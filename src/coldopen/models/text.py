@@ -1,0 +1,97 @@
+"""Small models that read text: the sentence encoders and the judge."""
+
+import json
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from coldopen.core.pictures import Floats
+from coldopen.models import hub
+from coldopen.models.runtime import INT8, CompiledModel, compiled, unit_rows
+
+_BATCH_TOKENS = 512
+_Batch = tuple[list[int], Floats, NDArray[np.int64]]
+
+
+class _Reader:
+    _conversion: str
+    _longest: int  # tokens; the rest of a longer text is dropped
+
+    def __init__(self, source: str, threads: int) -> None:
+        self.recipe = hub.Recipe(
+            source,
+            "int8-1",
+            f"coldopen.models.conversion.text:{self._conversion}",
+            files=("*.json", "model*.safetensors"),
+        )
+        self._threads = threads
+
+    @property
+    def name(self) -> str:
+        return self.recipe.name
+
+    @cached_property
+    def _config(self) -> dict:
+        return dict(json.loads((hub.prepared(self.recipe) / "config.json").read_bytes()))
+
+    @cached_property
+    def _tokenizer(self) -> Tokenizer:
+        tokenizer = Tokenizer.from_file(str(hub.prepared(self.recipe) / "tokenizer.json"))
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(self._longest)
+        return tokenizer
+
+    @cached_property
+    def _model(self) -> CompiledModel:
+        return compiled(hub.prepared(self.recipe) / "model.xml", self._threads, **INT8)
+
+    def _run(self, texts: Sequence[str] | Sequence[tuple[str, str]]) -> Iterator[_Batch]:
+        """Each batch's rows in `texts`, output and mask. Like lengths go together, to pad least."""
+        if not texts:
+            return
+        encodings = self._tokenizer.encode_batch_fast(list(texts))
+        waiting = sorted(range(len(texts)), key=lambda row: len(encodings[row]))
+        request = self._model.create_infer_request()
+        names = {name for port in self._model.inputs for name in port.names}
+        while waiting:
+            length = len(encodings[waiting[-1]])
+            rows = [waiting.pop() for _ in range(min(len(waiting), _BATCH_TOKENS // length))]
+            for row in rows:
+                encodings[row].pad(length, pad_id=self._config.get("pad_token_id", 0))
+            inputs = {
+                "input_ids": np.array([encodings[row].ids for row in rows]),
+                "attention_mask": np.array([encodings[row].attention_mask for row in rows]),
+                "token_type_ids": np.array([encodings[row].type_ids for row in rows]),
+            }
+            output = request.infer({name: inputs[name] for name in inputs.keys() & names})[0]
+            yield rows, output, inputs["attention_mask"]
+
+
+class MeanEncoder(_Reader):
+    """A sentence-transformers model that takes the mean of its tokens."""
+
+    _conversion = "convert_encoder"
+    _longest = 256
+
+    def encode(self, texts: Sequence[str]) -> Floats:
+        sums = np.empty((len(texts), self._config["hidden_size"]), np.float32)
+        for rows, states, mask in self._run(texts):
+            sums[rows] = np.einsum("btd,bt->bd", states, mask.astype(np.float32))
+        return unit_rows(sums)
+
+
+class EntailmentJudge(_Reader):
+    """A natural-language-inference model."""
+
+    _conversion = "convert_judge"
+    _longest = 512
+
+    def support(self, pairs: Sequence[tuple[str, str]]) -> Floats:
+        support = np.empty(len(pairs), np.float32)
+        for rows, logits, _ in self._run([(evidence, claim) for evidence, claim in pairs]):
+            odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+            support[rows] = odds[:, self._config["label2id"]["entailment"]] / odds.sum(axis=1)
+        return support

@@ -1,0 +1,1 @@
+"""What a film is about, its best moments, and the check of what is written about it."""

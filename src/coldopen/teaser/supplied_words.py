@@ -1,0 +1,97 @@
+"""Beats from words that the user supplies: a script, or a recorded voice-over."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+from itertools import pairwise
+
+import numpy as np
+
+from coldopen.analysis.film import Analysis
+from coldopen.core.errors import InputError
+from coldopen.core.plan import Beat
+from coldopen.core.spans import Span
+from coldopen.core.transcript import Sentence
+from coldopen.story.passages import evidence
+from coldopen.teaser.quotes import between_pauses, sound_beat
+from coldopen.teaser.stretches import SHORTEST_SHOT
+from coldopen.text.timed_words import bare
+
+LONGEST_VOICEOVER = 600
+_RELATED = 0.3  # the likeness from which a film's sentence is cited for a user's line
+
+
+def from_script(
+    beats: Sequence[Beat], analyses: Sequence[Analysis], excluded: Sequence[Sequence[Span]]
+) -> list[Beat]:
+    """The script's beats, with each quote found in the film and each line's nearest sentence."""
+    found = [
+        _quoted(beat.text, analyses, excluded)
+        if beat.kind == "quote"
+        else Beat(kind=beat.kind, text=beat.text)
+        for beat in beats
+    ]
+    _cite([beat for beat in found if beat.kind == "narration"], analyses)
+    return found
+
+
+def from_voiceover(recording: Analysis, source: int, analyses: Sequence[Analysis]) -> list[Beat]:
+    """A beat for each sentence. Together they play the recording unbroken."""
+    sentences: list[Sentence] = []
+    for sentence in recording.hearing.verified(recording.transcript.sentences):
+        if sentences and min(sentence.span.length, sentences[-1].span.length) < SHORTEST_SHOT - 0.3:
+            last = sentences.pop()
+            text, words = f"{last.text} {sentence.text}", last.words + sentence.words
+            sentence = replace(last, end=sentence.end, text=text, words=words)
+        sentences.append(sentence)
+    if not sentences:
+        raise InputError(f"Nobody speaks in the voice-over {recording.path}.")
+    speech = [*recording.hearing.speech, *(sentence.span for sentence in sentences)]
+    edges = [
+        max(0.0, min(span.start for span in speech) - 0.4),
+        *(max((a.end + b.start) / 2, b.start - 0.3) for a, b in pairwise(sentences)),
+        min(recording.duration, max(span.end for span in speech) + 0.6),
+    ]
+    beats = [
+        sound_beat(source, Span(*edge), sentence).model_copy(
+            update={"kind": "narration", "evidence": []}
+        )
+        for sentence, edge in zip(sentences, pairwise(edges), strict=True)
+    ]
+    _cite(beats, analyses)
+    return beats
+
+
+def _cite(beats: Sequence[Beat], analyses: Sequence[Analysis]) -> None:
+    best = [_RELATED] * len(beats)
+    for source, analysis in enumerate(analyses):
+        sentences = analysis.transcript.sentences
+        if not sentences or not beats:
+            continue
+        encoder = analysis.models.encoder(analysis.transcript.language)
+        likeness = encoder.encode([b.text for b in beats]) @ analysis.hearing.sentence_vectors.T
+        for index, (beat, row) in enumerate(zip(beats, likeness, strict=True)):
+            if row.max() > best[index]:
+                best[index] = float(row.max())
+                beat.evidence = evidence(source, [sentences[int(np.argmax(row))]])
+
+
+def _quoted(text: str, analyses: Sequence[Analysis], excluded: Sequence[Sequence[Span]]) -> Beat:
+    matcher = SequenceMatcher(None, b=bare(text), autojunk=False)
+    best, place = 0.75, None
+    for source, analysis in enumerate(analyses):
+        sentences = analysis.transcript.sentences
+        for first, sentence in enumerate(sentences):
+            if any(sentence.span.overlap(span) for span in excluded[source]):
+                continue
+            for run in (sentences[first : first + count] for count in (1, 2, 3)):
+                matcher.set_seq1(bare("".join(s.text for s in run)))
+                if matcher.quick_ratio() > best and matcher.ratio() > best:
+                    best, place = matcher.ratio(), (source, run)
+    if place is None:
+        raise InputError(f'The script quotes "{text}", but the film has no such sentence to use.')
+    source, run = place
+    heard = analyses[source].hearing.verified(run)
+    words = tuple(word for sentence in heard for word in sentence.words)
+    whole = Sentence(heard[0].start, heard[-1].end, text, words)
+    return sound_beat(source, between_pauses(analyses[source], whole.span)[0], whole)

@@ -1,0 +1,1 @@
+"""The thumbnail: its frame, its headline and its layout."""

@@ -1,1 +1,0 @@
-"""Conforming a plan to a frame-exact timeline."""

@@ -1,1 +1,0 @@
-"""Key sentences, prompts, and the check of each line against its evidence."""

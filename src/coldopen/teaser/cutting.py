@@ -6,9 +6,9 @@ from coldopen.analysis.film import Analysis
 from coldopen.core.plan import LEAD_IN, LEAD_OUT, Beat, Clip, Excerpt
 from coldopen.core.plugins import plugin
 from coldopen.core.spans import Span
+from coldopen.edit.crops import vary
 from coldopen.edit.framing import frame_size
 from coldopen.teaser.brief import Brief
-from coldopen.teaser.crops import vary
 from coldopen.teaser.matching import Matcher
 from coldopen.teaser.slots import Slot, share_out_shots
 from coldopen.teaser.stretches import Stretches

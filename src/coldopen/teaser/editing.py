@@ -5,11 +5,12 @@ from coldopen.core.errors import InputError
 from coldopen.core.plan import Aspect, Beat, Clip
 from coldopen.core.spans import Span
 from coldopen.core.transcript import Sentence
+from coldopen.edit.beats import sound_beat
+from coldopen.edit.crops import crop_for
+from coldopen.edit.pauses import between_pauses
+from coldopen.edit.shots import clip_of, placed, shot_of, stretch_at
 from coldopen.teaser.brief import Brief
-from coldopen.teaser.crops import crop_for
 from coldopen.teaser.cutting import shape_of
-from coldopen.teaser.quotes import between_pauses, sound_beat
-from coldopen.teaser.stretches import clip_of, placed, shot_of, stretch_at
 from coldopen.text.timed_words import text_of
 
 

@@ -17,19 +17,19 @@ from coldopen.core.pictures import Floats, Shot
 from coldopen.core.plan import Clip, Excerpt
 from coldopen.core.progress import task
 from coldopen.core.spans import Span
-from coldopen.teaser.crops import crop_for, past_speaker
-from coldopen.teaser.ranking import faults, repetition, shortness, suitability
-from coldopen.teaser.slots import Pick, Slot, settle
-from coldopen.teaser.stretches import (
+from coldopen.edit.crops import crop_for, past_speaker
+from coldopen.edit.shots import (
     ALIKE,
     LONGEST_SHOT,
     SHORTEST_SHOT,
     Stretch,
-    Stretches,
     clip_of,
     placed,
     shot_of,
 )
+from coldopen.teaser.ranking import faults, repetition, shortness, suitability
+from coldopen.teaser.slots import Pick, Slot, settle
+from coldopen.teaser.stretches import Stretches
 
 log = logging.getLogger("coldopen")
 

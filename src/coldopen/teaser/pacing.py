@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from coldopen.core.plan import Beat
-from coldopen.teaser.stretches import SHORTEST_SHOT
+from coldopen.edit.shots import SHORTEST_SHOT
 
 USUAL_LENGTH = 60.0
 _LONGEST_HOLD = 1.0  # seconds that pictures run on after a line

@@ -6,8 +6,9 @@ import numpy as np
 
 from coldopen.core.pictures import Box, Floats, Pictures
 from coldopen.core.spans import Span
+from coldopen.edit.shots import ALIKE, placed
 from coldopen.teaser.slots import Slot
-from coldopen.teaser.stretches import ALIKE, Stretches, placed
+from coldopen.teaser.stretches import Stretches
 from coldopen.text.tokens import names
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from coldopen.core.plan import Clip, Excerpt
 from coldopen.core.spans import Span
-from coldopen.teaser.stretches import LONGEST_SHOT, SHORTEST_SHOT
+from coldopen.edit.shots import LONGEST_SHOT, SHORTEST_SHOT
 
 # Cuts in a second. Real teasers have 0.276; the matcher adds cuts where a good shot is short.
 _FEWEST_CUTS, _MOST_CUTS = 0.24, 0.31

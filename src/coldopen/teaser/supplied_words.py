@@ -12,9 +12,10 @@ from coldopen.core.errors import InputError
 from coldopen.core.plan import Beat
 from coldopen.core.spans import Span
 from coldopen.core.transcript import Sentence
+from coldopen.edit.beats import sound_beat
+from coldopen.edit.pauses import between_pauses
+from coldopen.edit.shots import SHORTEST_SHOT
 from coldopen.story.passages import evidence
-from coldopen.teaser.quotes import between_pauses, sound_beat
-from coldopen.teaser.stretches import SHORTEST_SHOT
 from coldopen.text.timed_words import bare
 
 LONGEST_VOICEOVER = 600

@@ -3,8 +3,8 @@
 from coldopen.analysis.film import Analysis
 from coldopen.core.plan import Beat, Clip
 from coldopen.core.spans import Span, merged
-from coldopen.teaser.crops import crop_for
-from coldopen.teaser.stretches import clip_of
+from coldopen.edit.crops import crop_for
+from coldopen.edit.shots import clip_of
 
 _GLIMPSE = 0.6  # seconds; less of a shot than this reads as a mistake
 _CUTAWAY = 1.2  # the shortest

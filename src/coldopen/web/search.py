@@ -5,8 +5,8 @@ from itertools import chain, zip_longest
 
 from coldopen.core.plan import Clip
 from coldopen.core.spans import Span
+from coldopen.edit.shots import clip_of, placed
 from coldopen.teaser.editing import clip_at
-from coldopen.teaser.stretches import clip_of, placed
 from coldopen.web.workspace import Workspace
 
 COUNT = 12

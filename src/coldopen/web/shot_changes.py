@@ -8,7 +8,7 @@ from coldopen.core.errors import InputError
 from coldopen.core.plan import Beat, Clip, Crop, Excerpt, Plan, Range, Seconds
 from coldopen.core.spans import Span
 from coldopen.edit.fitting import SHORTEST
-from coldopen.teaser.quotes import between_pauses
+from coldopen.edit.pauses import between_pauses
 from coldopen.web.beat_changes import NEW_SHOT, BeatChange, reword, settle
 from coldopen.web.conformed_beat import heard_excerpt, shown_clips
 from coldopen.web.search import chosen_clip

@@ -7,7 +7,7 @@ from coldopen.analysis.film import Analysis
 from coldopen.core.pictures import Box
 from coldopen.core.plan import Clip, Crop
 from coldopen.core.spans import Span
-from coldopen.teaser.stretches import ALIKE
+from coldopen.edit.shots import ALIKE
 
 _STILL = 0.004  # the motion under which a shot is a still, and gets a slow push
 _PUSH_PER_SECOND = 0.015

@@ -1,4 +1,5 @@
 import json
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -31,7 +32,7 @@ STYLE
 
 intro
 00:01.000 --> 00:03.000 align:start
-<v Mara>The <i>caf&eacute;</i> at <c.name>Skerry Point</c>
+The <i>caf&eacute;</i> at <c.name>Skerry Point</c>
 
 NOTE check the year
 
@@ -130,6 +131,15 @@ def test_what_is_not_spoken_is_left_out(read):
         "I said (and meant it) that 2 < 3.",
         "Remember: the lamp comes first.",
     ]
+
+
+def test_labels_give_speakers_and_a_dash_gives_a_new_voice(read):
+    cues = "<v Mara Holt>It was dark.", "We rowed out.", "JAN: Why?", "- To look.\n- At what?"
+    transcript = read(srt(*cues))
+    said = transcript.sentences
+    assert [s.speaker for s in said] == ["Mara Holt", "Mara Holt", "JAN", None, None]
+    assert [b.continues(a) for a, b in pairwise(said)] == [True, False, False, False]
+    assert read(json_text(transcript), "transcript.json") == transcript
 
 
 def test_subtitles_with_no_speech_have_no_language(read):

@@ -23,10 +23,15 @@ class Sentence:
     words: tuple[Word, ...] = ()
     corrected: bool = False  # by the user, so no model may change it
     speaker: str | None = None  # a name, or "Speaker 1"; None where it is not known
+    new_voice: bool = False  # subtitles mark that someone else begins here, and do not say who
 
     @property
     def span(self) -> Span:
         return Span(self.start, self.end)
+
+    def continues(self, before: "Sentence") -> bool:
+        """Whether, for all that is known, this has the same voice as the sentence just before."""
+        return self.speaker == before.speaker and not self.new_voice
 
 
 @dataclass(frozen=True)

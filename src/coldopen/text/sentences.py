@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate, pairwise
 
 import sentencex
@@ -75,6 +76,13 @@ def sentences_of(
 
 def sentence_from(words: Sequence[Word], *, corrected: bool = False) -> Sentence:
     return Sentence(words[0].start, words[-1].end, text_of(words), tuple(words), corrected)
+
+
+def with_words(sentence: Sentence, words: Sequence[Word]) -> Sentence:
+    """The sentence with other words and their times. It keeps its speaker."""
+    return replace(
+        sentence, start=words[0].start, end=words[-1].end, text=text_of(words), words=tuple(words)
+    )
 
 
 def ends_sentence(text: str) -> bool:

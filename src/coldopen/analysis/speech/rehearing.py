@@ -14,7 +14,7 @@ from coldopen.core.spans import Span
 from coldopen.core.transcript import Sentence, Word
 from coldopen.models.protocols import Transcriber
 from coldopen.store.cache import Cache
-from coldopen.text.sentences import ends_sentence, sentence_from
+from coldopen.text.sentences import ends_sentence, with_words
 from coldopen.text.timed_words import bare, retimed
 
 _GAP = 0.5  # seconds of silence between sentences that share a window
@@ -109,7 +109,7 @@ def _revised(sentence: Sentence, heard: list[Word], keep_words: bool, keep_times
         times[0, 0], times[-1, 1] = sentence.start, sentence.end
         pairs = zip(words, times.tolist(), strict=True)
         words = [replace(word, start=start, end=end) for word, (start, end) in pairs]
-    return sentence_from(words, corrected=sentence.corrected)
+    return with_words(sentence, words)
 
 
 def _surer(heard: list[Word], earlier: Sequence[Word]) -> list[Word]:

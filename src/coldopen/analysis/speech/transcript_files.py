@@ -8,7 +8,6 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from coldopen.core.errors import InputError
 from coldopen.core.transcript import Sentence, Transcript, Word
 from coldopen.store.outputs import write_editable
-from coldopen.text.sentences import sentence_from
 from coldopen.text.timed_words import pieces, retimed, spread, text_of
 
 JSON_NAME = "transcript.json"
@@ -21,6 +20,8 @@ class _SavedSentence(BaseModel):
     start: float = Field(ge=0)
     end: float = Field(ge=0)
     text: str
+    speaker: str | None = None
+    new_voice: bool = False
     words: list[tuple[float, float, str]] = []
 
 
@@ -43,8 +44,13 @@ def json_text(transcript: Transcript) -> str:
     def dump(value: object) -> str:
         return json.dumps(value, ensure_ascii=False)
 
+    def voice(sentence: Sentence) -> str:
+        mark = ' "new_voice": true,' if sentence.new_voice else ""
+        return f'"speaker": {dump(sentence.speaker)},{mark}'
+
     rows = [
-        f'    {{"start": {dump(s.start)}, "end": {dump(s.end)}, "text": {dump(s.text)},\n'
+        f'    {{"start": {dump(s.start)}, "end": {dump(s.end)}, {voice(s)} '
+        f'"text": {dump(s.text)},\n'
         f'     "words": {dump([(word.start, word.end, word.text) for word in s.words])}}}'
         for s in transcript.sentences
     ]
@@ -93,4 +99,7 @@ def _sentence(row: _SavedSentence) -> Sentence:
         words = spread(pieces(" " + text), row.start, row.end)
     elif text_of(words) != text:
         words = retimed(pieces(" " + text), words)
-    return Sentence(row.start, row.end, text, sentence_from(words).words)
+    speaker = " ".join((row.speaker or "").split()) or None
+    return Sentence(
+        row.start, row.end, text, tuple(words), speaker=speaker, new_voice=row.new_voice
+    )

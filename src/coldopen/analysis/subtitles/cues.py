@@ -22,6 +22,7 @@ _MARKUP = re.compile(
     re.IGNORECASE,
 )
 _VOICE = re.compile(r"<v(?:\.[\w.]{1,80})? ([^<>]{1,200})>")
+_NAMED = "\x00"  # on each side of a voice's name
 _LINE_BREAK = re.compile(r"\\N|<br ?/?>")
 _DESCRIPTION = re.compile(r"\[[^\[\]]{0,300}\]|【[^【】]{0,100}】|[♪♫♬][^♪♫♬]{0,500}[♪♫♬]*")
 _ASIDE = re.compile(r"[(（]([^()（）]{0,300})[)）]|(?<!\S)\*([^\W\d][^*]{0,60})\*(?!\S)")
@@ -105,7 +106,10 @@ def _without_markup(cues: Iterator[Cue]) -> Iterator[Cue]:
         for line in _LINE_BREAK.sub("\n", "\n".join(cue.lines)).split("\n"):
             plain = " ".join(_MARKUP.sub("", html.unescape(line)).split())
             if (voice := _VOICE.search(line)) and voice[1] != speaker:
-                speaker, plain = voice[1], f">> {plain}"
+                speaker, plain = (
+                    voice[1],
+                    f"{_NAMED}{html.unescape(voice[1]).strip()}{_NAMED}{plain}",
+                )
             if plain:
                 lines.append(plain)
         yield Cue(cue.start, cue.end, lines)
@@ -160,8 +164,8 @@ def speaker_labels(cues: list[Cue]) -> set[str]:
     }
 
 
-def spoken_lines(cue: Cue, labels: set[str]) -> Iterator[tuple[str, bool]]:
-    """Each line without descriptions of sound, and whether another speaker begins it."""
+def spoken_lines(cue: Cue, labels: set[str]) -> Iterator[tuple[str, bool, str | None]]:
+    """Each line without descriptions of sound, whether another speaker begins it, and who."""
 
     def aside(match: re.Match[str]) -> str:
         words = match[1] or match[2] or ""
@@ -170,14 +174,17 @@ def spoken_lines(cue: Cue, labels: set[str]) -> Iterator[tuple[str, bool]]:
         alone = opens_line and (not after.partition("\n")[0].strip() or after[1:2].isupper())
         return "" if alone or words.isupper() or _SOUND.search(words) else match[0]
 
-    turn = False
+    turn, name = False, None
     text = _ASIDE.sub(aside, _DESCRIPTION.sub("", "\n".join(cue.lines)))
     for line in re.split(r"\n|\s(?=>>)|(?<=[.?!])\s(?=- )", text):
         line = re.sub(r" (?=[.,](?: |$))", "", " ".join(line.split())).lstrip(": ")
+        if line.count(_NAMED) == 2:
+            _, name, line = line.split(_NAMED)
+            turn = True
         if match := _TURN.match(line):
             line, turn = line[match.end() :], True
         if (match := _LABEL.match(line)) and match[1] in labels:
-            line, turn = line[match.end() :], True
+            line, turn, name = line[match.end() :], True, match[1]
         if any(map(str.isalnum, WORD_TIME.sub("", line))):
-            yield line, turn
-            turn = False
+            yield line, turn, name
+            turn, name = False, None

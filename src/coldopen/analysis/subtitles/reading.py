@@ -3,6 +3,8 @@
 import itertools
 import re
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from coldopen.analysis.speech.transcript_files import parse_transcript
@@ -16,7 +18,7 @@ from coldopen.analysis.subtitles.cues import (
     without_repeats,
 )
 from coldopen.core.errors import InputError
-from coldopen.core.transcript import Transcript, Word
+from coldopen.core.transcript import Sentence, Transcript, Word
 from coldopen.store.files import read_text
 from coldopen.text.languages import language_code, language_of_text
 from coldopen.text.sentences import ends_sentence, is_unfinished, sentences_of
@@ -51,24 +53,34 @@ def read_subtitles(path: Path | str, language: str | None = None) -> Transcript:
     if not words:
         return Transcript(None)
     language = language or language_of_text([word.text for word in words])
-    breaks = turns | _unmarked_breaks(words, openings)
+    breaks = turns.keys() | _unmarked_breaks(words, openings)
     sentences = sentences_of(words, language, breaks=breaks, hints=set(openings))
-    return Transcript(language, tuple(sentences))
+    return Transcript(language, tuple(_with_speakers(sentences, turns)))
 
 
-def _timed_words(cues: list[Cue]) -> tuple[list[Word], set[int], list[int]]:
+def _with_speakers(sentences: list[Sentence], turns: dict[int, str | None]) -> Iterator[Sentence]:
+    first, speaker = 0, None
+    for sentence in sentences:
+        speaker = turns.get(first, speaker)
+        unnamed = first > 0 and first in turns and speaker is None
+        yield replace(sentence, speaker=speaker, new_voice=unnamed)
+        first += len(sentence.words)
+
+
+def _timed_words(cues: list[Cue]) -> tuple[list[Word], dict[int, str | None], list[int]]:
     """The words, the indexes at which the speaker changes, and those at which a cue begins."""
     labels = speaker_labels(cues)
     spoken = [(cue, lines) for cue in cues if (lines := list(spoken_lines(cue, labels)))]
     words: list[Word] = []
-    turns, openings = set(), []
+    turns: dict[int, str | None] = {}
+    openings = []
     for index, (cue, lines) in enumerate(spoken):
         openings.append(len(words))
         texts: list[str] = []
         marks = [(0, cue.start)]  # the times that the file gives, by index into `texts`
-        for line, turn in lines:
+        for line, turn, name in lines:
             if turn:
-                turns.add(len(words) + len(texts))
+                turns[len(words) + len(texts)] = name
             before = texts[-1] if texts else words[-1].text if words else ""
             parts = WORD_TIME.split(joint(before, line) + line)
             texts += pieces(parts[0])

@@ -4,12 +4,11 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from jinja2 import TemplateError
-from jinja2.sandbox import ImmutableSandboxedEnvironment
 from tokenizers import Tokenizer
 
 from coldopen.core.errors import ModelError
 from coldopen.models.protocols import Message
+from coldopen.models.writer.template import ChatTemplate
 
 
 class ChatFormat:
@@ -20,18 +19,9 @@ class ChatFormat:
         self._markers = [token.content for token in added if token.special]
 
         settings = _settings(folder / "tokenizer_config.json")
-        file = folder / "chat_template.jinja"
-        template = file.read_text("utf-8") if file.exists() else settings.get("chat_template")
-        if not isinstance(template, str):
-            raise ModelError("The writer has no chat template; choose an instruction-tuned model.")
-        self._template = ImmutableSandboxedEnvironment(
-            trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.loopcontrols"]
-        ).from_string(template)
-        self._names = {
-            name: token["content"] if isinstance(token, dict) else token
-            for name in ("bos_token", "eos_token")
-            if (token := settings.get(name))
-        }
+        if "added_tokens_decoder" not in settings:  # older checkpoints name them in another file
+            settings |= _settings(folder / "special_tokens_map.json")
+        self._template = ChatTemplate(_template(folder, settings), _special_tokens(settings))
 
         model = _settings(folder / "config.json") | _settings(folder / "generation_config.json")
         ends = model.get("eos_token_id")
@@ -42,12 +32,7 @@ class ChatFormat:
 
     def encode(self, chat: Sequence[Message]) -> list[int]:
         messages = [{**message, "content": self._defused(message["content"])} for message in chat]
-        try:
-            text = self._template.render(
-                messages=messages, add_generation_prompt=True, enable_thinking=False, **self._names
-            )
-        except TemplateError as error:
-            raise ModelError(f"The writer's chat template refuses this chat: {error}.") from error
+        text = self._template.render(messages)
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
     def decode(self, tokens: Sequence[int]) -> str:
@@ -58,6 +43,30 @@ class ChatFormat:
         for marker in self._markers:
             text = text.replace(marker, f"{marker[0]} {marker[1:]}")
         return text
+
+
+def _template(folder: Path, settings: dict) -> str:
+    """A checkpoint has one template or several with names, in files or among its settings."""
+    for name in ("additional_chat_templates/default.jinja", "chat_template.jinja"):
+        if (folder / name).exists():
+            return (folder / name).read_text("utf-8")
+    template = settings.get("chat_template")
+    if isinstance(template, list):
+        template = {entry["name"]: entry["template"] for entry in template}
+    if isinstance(template, dict):
+        template = template.get("default")
+    if not isinstance(template, str):
+        raise ModelError("The writer has no chat template; choose an instruction-tuned model.")
+    return template
+
+
+def _special_tokens(settings: dict) -> dict[str, str]:
+    """The tokens that have names, such as `eos_token`."""
+    named = {name: token for name, token in settings.items() if name.endswith("_token")}
+    if isinstance(extra := settings.get("extra_special_tokens"), dict):
+        named |= extra
+    texts = {name: t.get("content") if isinstance(t, dict) else t for name, t in named.items()}
+    return {name: text for name, text in texts.items() if isinstance(text, str)}
 
 
 def _settings(file: Path) -> dict:

@@ -26,4 +26,5 @@ def load(folder: Location, models: Models | None = None) -> Teaser:
         audio_track=[film.audio_track for film in films],
         models=models,
     )
+    project.exclude(plan.brief.get("exclude"))
     return Teaser.saved_at(project, plan, path)

@@ -12,6 +12,7 @@ from coldopen.api.publishing import Publishing
 from coldopen.api.teaser import Teaser
 from coldopen.core.errors import InputError, OutputError
 from coldopen.core.plan import Beat
+from coldopen.core.spans import merged
 from coldopen.core.transcript import Transcript
 from coldopen.models.catalogue import Models
 from coldopen.store.files import scratch
@@ -73,6 +74,19 @@ class Project(Publishing):
         return self.analyses[0]
 
     @property
+    def publishable(self) -> list[Analysis]:
+        """The films without their excluded ranges. All that is published is made from these."""
+        return [analysis.publishable for analysis in self.analyses]
+
+    def exclude(self, ranges: Any) -> None:
+        """Keep more ranges, such as "1:20-2:05" or (80, 125), out of all that is made from now."""
+        from coldopen.teaser.brief import Brief
+
+        more = Brief.of(exclude=ranges).excluded(len(self.analyses))
+        for analysis, spans in zip(self.analyses, more, strict=True):
+            analysis.excluded = merged([*analysis.excluded, *spans])
+
+    @property
     def transcript(self) -> Transcript:
         return self.analysis.transcript
 
@@ -81,7 +95,7 @@ class Project(Publishing):
         """The one given, else the container's tag, the file's name, or words from the film."""
         from coldopen.story.title import written_title
 
-        return written_title(self.analysis) if self._stated is None else self._stated
+        return written_title(self.analysis.publishable) if self._stated is None else self._stated
 
     @cached_property
     def _stated(self) -> str | None:
@@ -104,7 +118,8 @@ class Project(Publishing):
         from coldopen.teaser.script import Scriptwriter
 
         asked = Brief.of(**brief)
-        writer = Scriptwriter(self.analyses, asked, asked.excluded(len(self.analyses)))
+        self.exclude(asked.exclude)
+        writer = Scriptwriter(self.publishable, asked, [each.excluded for each in self.analyses])
         length = asked.length or usual_length(sum(each.duration for each in self.analyses))
         beats = writer.write(length - (self._stated != "") * title_seconds(length), self._stated)
         if not beats:
@@ -151,7 +166,9 @@ class Project(Publishing):
 
         if not 1 <= takes <= MOST_TAKES:
             raise InputError(f"The number of takes must be from 1 to {MOST_TAKES}.")
-        return Planner(self.analyses, Brief.of(**brief))
+        asked = Brief.of(**brief)
+        self.exclude(asked.exclude)
+        return Planner(self.publishable, asked)
 
     def _takes(self, planner: "Planner", count: int) -> list[Teaser]:
         teasers: list[Teaser] = []

@@ -31,7 +31,7 @@ class Publishing:
         """
         from coldopen.chapters.outline import outline
 
-        return outline(self.analysis, self.folder, count, titles)
+        return outline(self.analysis.publishable, self.folder, count, titles)
 
     def summary(self, weights: Path | None = None) -> "Summary":
         """A paragraph on the whole film, and a sentence or two on each chapter.
@@ -42,17 +42,17 @@ class Publishing:
         from coldopen.summary import digest
 
         if weights is None:
-            chapters = outline(self.analysis, self.folder, summarizing=True)
-            return digest.summarize(self.analysis, chapters, self.title)
+            chapters = outline(self.analysis.publishable, self.folder, summarizing=True)
+            return digest.summarize(self.analysis.publishable, chapters, self.title)
         trained = plugin("summary")
-        network = trained.load(weights, self.analysis)
-        return trained.summarize(network, self.analysis, self.chapters(), self.title)
+        network = trained.load(weights, self.analysis.publishable)
+        return trained.summarize(network, self.analysis.publishable, self.chapters(), self.title)
 
     def headline(self) -> str:
         """At most five words for the thumbnail."""
         from coldopen.thumbnail.headline import headline
 
-        return headline(self.analysis, self.title)
+        return headline(self.analysis.publishable, self.title)
 
     def thumbnail(self, text: str | None = None, time: float | None = None) -> Path:
         """Write thumbnail.jpg, and three alternatives beside it.
@@ -66,16 +66,18 @@ class Publishing:
             key: value for key, value in {"text": text, "time": time}.items() if value is not None
         }
         choice = saved.model_copy(update=given)
-        covers.check(self.analysis, choice)
+        covers.check(self.analysis.publishable, choice)
         words = self.headline() if choice.text is None else choice.text
-        path = covers.write_thumbnails(self.analysis, self.folder, self.title, words, choice.time)
+        path = covers.write_thumbnails(
+            self.analysis.publishable, self.folder, self.title, words, choice.time
+        )
         if given:
             covers.save_choice(choice, self.folder)
         return path
 
     def write_summary(self, summary: "Summary | None" = None) -> list[Path]:
         """Write the chapters, their keyframes and the summary into the folder."""
-        return _write_summary(self.analysis, summary or self.summary(), self.folder)
+        return _write_summary(self.analysis.publishable, summary or self.summary(), self.folder)
 
     def write_page(self) -> Path:
         """Write index.html, which shows whatever the folder now holds."""
@@ -105,7 +107,10 @@ class Publishing:
     def _films(self) -> "list[tuple[Analysis, Path]]":
         from coldopen.api.project import transcript_folder
 
-        return [(each, transcript_folder(self.folder, n)) for n, each in enumerate(self.analyses)]
+        return [
+            (each.publishable, transcript_folder(self.folder, n))
+            for n, each in enumerate(self.analyses)
+        ]
 
 
 def _write_summary(analysis: "Analysis", summary: "Summary", folder: Path) -> list[Path]:

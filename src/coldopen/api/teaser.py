@@ -109,7 +109,8 @@ class Teaser:
             plan.brief["prompt"] = prompt
         asked = {key: plan.brief[key] for key in _REUSED if plan.brief.get(key)}
         brief = Brief.of(**asked, voice=plan.voice, aspect=plan.delivery.aspect)
-        planner = Planner(self.project.analyses, brief, plan.pronunciations)
+        self.project.exclude(brief.exclude)
+        planner = Planner(self.project.publishable, brief, plan.pronunciations)
         take = plan.brief.get("take")
         plan.brief["take"] = seed = (take if isinstance(take, int) else 1) + 1
         own_words = bool(plan.brief.get("script") or plan.brief.get("voiceover"))

@@ -39,7 +39,7 @@ class Pictures:
     """The frames that stand for a film: about one a shot, and more where a shot changes.
 
     Row `i` of each array is the frame at `times[i]`. It stands for `starts[i]` to `ends[i]`.
-    Those spans tile the film, and their edges are only near the cuts.
+    Those spans tile the film but for excluded ranges, and their edges are only near the cuts.
     """
 
     times: NDArray[np.float64]

@@ -40,7 +40,7 @@ class Planner:
         for analysis in analyses:
             if not analysis.has_picture:
                 raise InputError(f"{analysis.path} has no picture, and a teaser needs a film.")
-        self.excluded = brief.excluded(len(analyses))
+        self.excluded = [analysis.excluded for analysis in analyses]
         self.pronunciations = pronunciations or dict(
             first.glossary.pronunciations if first.glossary else {}
         )
@@ -127,7 +127,7 @@ class Planner:
             for part in Span(0, analysis.duration).without(excluded)
         )
         if footage < 2:
-            why = "Once the ranges are excluded, the" if self.brief.exclude else "The"
+            why = "Once the ranges are excluded, the" if any(self.excluded) else "The"
             raise InputError(f"{why} film has under two seconds, too little for a teaser.")
         if self.brief.length is None:
             return pacing.usual_length(footage)

@@ -8,11 +8,13 @@ from math import ceil
 import cv2
 import numpy as np
 
+from coldopen.analysis.exclusions import pictures_outside, shots_outside
 from coldopen.analysis.vision import faces, shots
 from coldopen.analysis.vision.faces import FaceFinder
 from coldopen.analysis.vision.frame_index import VERSION, FrameIndex, embedded, gallery
 from coldopen.analysis.vision.lettering import lettering
 from coldopen.analysis.vision.traits import PROMPTS, traits_of
+from coldopen.core.errors import InputError
 from coldopen.core.pictures import Box, Floats, Pictures, Shot, Traits
 from coldopen.core.progress import task
 from coldopen.core.spans import Span
@@ -28,8 +30,16 @@ OVERLAP = 0.1  # so that a cut on the edge of a piece is told from the edge itse
 
 
 class Sight:
-    def __init__(self, media: MediaInfo, models: Models, cache: Cache, source: str) -> None:
-        """`source` is the hash of the film's content."""
+    def __init__(
+        self,
+        media: MediaInfo,
+        models: Models,
+        cache: Cache,
+        source: str,
+        excluded: Sequence[Span] = (),
+    ) -> None:
+        """`source` is the film's hash. No picture or shot comes from an `excluded` range."""
+        self.excluded = excluded
         self.media, self.models, self.cache, self.source = media, models, cache, source
         cv2.setNumThreads(models.threads)
 
@@ -40,9 +50,13 @@ class Sight:
         warn_of_losses(self.media, "picture", found.losses)
         return found
 
-    @property
+    @cached_property
     def pictures(self) -> Pictures:
-        return self._index.pictures
+        if not self.excluded:
+            return self._index.pictures
+        if not len(pictures := pictures_outside(self._index.pictures, self.excluded)):
+            raise InputError(f"Once the ranges are excluded, {self.media.path} has no picture.")
+        return pictures
 
     @property
     def active_area(self) -> Box:
@@ -91,7 +105,8 @@ class Sight:
                     found[piece] = [astuple(shot) for shot in some]
                     self.cache.put_json(key(piece), found[piece])
                     work.advance(piece.length)
-        return [_joined([Shot(*row) for piece in some for row in found[piece]]) for some in pieces]
+        whole = [_joined([Shot(*row) for piece in some for row in found[piece]]) for some in pieces]
+        return [shots_outside(some, self.excluded) for some in whole]
 
     @cached_property
     def shots(self) -> list[Shot]:

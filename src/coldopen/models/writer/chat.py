@@ -31,7 +31,7 @@ class ChatFormat:
         self.context = int(min(longest, model.get("sliding_window") or longest))
 
     def encode(self, chat: Sequence[Message]) -> list[int]:
-        messages = [{**message, "content": self._defused(message["content"])} for message in chat]
+        messages = [Message(role=m["role"], content=self._defused(m["content"])) for m in chat]
         text = self._template.render(messages)
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 

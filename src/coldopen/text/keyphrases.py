@@ -8,6 +8,8 @@ from functools import cache
 import regex
 import stopwordsiso
 
+from coldopen.text.tokens import stem
+
 # Scripts written without spaces. A run of one of them is cut up further.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]"
@@ -17,7 +19,6 @@ _IS_UNSPACED = regex.compile(f"[{_UNSPACED}]")
 _CLAUSE = regex.compile(r"[[\p{P}\p{S}\n]--['’-]]", regex.V1)
 _MOST_UNSPACED = 10  # letters in a phrase
 _ENGLISH_LINKS = ("of", "and")
-_STEM = 6  # letters: a crude stem, but one that every language has
 _SPOKEN = frozenset({"yeah", "gonna", "wanna", "kinda", "uh", "hmm", "basically", "lot", "bit"})
 
 
@@ -38,16 +39,16 @@ def _is_content(word: str, language: str | None) -> bool:
     return len(word) > 1 and not word.isdigit() and word not in stop_words(language)
 
 
-def _stems(word: str) -> list[str]:
+def _stems(word: str, language: str | None) -> list[str]:
     if is_unspaced(word):
         return [word[i : i + 2] for i in range(len(word) - 1)]
-    return [regex.sub(r"['’]?s$", "", word.lower())[:_STEM]]
+    return [stem(word, language)]
 
 
 def terms(text: str, language: str | None) -> list[str]:
     """The stems of the text's content words, in order."""
-    words = _WORD.findall(text)
-    return [stem for word in words if _is_content(word, language) for stem in _stems(word)]
+    words = (word for word in _WORD.findall(text) if _is_content(word, language))
+    return [term for word in words for term in _stems(word, language)]
 
 
 def _phrases(text: str, language: str | None) -> Iterator[str]:

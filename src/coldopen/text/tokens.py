@@ -4,8 +4,11 @@ import re
 import unicodedata
 from difflib import SequenceMatcher
 
+from Stemmer import Stemmer
+
 _WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]\w*(?:['’][^\W\d_]+)*")
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+_STEM_LETTERS = 6  # of a word in a language that Snowball lacks
 _FUNCTION_WORDS = """
 a about above across after again against all almost along already also although always am among an
 and another any anyone anything are around as at away back be because been before behind being
@@ -49,8 +52,13 @@ def plain(word: str) -> str:
     return re.split(r"['’](?:s|t|re|ve|ll|d|m)$", word.casefold())[0]
 
 
-def stem(word: str) -> str:
-    return re.sub(r"(?<=\w{3})(?:ies|ied|ing|ed|es|ly|s|e|y)$", "", plain(word))[:7]
+def stem(word: str, language: str | None = "en") -> str:
+    """The word's Snowball stem in this language, or its first letters if Snowball lacks that."""
+    try:
+        stemmer = Stemmer(language or "en", 0)  # quick to make, and unsafe to share among threads
+    except KeyError:
+        return plain(word)[:_STEM_LETTERS]
+    return str(stemmer.stemWord(plain(word)))
 
 
 def content(text: str) -> set[str]:

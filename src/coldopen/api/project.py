@@ -143,9 +143,7 @@ class Project(Publishing):
         videos = []
         for teaser in self._takes(planner, takes):
             teaser.save()
-            videos.append(teaser.render())
-            if prepend:
-                videos.append(teaser.prepend())
+            videos += teaser.deliver(prepend=prepend)
         return videos
 
     def publish(self, **options: Any) -> list[Path]:

@@ -7,7 +7,7 @@ from coldopen.core.errors import InputError
 from coldopen.core.plan import Plan
 from coldopen.store.digests import file_digest
 from coldopen.store.files import protect
-from coldopen.store.outputs import write_editable
+from coldopen.store.outputs import place_for, write_editable
 from coldopen.store.plans import PLAN_NAME, plan_text
 
 if TYPE_CHECKING:
@@ -56,22 +56,37 @@ class Teaser:
             self.project.write_transcript()
         return self.path
 
-    def render(self, path: "str | PathLike[str] | None" = None) -> Path:
-        """Write the video, and its captions beside it. By default they go beside the plan."""
+    def render(self, path: "str | PathLike[str] | None" = None, overwrite: bool = False) -> Path:
+        """Write the video, and its captions beside it. By default they go beside the plan.
+
+        `path` is a file or a folder. A file that is not Coldopen's needs `overwrite`.
+        """
         from coldopen.render.video import render
 
-        target, project = self._target(path, "teaser"), self.project
+        target, project = self._target(path, "teaser", overwrite), self.project
         video = render(self.timeline, target, project.analysis.cache, project.models.threads)
         if video.parent == project.folder and (project.folder / "index.html").exists():
             project.write_page()
         return video
 
-    def prepend(self, path: "str | PathLike[str] | None" = None) -> Path:
+    def prepend(self, path: "str | PathLike[str] | None" = None, overwrite: bool = False) -> Path:
         """Write the first film with the teaser in front, and its captions and chapters shifted."""
+        return self._prepend(self._target(path, "film-with-teaser", overwrite))
+
+    def deliver(
+        self, path: Path | None = None, *, prepend: bool = False, overwrite: bool = False
+    ) -> list[Path]:
+        """`render`, and then `prepend` beside it if asked. Returns the videos."""
+        video = self.render(path, overwrite)
+        if not prepend:
+            return [video]
+        return [video, self._prepend(self._placed(video.with_stem(f"film-with-{video.stem}")))]
+
+    def _prepend(self, target: Path) -> Path:
         from coldopen.chapters.files import as_json, as_text
         from coldopen.render.prepend import prepend
 
-        target, project = self._target(path, "film-with-teaser"), self.project
+        project = self.project
         done = prepend(
             self.timeline,
             target,
@@ -119,11 +134,19 @@ class Teaser:
         teaser._untouched, teaser._on_disk = None, self._on_disk
         return teaser
 
-    def _target(self, path: "str | PathLike[str] | None", stem: str) -> Path:
+    def _target(self, path: "str | PathLike[str] | None", stem: str, overwrite: bool) -> Path:
         """plan-2.json renders as teaser-2.mp4, and plan.new.json as teaser.new.mp4."""
+        given = Path(path) if path else self.path.parent
+        if path and not given.is_dir() and given.suffix not in ("", ".coldopen"):
+            return self._placed(given, named=True, overwrite=overwrite)
         own = self.path.stem
         name = stem + own.removeprefix("plan") if own.startswith("plan") else f"{stem}-{own}"
-        suffix = ".mov" if self.plan.delivery.codec == "prores" else ".mp4"
-        target = Path(path) if path else self.path.with_name(name + suffix)
-        protect([Path(source.path) for source in self.plan.sources], target)
-        return target
+        return self._placed(given / f"{stem if path else name}.mp4")
+
+    def _placed(self, path: Path, named: bool = False, overwrite: bool = False) -> Path:
+        from coldopen.render.video import film_path
+
+        path = film_path(path, self.plan.delivery.codec)
+        if named:
+            protect([Path(source.path) for source in self.plan.sources], path)
+        return place_for(path, named=named, overwrite=overwrite)

@@ -11,7 +11,8 @@ from coldopen.core.errors import InputError, OutputError
 from coldopen.core.progress import task
 from coldopen.media.container import open_container, packet_time, packets
 from coldopen.media.probe import MediaInfo
-from coldopen.store.files import atomic, protect
+from coldopen.store.files import protect
+from coldopen.store.outputs import recorded
 
 SUFFIXES = (".mp4", ".m4v", ".m4a", ".mov", ".mkv", ".mka", ".webm", ".mp3", ".ogg", ".opus")
 _MILLISECOND = Fraction(1, 1000)
@@ -35,7 +36,7 @@ def embed_chapters(media: MediaInfo | None, chapters: Sequence[Chapter], path: P
     """Copy the picture, sound and subtitles to `path`, with only these chapters."""
     media = check(media, path)
     try:
-        with atomic(path) as temporary:
+        with recorded(path) as temporary:
             _copy(media, chapters, temporary)
     except (av.FFmpegError, ValueError) as error:
         raise OutputError(

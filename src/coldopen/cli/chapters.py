@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from coldopen.cli.common import Film, FilmOptions, Input, Json, Output, command
+from coldopen.cli.common import Film, FilmOptions, Input, Json, Output, Overwrite, command
 from coldopen.core.errors import InputError
 
 app = typer.Typer()
@@ -33,6 +33,7 @@ def chapters(
         Option(metavar="FILE", help="Copy the film there with its chapters, without re-encoding."),
     ] = None,
     output: Saved = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Print chapters that paste into YouTube.
 
@@ -46,13 +47,14 @@ def chapters(
     """
     from coldopen.chapters import files
     from coldopen.chapters.embed import check, embed_chapters
-    from coldopen.store.outputs import write_editable
+    from coldopen.store.outputs import place_for, write_editable
 
     if json and vtt:
         raise InputError("Choose either --json or --vtt.")
     project = options.open(source, folder=output)
     if embed:
         check(project.analysis.media, embed)
+        place_for(embed, named=True, overwrite=overwrite)
     found = project.chapters(count, titles)
     if output:
         files.save_chapters(found, output)

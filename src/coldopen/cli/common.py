@@ -34,6 +34,9 @@ Output = Annotated[
     Option("--output", "-o", metavar="DIR", help="Where results go.  [default: FILM.coldopen]"),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Overwrite = Annotated[
+    bool, Option("--overwrite", help="Let the named file replace one that Coldopen did not write.")
+]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Show no progress.")]
 
 

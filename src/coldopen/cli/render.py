@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from coldopen.cli.common import Folder, ModelOptions, command
+from coldopen.cli.common import Folder, ModelOptions, Overwrite, command
 from coldopen.core.errors import InputError
 
 app = typer.Typer()
@@ -35,6 +35,7 @@ def render(
     prepend: Annotated[
         bool, Option("--prepend", help="Also write the film with the teaser in front of it.")
     ] = False,
+    overwrite: Overwrite = False,
 ) -> None:
     """Render a plan again, after editing it or for another delivery.
 
@@ -62,8 +63,5 @@ def render(
         wanted = problem["msg"].removeprefix("Input ")
         raise InputError(f"--{problem['loc'][0]} {wanted}.") from None
     teaser.plan.voice = voice or teaser.plan.voice
-    if output and (output.is_dir() or output.suffix in ("", ".coldopen")):
-        output /= "teaser.mp4"
-    print(path := teaser.render(output))
-    if prepend:
-        print(teaser.prepend(output and path.with_stem(f"film-with-{path.stem}")))
+    for path in teaser.deliver(output, prepend=prepend, overwrite=overwrite):
+        print(path)

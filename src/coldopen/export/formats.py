@@ -12,7 +12,7 @@ from coldopen.export.otio import otio_json
 from coldopen.export.premiere import premiere_xml
 from coldopen.export.sequence import Sequence, sequence_of
 from coldopen.export.stems import Stems, sound_tracks
-from coldopen.store.files import write_text
+from coldopen.store.outputs import write_editable
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,5 @@ def export(timeline: Timeline, stems: Stems, folder: Path, to: str) -> list[Path
         raise InputError(f"There is no format {to!r}; choose from {', '.join(FORMATS)}.")
     folder = folder.resolve()
     sequence = sequence_of(timeline, sound_tracks(timeline, stems, folder))
-    path = folder / FORMATS[to].file
-    write_text(path, FORMATS[to].text(sequence))
+    path = write_editable(folder / FORMATS[to].file, FORMATS[to].text(sequence))
     return [path, *(track.file.path for track in sequence.sound)]

@@ -22,8 +22,8 @@ from coldopen.render.mix import CEILING, mastered, mix
 from coldopen.render.segments import Segment, segments
 from coldopen.render.subtitles import captions_text
 from coldopen.store.cache import Cache
-from coldopen.store.files import atomic, protect, scratch
-from coldopen.store.outputs import write_editable
+from coldopen.store.files import protect, scratch
+from coldopen.store.outputs import recorded, write_editable
 
 HIGHEST_PEAK = -1.2  # dBTP in the finished file: -1, and a margin for other meters
 SUFFIXES = {"h264": (".mp4", ".m4v", ".mov"), "prores": (".mov",)}
@@ -75,7 +75,7 @@ def write_film(
     frames = sum(part.frames for part in parts)
     # ProRes, or a long film, would push the analyses out of the cache.
     kept = codec == "h264" and frames * size[0] * size[1] * _BYTES_A_PIXEL < cache.limit / 5
-    with scratch(path.parent) as folder, atomic(path) as temporary:
+    with scratch(path.parent) as folder, recorded(path) as temporary:
         choices, sound = encoders(codec, size, rate), folder / "sound.mov"
         for encoder in choices:
             job = Job(timeline.media, encoder, folder, cache if kept else None)

@@ -15,7 +15,7 @@ from coldopen.render.loudness import RATE as SOUND_RATE
 from coldopen.render.pad import pad
 from coldopen.sample.paint import HEIGHT, WIDTH, compose
 from coldopen.sample.story import TITLE, Shot, shots
-from coldopen.store.files import atomic
+from coldopen.store.outputs import recorded
 
 VOICE = "en_US-ljspeech-medium"  # not the teaser's narrator, so that quotes stand out
 RATE = 24
@@ -31,7 +31,7 @@ def make_sample(path: Path | str, models: Models) -> Path:
     if path.exists():
         raise OutputError(f"{path} already exists; remove it or choose another name.")
     narrator = Narrator(models.voice(VOICE))
-    with atomic(path) as temporary, av.open(f"file:{temporary}", "w", "mp4") as container:
+    with recorded(path) as temporary, av.open(f"file:{temporary}", "w", "mp4") as container:
         container.metadata["title"] = TITLE
         video = container.add_stream("libx264", RATE, {"preset": "superfast", "crf": "21"})
         video.width, video.height = WIDTH, HEIGHT

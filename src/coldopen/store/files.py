@@ -56,15 +56,24 @@ def write_text(path: Path | str, text: str) -> Path:
 @contextmanager
 def atomic(path: Path | str) -> Iterator[Path]:
     """A temporary path of the same name, which replaces `path` if the block ends well."""
-    path = Path(path)
-    with scratch(path.parent) as folder:
-        temporary = folder / path.name
-        with writing(path, only=_NO_ROOM):
-            yield temporary
-        with writing(path):
-            with temporary.open("r+b") as file:
-                os.fsync(file.fileno())
-            temporary.replace(path)
+    with staged(Path(path)) as temporary:
+        yield temporary
+        settle(temporary, Path(path))
+
+
+@contextmanager
+def staged(path: Path) -> Iterator[Path]:
+    """A temporary path of the same name and on the same disk, which is gone after the block."""
+    with scratch(path.parent) as folder, writing(path, only=_NO_ROOM):
+        yield folder / path.name
+
+
+def settle(temporary: Path, path: Path) -> None:
+    """Put a staged file on the disk, and then in the place of `path`."""
+    with writing(path):
+        with temporary.open("r+b") as file:
+            os.fsync(file.fileno())
+        temporary.replace(path)
 
 
 @contextmanager

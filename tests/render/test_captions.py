@@ -101,7 +101,7 @@ def test_a_character_that_no_font_has_is_known_and_left_out():
 
 def test_a_machine_without_fonts_still_draws_english(monkeypatch):
     monkeypatch.setattr(fonts, "_ranked", lambda script, bold: [])
-    assert fonts.font_for("a", True) and fonts.font_for("東", True) is None
+    assert fonts.font_for("a", fonts.BOLD) and fonts.font_for("東", fonts.BOLD) is None
 
 
 def test_text_is_fitted_to_its_box_in_balanced_lines():

@@ -10,6 +10,7 @@ from uuid import uuid4
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from coldopen.core.brand import Brand
 from coldopen.core.spans import Span
 
 Seconds = Annotated[float, Field(ge=0)]
@@ -71,9 +72,12 @@ class TimedWord(Range):
 
 
 class Crop(Part):
-    """How a clip meets a frame of another shape: filling it around a point, or whole."""
+    """How a clip meets a frame of another shape: filling it around a point, or whole.
 
-    mode: Literal["fill", "fit"] = "fill"
+    With "auto" the point is found for each frame, as the plan is conformed to its delivery.
+    """
+
+    mode: Literal["auto", "fill", "fit"] = "fill"
     x: Share = 0.5
     y: Share = 0.5
     zoom: float = Field(default=1.0, ge=1, le=4)
@@ -81,7 +85,7 @@ class Crop(Part):
 
 
 class Clip(Excerpt):
-    crop: Crop = Field(default_factory=Crop)
+    crop: Crop = Field(default_factory=lambda: Crop(mode="auto"))
     room: Range | None = None  # the clean picture around the clip, into which it may grow
 
 
@@ -124,6 +128,7 @@ class Delivery(Part):
     codec: Codec = "h264"
     loudness: float = Field(default=-16.0, ge=-36, le=-9)  # LUFS
     captions: bool = False  # burnt in; the sidecar file is always written
+    brand: Brand | None = None
 
 
 class Plan(Part):

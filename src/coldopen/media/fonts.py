@@ -1,15 +1,28 @@
-"""Finding a font on this machine that has the glyphs for a piece of text."""
+"""The font for a piece of text: a brand's, the one that ships, or the best on this machine."""
 
 import os
 import re
 from collections.abc import Iterator
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import Literal
 
 import uharfbuzz as hb
 from fontTools import unicodedata as scripts
-from PIL import ImageFont
 
+from coldopen.core.brand import Asset
+from coldopen.core.errors import InputError
+from coldopen.media.assets import content_of
+
+Weight = Literal["regular", "bold", "display"]
+
+_SHIPPED: dict[Weight, str] = {
+    "regular": "Barlow-Medium.ttf",
+    "bold": "Barlow-Bold.ttf",
+    "display": "BarlowSemiCondensed-ExtraBold.ttf",
+}
+_AXIS: dict[Weight, int] = {"regular": 450, "bold": 700, "display": 800}  # of a variable font
 # File names, in lower case and letters only, of plain sans-serif families: the best first.
 _PREFERRED = (
     "notosans", "inter", "helveticaneue", "segoeui", "arial", "liberationsans", "dejavusans",
@@ -22,14 +35,36 @@ _PLACEHOLDERS = re.compile("lastresort|emoji|blank")  # boxes for everything, or
 _SUFFIXES = {".ttf", ".otf", ".ttc"}
 
 
-def font_for(characters: str, bold: bool) -> hb.Font | None:
+@dataclass(frozen=True)
+class Typeface:
+    """A weight, in the brand's own font wherever that has the letters."""
+
+    weight: Weight = "bold"
+    own: Asset | None = None
+
+
+REGULAR, BOLD = Typeface("regular"), Typeface("bold")
+
+
+def font_for(characters: str, face: Typeface) -> hb.Font | None:
     """The best font that has all of a few characters, such as a letter with its accents."""
     script = scripts.script_name(scripts.script(characters[0]), default="")
-    return next((font for font in _fonts(script, bold) if covers(font, characters)), None)
+    return next((font for font in _fonts(script, face) if covers(font, characters)), None)
 
 
 def covers(font: hb.Font, characters: str) -> bool:
     return all(font.get_nominal_glyph(ord(character)) for character in characters)
+
+
+@lru_cache(maxsize=8)
+def own_font(asset: Asset, weight: Weight = "regular") -> hb.Font:
+    """A brand's font. Only a variable one changes with the weight."""
+    face = hb.Face(hb.Blob(content_of(asset)))
+    if not face.glyph_count:
+        raise InputError(f"Cannot read {asset.path} as a font; give a .ttf or .otf file.")
+    font = hb.Font(face)
+    font.set_variations({"wght": _AXIS[weight]})
+    return font
 
 
 def font_folders() -> list[Path]:
@@ -47,11 +82,15 @@ def font_folders() -> list[Path]:
     ]
 
 
-def _fonts(script: str, bold: bool) -> Iterator[hb.Font]:
+def _fonts(script: str, face: Typeface) -> Iterator[hb.Font]:
     """Fonts are mapped only as they are asked for, so the usual look-up opens one file."""
+    bold = face.weight != "regular"
+    if face.own:
+        yield own_font(face.own, face.weight)
+    if script in ("Latin", "Common", "Inherited"):  # its few Greek letters are for formulas
+        yield _load(Path(__file__).with_name("typefaces") / _SHIPPED[face.weight], bold)
     for path in _ranked(script, bold):
         yield _load(path, bold)
-    yield _built_in()
 
 
 @cache
@@ -92,12 +131,6 @@ def _load(path: Path, bold: bool) -> hb.Font:
     font = hb.Font(face)
     font.set_variations({"wght": 700 if bold else 400})
     return font
-
-
-@cache
-def _built_in() -> hb.Font:
-    """Pillow's own small Latin font, for a machine that has none."""
-    return hb.Font(hb.Face(ImageFont.load_default(12).font_bytes))  # type: ignore[union-attr]
 
 
 def _letters(name: str) -> str:

@@ -9,13 +9,14 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
+from itertools import accumulate, groupby
 
 import regex
 import uharfbuzz as hb
 from PIL import Image
 
 from coldopen.media import fonts
+from coldopen.media.fonts import BOLD, Typeface
 from coldopen.media.typeset_words import split_words
 
 LEADING = 1.3  # from baseline to baseline, in font sizes
@@ -33,29 +34,41 @@ class _Glyph:
     number: int
     x: float  # in font sizes, from the line's left end and up from its baseline
     y: float
+    place: int  # of its first character, among those of the line that are not spaces
 
 
-def can_draw(text: str) -> bool:
-    """Whether the machine's fonts cover the text. Emoji that they lack are simply left out."""
+def can_draw(text: str, face: Typeface = BOLD) -> bool:
+    """Whether the fonts cover the text. Emoji that they lack are simply left out."""
     return all(
-        _PICTOGRAM.match(cluster) or _font(cluster, True) for cluster in set(_clusters(text))
+        _PICTOGRAM.match(cluster) or _font(cluster, face) for cluster in set(_clusters(text))
     )
 
 
-def text_width(text: str, size: float, *, bold: bool = True) -> float:
-    return _shape(text, bold)[1] * size
+def letter_count(text: str) -> int:
+    """How many characters the text has, as a reader counts them, without its spaces."""
+    return sum(not cluster.isspace() for cluster in _clusters(text))
+
+
+def text_width(text: str, size: float, *, face: Typeface = BOLD) -> float:
+    return _shape(text, face)[1] * size
 
 
 def fit_text(
-    text: str, width: float, height: float, *, size: float, max_lines: int = 3, bold: bool = True
+    text: str,
+    width: float,
+    height: float,
+    *,
+    size: float,
+    max_lines: int = 3,
+    face: Typeface = BOLD,
 ) -> tuple[list[str], float]:
     """Balanced lines, and the largest font size up to `size` at which they fit the box."""
     words = split_words(text)
-    widths = [text_width(word, 1, bold=bold) for word in words]
+    widths = [text_width(word, 1, face=face) for word in words]
     best: tuple[list[str], float] = ([], 0.0)
     for count in range(1, min(max_lines, len(words)) + 1):
         lines = _balanced(words, widths, count)
-        widest = max(text_width(line, 1, bold=bold) for line in lines)
+        widest = max(text_width(line, 1, face=face) for line in lines)
         fits = min(size, width / max(widest, 0.1), height / (len(lines) * LEADING))
         if fits > best[1] * 1.15:  # another line must earn its place
             best = lines, fits
@@ -66,16 +79,18 @@ def draw_text(
     lines: Sequence[str],
     size: float,
     *,
-    bold: bool = True,
+    face: Typeface = BOLD,
     align: float = 0.5,
     leading: float = LEADING,
+    only: range | None = None,
 ) -> Image.Image:
     """The lines as an "L" mask, with a clear margin of half the font size on every side.
 
     `align` is 0 for flush left, 0.5 for centred and 1 for flush right. Characters that no font
-    covers are left out, never drawn as boxes: ask `can_draw` first.
+    covers are left out, never drawn as boxes: ask `can_draw` first. With `only`, just those
+    characters are drawn, each in its place; they are counted through the lines by `letter_count`.
     """
-    shaped = [_shape(line, bold) for line in lines]
+    shaped = [_shape(line, face) for line in lines]
     widest = max((width for _, width in shaped), default=0.0)
     columns = math.ceil((widest + 2 * _MARGIN) * size)
     rows = math.ceil((len(lines) * leading + 2 * _MARGIN) * size)
@@ -84,7 +99,10 @@ def draw_text(
     for index, (glyphs, width) in enumerate(shaped):
         left = _MARGIN + (widest - width) * align
         baseline = round((_MARGIN + (index + 0.5) * leading + _MIDDLE) * size)
+        before = letter_count("".join(lines[:index]))
         for glyph in glyphs:
+            if only is not None and before + glyph.place not in only:
+                continue
             scale = size / glyph.font.face.upem
             pen.transform = scale, 0, 0, -scale, (left + glyph.x) * size, baseline - glyph.y * size
             pen.draw_glyph(glyph.font, glyph.number)
@@ -116,17 +134,20 @@ def _clusters(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=4096)
-def _font(cluster: str, bold: bool) -> hb.Font | None:
-    return fonts.font_for(_UNSEEN.sub("", cluster) or " ", bold)
+def _font(cluster: str, face: Typeface) -> hb.Font | None:
+    return fonts.font_for(_UNSEEN.sub("", cluster) or " ", face)
 
 
 @lru_cache(maxsize=1024)
-def _shape(text: str, bold: bool) -> tuple[tuple[_Glyph, ...], float]:
+def _shape(text: str, face: Typeface) -> tuple[tuple[_Glyph, ...], float]:
     """A line's glyphs from left to right, and its width, in font sizes."""
-    clusters = [c for c in _clusters(f"|{text}|")[1:-1] if _font(c, bold)]  # keeps end spaces
-    marked = zip(_levels(clusters), _choose_fonts(clusters, bold), clusters, strict=True)
+    written = _clusters(f"|{text}|")[1:-1]  # keeps end spaces
+    places = accumulate((not cluster.isspace() for cluster in written), initial=0)
+    drawn = [(c, place) for c, place in zip(written, places, strict=False) if _font(c, face)]
+    clusters = [cluster for cluster, _ in drawn]
+    marked = zip(_levels(clusters), _choose_fonts(clusters, face), drawn, strict=True)
     runs = [
-        (level, font, "".join(cluster for *_, cluster in group))
+        (level, font, [(letter, place) for *_, (cluster, place) in group for letter in cluster])
         for (level, font), group in groupby(marked, key=lambda item: item[:2])
     ]
     for depth in (2, 1):  # rule L2 of Unicode's bidirectional algorithm
@@ -135,7 +156,7 @@ def _shape(text: str, bold: bool) -> tuple[tuple[_Glyph, ...], float]:
     glyphs, x = [], 0.0
     for level, font, characters in runs:
         buffer = hb.Buffer()
-        buffer.add_str(characters)
+        buffer.add_codepoints([ord(letter) for letter, _ in characters])
         buffer.direction = "rtl" if level % 2 else "ltr"
         buffer.guess_segment_properties()
         hb.shape(font, buffer)
@@ -143,17 +164,18 @@ def _shape(text: str, bold: bool) -> tuple[tuple[_Glyph, ...], float]:
         for info, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
             if info.codepoint:
                 offset = x + place.x_offset / unit
-                glyphs.append(_Glyph(font, info.codepoint, offset, place.y_offset / unit))
+                rise, first = place.y_offset / unit, characters[info.cluster][1]
+                glyphs.append(_Glyph(font, info.codepoint, offset, rise, first))
                 x += place.x_advance / unit
     return tuple(glyphs), x
 
 
-def _choose_fonts(clusters: list[str], bold: bool) -> list[hb.Font]:
+def _choose_fonts(clusters: list[str], face: Typeface) -> list[hb.Font]:
     """Spaces and punctuation stay in the font of the letters before them, where it has them."""
     chosen: list[hb.Font] = []
     for cluster in clusters:
         stays = chosen and _NEUTRAL.match(cluster) and fonts.covers(chosen[-1], cluster[0])
-        chosen.append(chosen[-1] if stays else _font(cluster, bold))
+        chosen.append(chosen[-1] if stays else _font(cluster, face))
     return chosen
 
 

@@ -7,6 +7,7 @@ import regex
 from PIL import Image, ImageDraw, ImageFilter
 
 from coldopen.edit.framing import Size
+from coldopen.media.fonts import REGULAR
 from coldopen.media.typeset import draw_text, fit_text, text_width
 
 PAPER = (250, 248, 243)
@@ -36,8 +37,8 @@ def title_lettering(text: str, size: Size) -> Image.Image:
     rule = Image.new("L", (round(unit * 0.11), max(2, round(unit * 0.006))), 255)
     blocks += [(rule, 0.0, ACCENT)] * bool(lines)
     small = min(unit * 0.05, large * 0.6)
-    lines, small = fit_text(subtitle, width * 0.76, height * 0.2, size=small, bold=False)
-    blocks += [(draw_text(lines, small, bold=False), small, PAPER)] if lines else []
+    lines, small = fit_text(subtitle, width * 0.76, height * 0.2, size=small, face=REGULAR)
+    blocks += [(draw_text(lines, small, face=REGULAR), small, PAPER)] if lines else []
 
     gap = unit * 0.035
     heights = [mask.height - margins for mask, margins, _ in blocks]

@@ -5,12 +5,13 @@ from functools import cache
 import numpy as np
 from PIL import Image
 
+from coldopen.media.fonts import BOLD, REGULAR
 from coldopen.media.typeset import draw_text
 from coldopen.sample.paint import HEIGHT, WIDTH, Sketch, glow, grid, mix, picture, ramp
 
 
 def lettering(text: str, size: float, bold: bool = True) -> Image.Image:
-    mask = draw_text(text.split("\n"), size, bold=bold)
+    mask = draw_text(text.split("\n"), size, face=BOLD if bold else REGULAR)
     image = Image.new("RGBA", mask.size, "#fff6e2")
     image.putalpha(mask)
     return image

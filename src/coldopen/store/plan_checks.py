@@ -150,7 +150,7 @@ def _check_fields(name: str, place: Place, part: BaseModel, fields: _Fields) -> 
                 raise mistake(name, [*place, field], problem)
             if meant:
                 log.warning("%s", mistake(name, [*place, field], problem))
-        elif isinstance(value, bool) and known[field].annotation is not bool:
+        elif isinstance(value, bool) and known[field].annotation not in (bool, bool | None):
             raise mistake(name, [*place, field], f"should be a number, not {json.dumps(value)}")
         elif isinstance(value, _Fields) and value.repeated:
             raise mistake(name, [*place, field, value.repeated[0]], "is given twice")

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from coldopen.core.errors import InputError
 from coldopen.core.plan import Aspect, Codec, Delivery
 from coldopen.core.spans import Span
+from coldopen.edit.brand_file import read_brand
 
 _TIME = r"(?:\d+:){0,2}\d+(?:\.\d+)?"
 _RANGE = re.compile(rf"(?:(\d+)\s*@)?\s*({_TIME}|start|)\s*(?:-|–|—|to)\s*({_TIME}|end|)")
@@ -37,6 +38,7 @@ class Brief(BaseModel):
     codec: Codec = "h264"
     loudness: float = Field(default=-16.0, ge=-36, le=-9)
     captions: bool = False
+    brand: Path | None = None
 
     @classmethod
     def of(cls, **given: Any) -> Self:
@@ -56,12 +58,13 @@ class Brief(BaseModel):
             raise InputError("The method 'learned' needs weights.")
         if brief.method == "editor" and brief.weights:
             raise InputError("Weights are only for the methods 'learned' and 'threshold'.")
-        for name in ("script", "voiceover", "music", "weights"):
+        for name in ("script", "voiceover", "music", "weights", "brand"):
             if (path := getattr(brief, name)) and not path.exists():
                 raise InputError(f"The {name} file {path} does not exist.")
+        _ = brief.delivery  # a faulty brand is refused before any work
         return brief
 
-    @field_validator("script", "voiceover", "music", "weights")
+    @field_validator("script", "voiceover", "music", "weights", "brand")
     @classmethod
     def _absolute(cls, path: Path | None) -> Path | None:
         return path and path.expanduser().absolute()
@@ -75,7 +78,8 @@ class Brief(BaseModel):
 
     @property
     def delivery(self) -> Delivery:
-        return Delivery(**self.model_dump(include=set(Delivery.model_fields)))
+        settings = self.model_dump(include=set(Delivery.model_fields) - {"brand"})
+        return Delivery(**settings, brand=read_brand(self.brand) if self.brand else None)
 
     def excluded(self, films: int) -> list[list[Span]]:
         """For each film, the stretches to keep out. A range that names no film is for all."""

@@ -8,6 +8,7 @@ from PIL import Image
 
 from coldopen.core.spans import Span, clock
 from coldopen.core.transcript import Word
+from coldopen.media.fonts import REGULAR
 from coldopen.media.frames import images_at
 from coldopen.media.probe import MediaInfo
 from coldopen.media.typeset import draw_text, fit_text
@@ -34,9 +35,9 @@ def draw_sheet(info: MediaInfo, shots: Sequence[Span], words: Sequence[Word], pa
         label = f"{clock(shot.start)}   {shot.length:.1f} s"
         sheet.paste("#ff7b6b" if shot.length < 1 else "#e2b25c", corner, draw_text([label], _TEXT))
         said = "".join(w.text for w in words if shot.start <= (w.start + w.end) / 2 < shot.end)
-        lines, size = fit_text(said[:200], width, _NOTES - 26, size=_TEXT, bold=False)
+        lines, size = fit_text(said[:200], width, _NOTES - 26, size=_TEXT, face=REGULAR)
         if lines:
-            mask = draw_text(lines, size, bold=False, align=0)
+            mask = draw_text(lines, size, face=REGULAR, align=0)
             sheet.paste("#e8e8e8", (corner[0], corner[1] + 20), mask)
     with atomic(path) as temporary:
         sheet.save(temporary, quality=88)

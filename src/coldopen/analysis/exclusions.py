@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from coldopen.analysis.speakers.naming import renamed
 from coldopen.analysis.speech.hearing import Hearing
 from coldopen.core.pictures import Floats, Pictures, Shot
 from coldopen.core.spans import Span
@@ -64,5 +65,7 @@ class HearingOutside:
         if self._filtered is None or self._filtered[0] is not whole:
             rows = [n for n, s in enumerate(whole.sentences) if is_clear(s.span, self._excluded)]
             kept = replace(whole, sentences=tuple(whole.sentences[n] for n in rows))
+            unsaid = [i for i in self._whole.introductions if not is_clear(i.span, self._excluded)]
+            kept = renamed(kept, {each.name: each.speaker for each in unsaid})
             self._filtered = whole, rows, kept
         return self._filtered[1:]

@@ -1,8 +1,18 @@
 """What is said in a film, and when."""
 
+import re
 from dataclasses import dataclass
 
 from coldopen.core.spans import Span
+
+
+def numbered_speaker(number: int) -> str:
+    return f"Speaker {number}"
+
+
+def is_named(speaker: str | None) -> bool:
+    """Whether a sentence's speaker is a name that may be shown, unlike "Speaker 2" or None."""
+    return speaker is not None and not re.fullmatch(r"Speaker \d+", speaker)
 
 
 @dataclass(frozen=True)
@@ -38,6 +48,19 @@ class Sentence:
 class Transcript:
     language: str | None  # ISO 639-1; None when nobody speaks
     sentences: tuple[Sentence, ...] = ()
+
+    @property
+    def speakers(self) -> list[str]:
+        """Everyone who is known to speak, in the order in which they are first heard."""
+        return list(dict.fromkeys(s.speaker for s in self.sentences if s.speaker))
+
+    def speaker_in(self, span: Span) -> str | None:
+        """Who speaks longest in the span, if that is known."""
+        seconds: dict[str | None, float] = {}
+        for sentence in self.within(span):
+            speaker = sentence.speaker
+            seconds[speaker] = seconds.get(speaker, 0.0) + sentence.span.overlap(span)
+        return max(seconds, key=seconds.__getitem__, default=None)
 
     def within(self, span: Span) -> list[Sentence]:
         """The sentences that are heard, wholly or partly, in the span."""

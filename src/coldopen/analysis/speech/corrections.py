@@ -11,6 +11,13 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
+from coldopen.analysis.speakers.naming import (
+    Turn,
+    split_typed_label,
+    turns_of,
+    with_turns,
+    with_typed_speakers,
+)
 from coldopen.analysis.speech.transcript_files import (
     JSON_NAME,
     SRT_NAME,
@@ -25,7 +32,7 @@ from coldopen.core.spans import Span, merged
 from coldopen.core.transcript import Sentence, Transcript, Word
 from coldopen.store.files import read_text, write_text
 from coldopen.store.outputs import RECORDS, is_edited
-from coldopen.text.sentences import sentence_from
+from coldopen.text.sentences import with_words
 from coldopen.text.timed_words import bare, joined, pieces, retimed, spread
 
 log = logging.getLogger("coldopen")
@@ -35,46 +42,56 @@ Row = tuple[float, float, str]
 class _Origin(BaseModel):
     film: str
     rows: list[Row]
+    speakers: list[Turn] = []  # as they were written
+    chosen: list[Turn] = []  # those that the user had set by then, in the editor or from Python
 
 
 def save_for_correcting(transcript: Transcript, folder: Path, film: str) -> list[Path]:
     """Save a transcript of the film with this hash."""
     paths = save_transcript(transcript, folder)
-    origin = _Origin(film=film, rows=_rows(transcript)).model_dump_json()
+    origin = _Origin(
+        film=film, rows=_rows(transcript), speakers=turns_of(transcript)
+    ).model_dump_json()
     for path in paths:
         if path.name in (JSON_NAME, SRT_NAME) and not is_edited(path):
             write_text(_origin_path(path), origin)
     return paths
 
 
-def save_correction(
-    heard: Transcript, shown: Transcript, span: Span, text: str, folder: Path, film: str
-) -> None:
-    """Change one sentence in both files, as if the user had. Empty text removes it.
-
-    `shown` is `heard` with the corrections made so far.
-    """
+def reworded(shown: Transcript, span: Span, text: str) -> Transcript:
+    """The transcript with other words for the sentence at `span`. Empty text removes it."""
     start, end = round(span.start, 3), round(span.end, 3)
     rows = [row for row in _rows(shown) if row[:2] != (start, end)]
     if text.strip():
         rows.append((start, end, " ".join(text.split())))
-    corrected = _overlaid(heard, _rows(heard), rows)
+    return _overlaid(shown, _rows(shown), rows)
+
+
+def save_correction(
+    heard: Transcript, corrected: Transcript, chosen: list[Turn], folder: Path, film: str
+) -> None:
+    """Write both files as if the user had edited them from `heard` into `corrected`.
+
+    `chosen` are the turns of `corrected` whose speakers the user has set.
+    """
     texts = {folder / JSON_NAME: json_text(corrected), folder / SRT_NAME: srt_text(corrected)}
     for path in texts:
         if is_edited(path) and _edits(path, heard, film) is None:
             raise InputError(f"{path} holds corrections to another film; move it away first.")
     for path, content in texts.items():
         write_text(path, content)
-        write_text(_origin_path(path), _Origin(film=film, rows=_rows(heard)).model_dump_json())
+        origin = _Origin(film=film, rows=_rows(heard))
+        if path.name == JSON_NAME:
+            origin.speakers, origin.chosen = turns_of(corrected), chosen
+        write_text(_origin_path(path), origin.model_dump_json())
 
 
 def with_corrections(transcript: Transcript, folder: Path, film: str) -> Transcript:
     """Where both files change one sentence, the later edit holds."""
-    paths = [folder / name for name in (JSON_NAME, SRT_NAME)]
-    edited = [path for path in paths if path.is_file() and is_edited(path)]
-    for path in sorted(edited, key=lambda path: path.stat().st_mtime_ns):
+    for path in _edited_files(folder):
         if edits := _edits(path, transcript, film):
-            transcript = _overlaid(transcript, *edits)
+            origin, rows, _ = edits
+            transcript = _overlaid(transcript, origin.rows, rows)
         else:
             log.warning(
                 "%s is of another film, so its corrections are not used; "
@@ -84,14 +101,38 @@ def with_corrections(transcript: Transcript, folder: Path, film: str) -> Transcr
     return transcript
 
 
-def _edits(path: Path, transcript: Transcript, film: str) -> tuple[list[Row], list[Row]] | None:
-    """A file's sentences as they were written and as they are, if it is of this film."""
+def with_chosen_speakers(transcript: Transcript, folder: Path, film: str) -> Transcript:
+    """The transcript with the speakers that the user has named or changed in its files."""
+    for path in _edited_files(folder):
+        if edits := _edits(path, transcript, film):
+            origin, _, typed = edits
+            transcript = with_turns(transcript, origin.chosen)
+            written = origin.speakers if path.name == JSON_NAME else turns_of(transcript)
+            transcript = with_typed_speakers(transcript, written, typed)
+    return transcript
+
+
+def _edited_files(folder: Path) -> list[Path]:
+    """In the order in which they were saved."""
+    paths = [folder / name for name in (JSON_NAME, SRT_NAME)]
+    edited = [path for path in paths if path.is_file() and is_edited(path)]
+    return sorted(edited, key=lambda path: path.stat().st_mtime_ns)
+
+
+def _edits(
+    path: Path, transcript: Transcript, film: str
+) -> tuple[_Origin, list[Row], list[Turn]] | None:
+    """A file as it was written, and its sentences and speakers now, if it is of this film."""
     try:
         origin = _Origin.model_validate_json(_origin_path(path).read_bytes())
     except (OSError, ValidationError):
-        rows = _read(path)
-        return (_rows(transcript), rows) if _agree(transcript, rows) else None
-    return (origin.rows, _read(path) or origin.rows) if origin.film == film else None
+        origin = _Origin(film=film, rows=_rows(transcript), speakers=turns_of(transcript))
+        rows, typed = _read(path, origin.rows)
+        return (origin, rows, typed) if _agree(transcript, rows) else None
+    if origin.film != film:
+        return None
+    rows, typed = _read(path, origin.rows)
+    return origin, rows or origin.rows, typed
 
 
 def _origin_path(path: Path) -> Path:
@@ -102,14 +143,23 @@ def _rows(transcript: Transcript) -> list[Row]:
     return [(round(s.start, 3), round(s.end, 3), s.text) for s in transcript.sentences]
 
 
-def _read(path: Path) -> list[Row]:
+def _read(path: Path, written: list[Row]) -> tuple[list[Row], list[Turn]]:
     text = read_text(path)
     if not text.strip():
-        return []
+        return [], []
     if path.name == JSON_NAME:
-        return _rows(parse_transcript(text, path))
-    cues = read_cues(text, path)
-    return [(round(c.start, 3), round(c.end, 3), joined(c.lines)) for c in cues if c.lines]
+        saved = parse_transcript(text, path)
+        return _rows(saved), turns_of(saved)
+    before = {(start, end): said for start, end, said in written}
+    rows, typed = [], []
+    for cue in read_cues(text, path):
+        times = round(cue.start, 3), round(cue.end, 3)
+        name, said = split_typed_label(joined(cue.lines), before.get(times, ""))
+        if said:
+            rows.append((*times, said))
+        if name:
+            typed.append((*times, name))
+    return rows, typed
 
 
 class _Words:
@@ -157,8 +207,9 @@ def _overlaid(transcript: Transcript, written: list[Row], edited: list[Row]) -> 
         if len(kept) == len(sentence.words):
             sentences.append(sentence)
         elif kept:
-            sentences.append(sentence_from(kept, corrected=sentence.corrected))
+            sentences.append(with_words(sentence, kept))
     heard = _Words(transcript)
+    new_voices = {round(s.start, 3) for s in transcript.sentences if s.new_voice}
     for start, end, text in added:
         texts = pieces(" " + text)
         timed = [
@@ -166,6 +217,9 @@ def _overlaid(transcript: Transcript, written: list[Row], edited: list[Row]) -> 
             for word in heard.between(start, end)
         ]
         words = retimed(texts, timed) if timed else spread(texts, start, end)
-        sentences.append(Sentence(start, end, text, tuple(words), corrected=True))
+        speaker = transcript.speaker_in(Span(start, end))
+        sentences.append(
+            Sentence(start, end, text, tuple(words), True, speaker, new_voice=start in new_voices)
+        )
     sentences.sort(key=lambda sentence: (sentence.start, sentence.end, sentence.text))
     return Transcript(transcript.language, tuple(sentences))

@@ -1,16 +1,20 @@
 """What is heard in a film. Each part is worked out when it is first asked for."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
+from coldopen.analysis.speakers.introductions import Introduction, introductions
+from coldopen.analysis.speakers.naming import checked_name, renamed, turns_of, with_turns
 from coldopen.analysis.speech.corrections import (
+    reworded,
     save_correction,
     save_for_correcting,
+    with_chosen_speakers,
     with_corrections,
 )
 from coldopen.analysis.speech.glossary import Glossary
@@ -90,9 +94,13 @@ class Hearing:
     @cached_property
     def transcript(self) -> Transcript:
         if not self._corrections:
-            return self._uncorrected
-        transcript = with_corrections(self._uncorrected, Path(self._corrections), self._hash)
-        return Transcript(transcript.language, tuple(self._spelt(transcript.sentences)))
+            return self._introduced
+        return with_chosen_speakers(self._introduced, Path(self._corrections), self._hash)
+
+    @cached_property
+    def introductions(self) -> list[Introduction]:
+        """The names that speakers give themselves, and where."""
+        return introductions(self._corrected)
 
     @cached_property
     def sentence_vectors(self) -> Floats:
@@ -130,20 +138,53 @@ class Hearing:
 
     def correct(self, index: int, text: str) -> None:
         """Save new words for a sentence as the user's edit. Empty text removes the sentence."""
-        if not self._corrections:
-            raise InputError("There is no output folder to keep corrections in.")
-        shown = self.transcript
-        self.reload()  # so that an edit just made to the files is not written over
-        if not 0 <= index < len(shown.sentences):
-            raise InputError(f"The transcript has no sentence {index + 1}.")
-        span, folder = shown.sentences[index].span, Path(self._corrections)
-        save_correction(self._uncorrected, self.transcript, span, text, folder, self._hash)
-        self.reload()
+        span = self._sentence(index).span
+        self._save_edit(lambda shown: reworded(shown, span, text))
+
+    def rename_speaker(self, speaker: str, name: str) -> None:
+        """Save a name for all of a speaker's sentences. Another speaker's name merges the two."""
+        if speaker not in (known := self.transcript.speakers):
+            raise InputError(
+                f'"{speaker}" is not among the speakers: {", ".join(known) or "none"}.'
+            )
+        names = {speaker: checked_name(name)}
+        self._save_edit(lambda shown: renamed(shown, names))
+
+    def set_speaker(self, index: int, speaker: str) -> None:
+        """Save another speaker, known or new, for that one sentence."""
+        sentence = self._sentence(index)
+        turn = sentence.start, sentence.end, checked_name(speaker)
+        self._save_edit(lambda shown: with_turns(shown, [turn]))
 
     def reload(self) -> None:
         """Take up changes to the corrections on disk."""
-        for name in ("transcript", "sentence_vectors"):
+        for name in ("transcript", "introductions", "sentence_vectors", "_corrected"):
             vars(self).pop(name, None)
+
+    def _sentence(self, index: int) -> Sentence:
+        if not 0 <= index < len(self.transcript.sentences):
+            raise InputError(f"The transcript has no sentence {index + 1}.")
+        return self.transcript.sentences[index]
+
+    def _save_edit(self, edit: Callable[[Transcript], Transcript]) -> None:
+        if not self._corrections:
+            raise InputError("There is no output folder to keep corrections in.")
+        self.reload()  # so that an edit just made to the files is not written over
+        edited, found = edit(self.transcript), set(turns_of(self._introduced))
+        chosen = [turn for turn in turns_of(edited) if turn not in found]
+        save_correction(self._uncorrected, edited, chosen, Path(self._corrections), self._hash)
+        self.reload()
+
+    @property
+    def _introduced(self) -> Transcript:
+        return renamed(self._corrected, {each.speaker: each.name for each in self.introductions})
+
+    @cached_property
+    def _corrected(self) -> Transcript:
+        if not self._corrections:
+            return self._uncorrected
+        transcript = with_corrections(self._uncorrected, Path(self._corrections), self._hash)
+        return Transcript(transcript.language, tuple(self._spelt(transcript.sentences)))
 
     @cached_property
     def _uncorrected(self) -> Transcript:

@@ -1,0 +1,1 @@
+"""Who says each sentence, and what they are called."""

@@ -41,6 +41,19 @@ def test_a_title_stays_text_in_webvtt():
     )
 
 
+def test_podcast_chapters_follow_the_list(tmp_path):
+    save_chapters(FOUND, tmp_path)
+    (tmp_path / "chapters.txt").write_text('0:00 Café\n2:00.5 "Q&A" <live>\n', "utf-8")
+    save_chapters(read_chapters(tmp_path, 4000), tmp_path)
+    assert json.loads((tmp_path / "chapters.podcast.json").read_bytes()) == {
+        "version": "1.2.0",
+        "chapters": [
+            {"startTime": 0, "endTime": 120.5, "title": "Café"},
+            {"startTime": 120.5, "endTime": 4000, "title": '"Q&A" <live>'},
+        ],
+    }
+
+
 def test_what_is_saved_is_read_back(tmp_path):
     assert read_chapters(tmp_path, 4000) is None
     save_chapters(FOUND, tmp_path)

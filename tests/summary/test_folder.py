@@ -249,6 +249,7 @@ def test_the_commands_print_and_write_nothing_unasked(run, film):
     assert not run.models.writer.chats
     assert len(json.loads(run("chapters", subtitles, "--json", "--count", 4))) == 4
     assert run("chapters", subtitles, "--vtt").startswith("WEBVTT\n\n1\n00:00:00.000 --> 00:00:20")
+    assert json.loads(run("chapters", subtitles, "--podcast"))["chapters"][1]["startTime"] == 20
     assert len(json.loads(run("summary", subtitles, "--json"))["chapters"]) == 3
     assert len(list(film.parent.iterdir())) == 2
 

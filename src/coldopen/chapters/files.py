@@ -1,4 +1,4 @@
-"""Lists of chapters as text: for YouTube, as JSON and as WebVTT, and as the user edits them."""
+"""Lists of chapters as text: for YouTube and podcasts, as JSON and WebVTT, and as edited."""
 
 import html
 import json
@@ -79,6 +79,15 @@ def as_json(chapters: Sequence[Chapter]) -> str:
     return json.dumps(rows, indent=2, ensure_ascii=False) + "\n"
 
 
+def as_podcast(chapters: Sequence[Chapter]) -> str:
+    """Podcasting 2.0's JSON chapters, the file that a feed's <podcast:chapters> tag points to."""
+    rows = [
+        {"startTime": round(c.start, 3), "endTime": round(c.end, 3), "title": c.title}
+        for c in chapters
+    ]
+    return json.dumps({"version": "1.2.0", "chapters": rows}, indent=2, ensure_ascii=False) + "\n"
+
+
 def as_webvtt(chapters: Sequence[Chapter]) -> str:
     def stamp(seconds: float) -> str:
         whole, milliseconds = divmod(round(seconds * 1000), 1000)
@@ -133,10 +142,11 @@ def read_chapters(folder: Path, duration: float) -> list[Chapter] | None:
 
 
 def save_chapters(chapters: Sequence[Chapter], folder: Path, by_user: bool = False) -> list[Path]:
-    """Write chapters.txt and chapters.json. Later runs keep a list that is saved `by_user`."""
+    """Write the list in each of its forms. Later runs keep a list that is saved `by_user`."""
     texts = {
         folder / "chapters.txt": as_text(chapters),
         folder / "chapters.json": as_json(chapters),
+        folder / "chapters.podcast.json": as_podcast(chapters),
     }
     if by_user:
         # One file is the user's and the other follows it, as after an edit by hand.

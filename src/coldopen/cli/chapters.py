@@ -28,6 +28,7 @@ def chapters(
     ] = True,
     json: Json = False,
     vtt: Annotated[bool, Option("--vtt", help="Print WebVTT.")] = False,
+    podcast: Annotated[bool, Option("--podcast", help="Print Podcasting 2.0 JSON.")] = False,
     embed: Annotated[
         Path | None,
         Option(metavar="FILE", help="Copy the film there with its chapters, without re-encoding."),
@@ -49,8 +50,8 @@ def chapters(
     from coldopen.chapters.embed import check, embed_chapters
     from coldopen.store.outputs import place_for, write_editable
 
-    if json and vtt:
-        raise InputError("Choose either --json or --vtt.")
+    if json + vtt + podcast > 1:
+        raise InputError("Choose only one of --json, --vtt and --podcast.")
     project = options.open(source, folder=output)
     if embed:
         check(project.analysis.media, embed)
@@ -62,7 +63,7 @@ def chapters(
             write_editable(output / "chapters.vtt", files.as_webvtt(found))
     if embed:
         embed_chapters(project.analysis.media, found, embed)
-    form = files.as_webvtt if vtt else files.as_text
+    form = files.as_webvtt if vtt else files.as_podcast if podcast else files.as_text
     typer.echo((files.as_json if json else form)(found), nl=False)
 
 

@@ -36,7 +36,7 @@ def test_a_truncated_film_ends_where_its_data_does(name, options, resave, clean,
     assert analysis.sight.pictures.times.max() < analysis.duration
     assert_shots_show_the_true_picture(analysis, clean)
     assert image_at(analysis.media, 6).shape == (180, 320, 3)
-    list(stream_sound(analysis.media))
+    assert analysis.hearing.speech
     [warning] = caplog.messages
     assert "cut short" in warning
     assert "00:06" in warning
@@ -68,7 +68,7 @@ def test_a_hole_in_the_middle_moves_nothing_after_it(name, resave, clean, models
     assert np.correlate(read_sound(probe(clean), Span(4.9, 5.6)), heard).argmax() == pytest.approx(
         1600, abs=400
     )
-    assert len(analysis.sight.pictures)
+    assert len(analysis.sight.pictures) and analysis.hearing.speech
     assert sorted(message.split()[1] for message in caplog.messages) == ["picture", "sound"]
 
 
@@ -91,12 +91,13 @@ def test_a_short_gap_is_damage_only_if_frames_were_lost_in_it(lost, suffix, resa
     assert (first.end, second.start) == pytest.approx((0.6, 1.6) if lost else (1.72, 1.72))
 
 
-def test_an_ending_that_does_not_decode_is_named(resave, caplog):
+def test_an_ending_that_does_not_decode_is_named(resave, models, caplog):
     path = resave("a.m4a", "-vn -c copy -movflags faststart")
     data = path.read_bytes()
     path.write_bytes(data[: len(data) // 2].ljust(len(data), b"\0"))
     heard = np.concatenate(list(stream_sound(probe(path))))
     assert len(heard) == pytest.approx(6 * 16000, abs=400)
     assert heard[16000:32000].std() > 0.2
+    assert Analysis(path, models).hearing.speech
     [warning] = caplog.messages
     assert "Some sound is missing or damaged in a.m4a (3." in warning

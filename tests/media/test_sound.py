@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from coldopen.core.errors import InputError
 from coldopen.core.spans import Span
-from coldopen.media.probe import probe
+from coldopen.media.probe import Feed, probe
 from coldopen.media.sound import read_sound, stream_sound
 
 
@@ -58,9 +58,9 @@ def test_true_stereo_stays_apart(tmp_path):
 def test_tracks_are_read_apart(resave):
     info = probe(resave("a.mkv", "-map 0:a -map 0:a -filter:a:0 volume=0 -ac:a:1 1"))
     assert [track.channels for track in info.audio] == [2, 1]
-    assert [read_sound(info, Span(1, 2), track=track).any() for track in (0, 1)] == [False, True]
+    assert [read_sound(info.playing(Feed(n)), Span(1, 2)).any() for n in (0, 1)] == [False, True]
     with pytest.raises(InputError, match="no sound track 2"):
-        read_sound(info, Span(1, 2), track=2)
+        read_sound(info.playing(Feed(2)), Span(1, 2))
 
 
 def test_a_film_without_sound_is_silence(tmp_path):

@@ -1,7 +1,6 @@
 import json
 from dataclasses import replace
 
-import av
 import numpy as np
 import pytest
 from clips import make_film, make_sound, tone
@@ -112,31 +111,9 @@ def test_a_film_without_sound(hear, tmp_path, caplog):
         hear(name="mute.mp4", audio_track=0)
 
 
-def test_the_track_with_speech_is_chosen_and_reported(hear, tmp_path, caplog):
-    with av.open(str(tmp_path / "two.mka"), "w", format="matroska") as container:
-        streams = [container.add_stream("pcm_f32le", RATE, layout="mono") for _ in range(2)]
-        for stream, sound in zip(streams, (bursts(2) * 0, bursts(2)), strict=True):
-            for first in range(0, len(sound), 1600):
-                frame = av.AudioFrame.from_ndarray(sound[None, first : first + 1600], "flt", "mono")
-                frame.sample_rate, frame.pts = RATE, first
-                container.mux(stream.encode(frame))
-    hearing = hear(name="two.mka")
-    assert (hearing.track, texts(hearing)) == (1, list(STORY[:2]))
-    assert "using track 1" in caplog.text
-    assert texts(hear(name="two.mka", audio_track=0)) == []
-
-
-def test_the_language_is_voted_on_unless_given(hear, models):
-    models.transcriber.languages = lambda windows: (
-        [{"cy": 1.0}] + [{"es": 0.8}] * (len(windows) - 1)
-    )
-    assert hear(bursts(20)).transcript.language == "es"
-    assert hear(language="DE").transcript.language == "de"
-
-
 def test_other_languages_than_english_get_the_better_transcriber(hear, models):
     models.transcriber = FakeTranscriber(language="es")
-    models.careful_transcriber = FakeTranscriber(["El faro está al norte."])
+    models.careful_transcriber = FakeTranscriber(["El faro está al norte."], "es")
     assert texts(hear(bursts(1))) == ["El faro está al norte."]
 
 

@@ -4,10 +4,11 @@ import math
 from dataclasses import astuple
 
 from coldopen.analysis.film import Analysis
-from coldopen.core.plan import Plan
+from coldopen.analysis.speech.sound_choice import choose_sound
+from coldopen.core.plan import Plan, Source
 from coldopen.core.spans import Span
 from coldopen.core.transcript import Word
-from coldopen.media.probe import probe
+from coldopen.media.probe import Feed, MediaInfo, probe
 from coldopen.media.sound import read_sound
 from coldopen.models.catalogue import Models
 from coldopen.store.cache import Cache
@@ -19,8 +20,15 @@ _WINDOW = 30  # seconds that a transcriber takes at once
 class Sources:
     def __init__(self, plan: Plan, models: Models, cache: Cache) -> None:
         self.plan, self.models, self.cache = plan, models, cache
-        self.media = tuple(probe(source.path) for source in plan.sources)
+        self.media = tuple(map(self._with_chosen_sound, plan.sources))
         self._analyses: dict[int, Analysis] = {}
+
+    def _with_chosen_sound(self, source: Source) -> MediaInfo:
+        """The file, with the tracks and channels that its transcript is made from."""
+        info, track = probe(source.path), source.audio_track
+        if source.role == "music" or (track or 0) >= len(info.audio):  # `check` refuses a wrong one
+            return info.playing(Feed(track or 0))
+        return info.playing(*choose_sound(info, track, self.models.detector, self.cache).feeds)
 
     def shots(self, source: int, span: Span) -> list[Span]:
         [shots] = self._analysis(source).sight.shots_in([span])
@@ -34,17 +42,24 @@ class Sources:
         return self._analyses[source]
 
     def words(self, source: int, span: Span) -> list[Word]:
-        info, track = self.media[source], self.plan.sources[source].audio_track or 0
+        info = self.media[source]
         transcriber, language = self.models.careful_transcriber, self.plan.language or "en"
 
         def listen() -> list[tuple]:
             count, words = math.ceil(span.length / _WINDOW), []
             for start in (span.start + span.length * part / count for part in range(count)):
-                sound = read_sound(info, Span(start, start + span.length / count), track=track)
+                sound = read_sound(info, Span(start, start + span.length / count))
                 if (self.models.detector.detect(sound) > 0.5).sum() >= 8:  # a quarter of a second
                     [heard] = transcriber.transcribe([sound], language)
                     words += [(start + w.start, start + w.end, w.text) for w in heard]
             return words
 
-        key = "words", content_hash(info.path), track, astuple(span), transcriber.name, language
+        key = (
+            "words",
+            content_hash(info.path),
+            info.sound,
+            astuple(span),
+            transcriber.name,
+            language,
+        )
         return [Word(*row) for row in self.cache.json(key, listen)]

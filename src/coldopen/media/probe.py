@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 from itertools import dropwhile, islice
@@ -28,6 +28,14 @@ MOST_SIDE = 8192  # pixels
 EARLY_SOUND = 0.25  # sound that starts this long before the picture sets the zero point
 SAMPLE = 240  # packets from which the frame rate is measured, at each end of the film
 NOT_FILM = Disposition.attached_pic | Disposition.timed_thumbnails | Disposition.still_image
+# Sound that is flagged as an extra, for some listeners or beside the programme's own.
+SECONDARY = (
+    Disposition.comment
+    | Disposition.visual_impaired
+    | Disposition.descriptions
+    | Disposition.karaoke
+    | Disposition.clean_effects
+)
 # These formats state their length. In the rest it is a guess, and falling short means nothing.
 STATED_LENGTH = ("mov", "matroska", "avi", "asf", "flv", "mxf", "flac")
 
@@ -61,6 +69,21 @@ class AudioInfo:
     layout: str
     index: int = 0  # of the stream in the file
     end: float = 0.0  # of its last packet
+    start: float = 0.0  # of its first
+    codec: str = "pcm_s24le"
+    centre: int | None = None  # the channel that its layout puts in the front centre
+    language: str | None = None  # as it is tagged
+    default: bool = False  # flagged as the one to play
+    secondary: bool = False  # flagged as a commentary, a description or the like
+
+
+@dataclass(frozen=True)
+class Feed:
+    """A sound track mixed down whole, or one of its channels. Both count from 0."""
+
+    track: int = 0
+    channel: int | None = None
+    gain: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -71,6 +94,11 @@ class MediaInfo:
     video: VideoInfo | None
     audio: tuple[AudioInfo, ...]
     origin: float = 0.0  # the file's own clock at our time zero
+    sound: tuple[Feed, ...] = (Feed(),)  # what is heard when the film's sound is read
+
+    def playing(self, *feeds: Feed) -> "MediaInfo":
+        """The same file, with the sum of these feeds as its sound."""
+        return replace(self, sound=feeds)
 
     @property
     def picture(self) -> VideoInfo:
@@ -117,7 +145,9 @@ def _probe(path: Path, version: tuple[int, ...]) -> MediaInfo:
 
         video = _video(path, container, picture, *shown, origin) if picture and shown else None
         audio = tuple(
-            _audio(path, sound, origin, claimed) for sound in sounds if starts[sound] is not None
+            _audio(path, sound, start, origin, claimed)
+            for sound, start in starts.items()
+            if start is not None
         )
         duration = max(track.end for track in (*audio, video) if track)
         _check_limits(path, duration, None)
@@ -212,9 +242,24 @@ def _tail(path: Path, index: int, origin: float, claimed: float) -> tuple[list[f
     return times, end
 
 
-def _audio(path: Path, stream: av.AudioStream, origin: float, claimed: float) -> AudioInfo:
+def _audio(
+    path: Path, stream: av.AudioStream, start: float, origin: float, claimed: float
+) -> AudioInfo:
     _, end = _tail(path, stream.index, origin, claimed)
-    return AudioInfo(stream.channels, stream.rate, stream.layout.name, stream.index, end - origin)
+    names = [channel.name for channel in stream.layout.channels]
+    return AudioInfo(
+        channels=stream.channels,
+        rate=stream.rate,
+        layout=stream.layout.name,
+        index=stream.index,
+        end=end - origin,
+        start=start - origin,
+        codec=stream.codec_context.codec.canonical_name,
+        centre=names.index("FC") if "FC" in names else None,
+        language=None if stream.language == "und" else stream.language,
+        default=Disposition.default in stream.disposition,
+        secondary=bool(stream.disposition & SECONDARY),
+    )
 
 
 def _video(

@@ -1,6 +1,6 @@
 """Sound in which a sample's position is its time in the film."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from itertools import groupby
 
@@ -12,73 +12,136 @@ from coldopen.core.pictures import Floats
 from coldopen.core.spans import Span
 from coldopen.media.container import Cursor
 from coldopen.media.downmix import Downmix
-from coldopen.media.losses import warn_of_losses
-from coldopen.media.probe import MediaInfo
+from coldopen.media.probe import AudioInfo, Feed, MediaInfo
 
 RUN_UP = 0.3  # seconds decoded and thrown away after a seek, for the decoder to settle
 SLACK = 0.03  # timestamps this near to the count of samples are taken to be rounding
 BLOCK = 1.0  # seconds that are resampled and mixed at a time
-HOLE = 0.1  # a hole of this many seconds is worth a warning
+HOLE = 0.1  # seconds of missing sound that count as damage
+LOOSE_EDGE = 0.5  # seconds by which a track's stated start and end may be off
+
+# From a track's channels x samples, and their names, to the samples x channels that are wanted.
+Mixer = Callable[[Floats, tuple[str, ...]], Floats]
 
 
 def read_sound(
-    info: MediaInfo, span: Span, *, rate: int = 16000, channels: int = 1, track: int = 0
+    info: MediaInfo,
+    span: Span,
+    *,
+    rate: int = 16000,
+    channels: int = 1,
+    holes: list[Span] | None = None,
 ) -> Floats:
-    """Exactly the span, with silence where the file has no sound: (n,) for mono, else (n, 2)."""
-    sound = np.zeros((max(0, round(span.length * rate)), channels), np.float32)
-    if info.audio:
-        for at, block in _placed(info, span.start, rate, channels, track):
-            if at >= len(sound):
-                break
-            sound[at : at + len(block)] = block[: len(sound) - at]
+    """Exactly the span of `info.sound`, with silence where the file has none.
+
+    The shape is (n,) for mono, else (n, 2). Stretches lost to damage are appended to `holes`.
+    """
+    sound = _joined(_mixed(info, span, rate, channels, holes), span, rate, channels)
     return sound[:, 0] if channels == 1 else sound
 
 
-def stream_sound(
-    info: MediaInfo, *, start: float = 0.0, rate: int = 16000, channels: int = 1, track: int = 0
-) -> Iterator[Floats]:
-    """Blocks of about a second which, joined, are the sound from `start` to the film's end.
-
-    Holes are filled with silence, and named in one warning when the end is reached.
-    """
-    total, done, holes = round((info.duration - start) * rate), 0, []
-
-    def shaped(block: Floats) -> Floats:
-        return block[:, 0] if channels == 1 else block
-
-    def silence(until: int) -> Iterator[Floats]:
-        for at in range(done, until, rate):
-            yield shaped(np.zeros((min(rate, until - at), channels), np.float32))
-
-    for at, block in _placed(info, start, rate, channels, track) if info.audio else ():
-        if at >= total:
-            break
-        if done and at - done > HOLE * rate:
-            holes.append(Span(start + done / rate, start + at / rate))
-        yield from silence(at)
-        yield shaped(block[: total - at])
-        done = at + len(block)
-    if info.audio and (heard := start + done / rate) < info.audio[track].end - 0.5:
-        holes.append(Span(heard, info.audio[track].end))
-    yield from silence(total)
-    warn_of_losses(info, "sound", holes)
+def stream_sound(info: MediaInfo, *, rate: int = 16000, channels: int = 1) -> Iterator[Floats]:
+    """What `read_sound` would give for the whole film, a second at a time."""
+    for block in _mixed(info, Span(0, info.duration), rate, channels, None):
+        yield block[:, 0] if channels == 1 else block
 
 
-def _placed(
-    info: MediaInfo, start: float, rate: int, channels: int, track: int
-) -> Iterator[tuple[int, Floats]]:
-    """Blocks in order and without overlap, each with its position in samples after `start`."""
+def read_channels(info: MediaInfo, track: int, span: Span, rate: int = 16000) -> Floats:
+    """Exactly the span of one track, as samples x all of its channels, unmixed."""
+    width = _track(info, track).channels
+    mixer = _weighted(np.eye(width, dtype=np.float32))
+    return _joined(_seconds(info, track, span, rate, mixer, width, []), span, rate, width)
+
+
+def _count(span: Span, rate: int) -> int:
+    return max(0, round(span.length * rate))
+
+
+def _joined(seconds: Iterator[Floats], span: Span, rate: int, width: int) -> Floats:
+    sound = np.zeros((_count(span, rate), width), np.float32)
+    for index, block in enumerate(seconds):
+        sound[index * rate : (index + 1) * rate] = block
+    return sound
+
+
+def _track(info: MediaInfo, track: int) -> AudioInfo:
     if not 0 <= track < len(info.audio):
         raise InputError(
             f"{info.path} has no sound track {track}: it has {len(info.audio)}, counted from 0."
         )
-    downmix, done = Downmix(channels), 0
-    with closing(Cursor(info.path, info.audio[track].index, info.origin)) as cursor:
+    return info.audio[track]
+
+
+def _mixed(
+    info: MediaInfo, span: Span, rate: int, channels: int, holes: list[Span] | None
+) -> Iterator[Floats]:
+    """The sum of the film's feeds, a second at a time. Each track is decoded once."""
+    holes, count = [] if holes is None else holes, _count(span, rate)
+    tracks = [
+        _seconds(info, track, span, rate, _mixer(info, list(feeds), channels), channels, holes)
+        for track, feeds in groupby(info.sound if info.audio else (), lambda feed: feed.track)
+    ]
+    for at, *blocks in zip(range(0, count, rate), *tracks, strict=True):
+        yield sum(blocks, np.zeros((min(rate, count - at), channels), np.float32))
+
+
+def _mixer(info: MediaInfo, feeds: Sequence[Feed], channels: int) -> Mixer:
+    """For the feeds of one track. A channel taken by itself is heard in the centre."""
+    if feeds[0].channel is None:
+        downmix, gain = Downmix(channels), np.float32(feeds[0].gain)
+        return lambda planes, names: downmix(planes, names) * gain
+    weights = np.zeros((_track(info, feeds[0].track).channels, channels), np.float32)
+    for feed in feeds:
+        weights[feed.channel] = feed.gain
+    return _weighted(weights)
+
+
+def _weighted(weights: Floats) -> Mixer:
+    """Where a track's layout changes part-way, its first channels keep their weights."""
+
+    def mix(planes: Floats, names: tuple[str, ...]) -> Floats:
+        finite = np.nan_to_num(planes[: len(weights)], posinf=0, neginf=0)
+        return np.einsum("cn,cw->nw", finite, weights[: len(finite)])
+
+    return mix
+
+
+def _seconds(
+    info: MediaInfo, track: int, span: Span, rate: int, mixer: Mixer, width: int, holes: list[Span]
+) -> Iterator[Floats]:
+    """One track in blocks of exactly a second, but for the last, with its holes filled."""
+    audio, count, heard = _track(info, track), _count(span, rate), 0
+
+    def note_hole(until: int) -> None:
+        start, end = span.start + heard / rate, span.start + until / rate
+        if Span(start, end).overlap(Span(audio.start, audio.end).padded(-LOOSE_EDGE)) > HOLE:
+            holes.append(Span(max(start, audio.start), min(end, audio.end)))
+
+    placed = _placed(info, audio, span.start, rate, mixer)
+    at, part = 0, np.zeros((0, width), np.float32)
+    for first in range(0, count, rate):
+        block = np.zeros((min(rate, count - first), width), np.float32)
+        while at < first + len(block):
+            taken = part[: first + len(block) - at]
+            block[at - first : at - first + len(taken)] = taken
+            at, part = at + len(taken), part[len(taken) :]
+            if not len(part) and at < count:
+                heard, (at, part) = at, next(placed, (count, part))
+                note_hole(min(at, count))
+        yield block
+
+
+def _placed(
+    info: MediaInfo, audio: AudioInfo, start: float, rate: int, mixer: Mixer
+) -> Iterator[tuple[int, Floats]]:
+    """Blocks in order and without overlap, each with its position in samples after `start`."""
+    done = 0
+    with closing(Cursor(info.path, audio.index, info.origin)) as cursor:
         frames = _frames(cursor, info.origin + start - RUN_UP)
         for (time, layout), run in groupby(frames, key=lambda item: item[0]):
             at = round((time - info.origin - start) * rate)
             for planes in _resampled((frame for _, frame in run), rate):
-                block = downmix(planes, layout)[max(0, done - at) :]
+                block = mixer(planes, layout)[max(0, done - at) :]
                 at += planes.shape[1]
                 if len(block):
                     yield at - len(block), block

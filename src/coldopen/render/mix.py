@@ -132,16 +132,16 @@ def _part(timeline: Timeline, sound: Sound, count: int) -> Floats:
 
 
 def _recording(timeline: Timeline, source: int, start: float, count: int, channels: int) -> Floats:
-    info, track = timeline.media[source], timeline.plan.sources[source].audio_track or 0
+    info = timeline.media[source]
     seconds = round(count / RATE + 0.01, 2)  # so that a sample more or less reads nothing again
     read = _read_levelled if seconds < 40 else _read_levelled.__wrapped__
     span, changed = Span(start, start + seconds), info.path.stat().st_mtime_ns
-    return read(info, span, channels, track, changed)[:count]
+    return read(info, span, channels, changed)[:count]
 
 
 @lru_cache(maxsize=24)  # the editor mixes again after every change
-def _read_levelled(info: MediaInfo, span: Span, channels: int, track: int, changed: int) -> Floats:
-    sound = _stereo(read_sound(info, span, rate=RATE, channels=channels, track=track))
+def _read_levelled(info: MediaInfo, span: Span, channels: int, changed: int) -> Floats:
+    sound = _stereo(read_sound(info, span, rate=RATE, channels=channels))
     return sound * _levelling(sound)
 
 

@@ -86,15 +86,15 @@ def _sound(
     timeline: Timeline, source: int, count: int, cache: Cache, watched: Watch
 ) -> Iterator[Floats]:
     info, plan = timeline.media[source], timeline.plan
-    track, meter = plan.sources[source].audio_track or 0, Meter()
-    for block in watched(stream_sound(info, rate=RATE, channels=2, track=track)):
+    meter = Meter()
+    for block in watched(stream_sound(info, rate=RATE, channels=2)):
         meter.add(block)
     level = min(meter.loudness, _LOUDEST) if meter.loudness > _QUIETEST else plan.delivery.loudness
     delivery = plan.delivery.model_copy(update={"loudness": level})
     teaser = mix(replace(timeline, plan=plan.model_copy(update={"delivery": delivery})), cache)
     yield teaser
     left = count - len(teaser)
-    for block in watched(stream_sound(info, rate=RATE, channels=2, track=track)):
+    for block in watched(stream_sound(info, rate=RATE, channels=2)):
         yield block[:left]
         left -= len(block[:left])
     yield np.zeros((left, 2), np.float32)

@@ -161,8 +161,8 @@ def mixed(space: Open) -> Response:
 
 @router.get("/sound")
 def sound(source: int, start: Time, end: Time, space: Open) -> Response:
-    info, track = space.media(source), space.timeline.plan.sources[source].audio_track or 0
-    return _wav(read_sound(info, _within(info, start, end), rate=RATE, channels=2, track=track))
+    info = space.media(source)
+    return _wav(read_sound(info, _within(info, start, end), rate=RATE, channels=2))
 
 
 @router.get("/still")

@@ -18,10 +18,11 @@ from coldopen.analysis.speech.corrections import (
     with_corrections,
 )
 from coldopen.analysis.speech.glossary import Glossary
+from coldopen.analysis.speech.language_changes import Stretch, language_at
 from coldopen.analysis.speech.rehearing import verified
+from coldopen.analysis.speech.sound_choice import SoundChoice, choose_sound, described
 from coldopen.analysis.speech.soundtrack import LOUDNESS_STEP, SILENCE, Soundtrack
-from coldopen.analysis.speech.transcribing import heard_words, voted_language
-from coldopen.analysis.speech.windows import packed
+from coldopen.analysis.speech.transcribing import Transcription, rest_transcribers, transcribe
 from coldopen.analysis.subtitles.reading import read_subtitles
 from coldopen.core.errors import InputError
 from coldopen.core.pictures import Floats
@@ -29,12 +30,10 @@ from coldopen.core.spans import Span, merged
 from coldopen.core.transcript import Sentence, Transcript
 from coldopen.media.probe import MediaInfo
 from coldopen.models.catalogue import Models
-from coldopen.models.protocols import Transcriber
-from coldopen.models.whisper import UnknownLanguageError, Whisper
+from coldopen.models.whisper import UnknownLanguageError
 from coldopen.store.cache import Cache
 from coldopen.store.hashing import content_hash
 from coldopen.text.languages import language_code
-from coldopen.text.sentences import sentences_of
 
 __all__ = ["LOUDNESS_STEP", "Hearing"]
 
@@ -71,23 +70,47 @@ class Hearing:
         # Read now, so that a bad file fails before a model loads.
         self._given = read_subtitles(subtitles, self._language) if subtitles else None
 
+    @cached_property
+    def soundtrack(self) -> Soundtrack | None:
+        """The chosen tracks and channels as one sound, or None if there is no sound."""
+        if not (self._media and self._choice):
+            return None
+        chosen = self._media.playing(*self._choice.feeds)
+        return Soundtrack(chosen, self._models.detector, self._cache)
+
     @property
     def track(self) -> int | None:
-        """The sound track that is used, or None if there is no sound."""
-        return self._soundtrack.track if self._soundtrack else None
+        """The sound track that is used. None if there is no sound, or if several are mixed."""
+        tracks = {feed.track for feed in self._choice.feeds} if self._choice else set()
+        return tracks.pop() if len(tracks) == 1 else None
+
+    @property
+    def microphones(self) -> tuple[tuple[Span, ...], ...]:
+        """When each person speaks, if two or more have a track or a channel of their own."""
+        return self._choice.microphones if self._choice else ()
+
+    @property
+    def stretches(self) -> tuple[Stretch, ...]:
+        """The film, parted where its language changes. Empty with subtitles, or without speech."""
+        return self._transcription.stretches if self._given is None else ()
+
+    def language_of(self, span: Span) -> str | None:
+        """What is spoken there, which in a film of several languages may not be the main one."""
+        stretches = self.stretches
+        return language_at(stretches, span.middle) if stretches else self.transcript.language
 
     @cached_property
     def speech(self) -> list[Span]:
         """Where the detector hears speech; without sound, where the subtitles have it."""
-        if self._soundtrack:
-            return self._soundtrack.speech
+        if self.soundtrack:
+            return self.soundtrack.speech
         return merged(sentence.span for sentence in self.transcript.sentences)
 
     @cached_property
     def loudness(self) -> Floats:
         """dBFS for each `LOUDNESS_STEP` seconds."""
-        if self._soundtrack:
-            return self._soundtrack.loudness
+        if self.soundtrack:
+            return self.soundtrack.loudness
         duration = self._media.duration if self._media else 0.0
         return np.full(int(np.ceil(duration / LOUDNESS_STEP)), SILENCE, np.float32)
 
@@ -114,14 +137,16 @@ class Hearing:
 
     def verified(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """The sentences heard again by the better transcriber. One call for all is cheapest."""
-        if not sentences or not self._soundtrack or not self.transcript.language:
+        if not sentences or not self.soundtrack or not self.transcript.language:
             return list(sentences)
         if self._given is None and self.transcript.language != "en":
             return list(sentences)  # it has heard them already, and among their neighbours
+        # The better transcriber has heard what is in another language, and would now translate it.
+        main = [s for s in sentences if self.language_of(s.span) == self.transcript.language]
         try:
             checked = verified(
-                sentences,
-                self._soundtrack,
+                main,
+                self.soundtrack,
                 self.transcript.language,
                 self._models.careful_transcriber,
                 self._cache,
@@ -129,8 +154,9 @@ class Hearing:
             )
         except UnknownLanguageError:  # subtitles may be in any language
             return list(sentences)
-        _rest(self._models.careful_transcriber)
-        return self._spelt(checked)
+        rest_transcribers(self._models.careful_transcriber)
+        revised = dict(zip(main, self._spelt(checked), strict=True))
+        return [revised.get(sentence, sentence) for sentence in sentences]
 
     def save(self, folder: Path) -> list[Path]:
         """Write transcript.json and transcript.srt so that edits come back as corrections."""
@@ -197,49 +223,30 @@ class Hearing:
         return content_hash(path, self._cache) if path else ""
 
     @cached_property
-    def _soundtrack(self) -> Soundtrack | None:
+    def _choice(self) -> SoundChoice | None:
         media = self._media
         if media is None or not media.audio:
             return None
-        numbers = range(len(media.audio)) if self._audio_track is None else [self._audio_track]
-        tracks = [Soundtrack(media, n, self._models.detector, self._cache) for n in numbers]
-        if len(tracks) == 1:
-            return tracks[0]
-        # A dub or a commentary has speech too, so an earlier track wins unless it has far less.
-        shares = [track.sampled_speech() for track in tracks]
-        chosen = next(
-            t for t, share in zip(tracks, shares, strict=True) if share >= max(shares) / 2
-        )
-        log.warning(
-            "%s has %d sound tracks; using track %d (from 0)%s. Choose another with --audio-track.",
-            media.path.name,
-            len(tracks),
-            chosen.track,
-            ", which has the speech" if max(shares) else "",
-        )
-        return chosen
+        choice = choose_sound(media, self._audio_track, self._models.detector, self._cache)
+        if text := described(media, choice):
+            among_tracks = self._audio_track is None and len(media.audio) > 1
+            log.log(logging.WARNING if among_tracks or choice.unused_speech else logging.INFO, text)
+        return choice
 
-    def _heard(self) -> Transcript:
-        track, models = self._soundtrack, self._models
-        if track is None:
+    @cached_property
+    def _transcription(self) -> Transcription:
+        if self.soundtrack is None:
             if self._media:
                 log.warning("%s has no sound.", self._media.path.name)
-            return Transcript(None)
-        windows = packed(track.clear_speech, track.loudness, Span(0.0, track.media.duration))
-        if windows:
-            language = self._language or voted_language(
-                track, windows, models.transcriber, self._cache
-            )
-            # The quick model is good at English alone: in Spanish it makes twice the errors.
-            transcriber = models.transcriber if language == "en" else models.careful_transcriber
-            words = heard_words(track, windows, language, transcriber, self._cache)
-            _rest(models.transcriber, transcriber)
-            if words:
-                log.info('The language of %s is "%s".', track.media.path.name, language)
-                end, sentences = track.media.duration, sentences_of(words, language)
-                return Transcript(language, tuple(_ended_by(end, s) for s in sentences))
-        log.warning("Nobody speaks in %s.", track.media.path.name)
-        return Transcript(None)
+            return Transcription(Transcript(None))
+        heard = transcribe(self.soundtrack, self._language, self._models, self._cache)
+        if not heard.transcript.sentences:
+            log.warning("Nobody speaks in %s.", self.soundtrack.media.path.name)
+        return heard
+
+    def _heard(self) -> Transcript:
+        heard, end = self._transcription.transcript, self._media.duration if self._media else 0.0
+        return replace(heard, sentences=tuple(_ended_by(end, s) for s in heard.sentences))
 
     def _fitted(self, given: Transcript) -> Transcript:
         """Subtitles without what lies past the film's end."""
@@ -258,13 +265,6 @@ class Hearing:
     def _spelt(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         glossary = self._glossary
         return [glossary.spell_sentence(s) if glossary else s for s in sentences]
-
-
-def _rest(*transcribers: Transcriber) -> None:
-    """Leave room for the writer, which comes next."""
-    for transcriber in transcribers:
-        if isinstance(transcriber, Whisper):
-            transcriber.rest()
 
 
 def _ended_by(end: float, sentence: Sentence) -> Sentence:

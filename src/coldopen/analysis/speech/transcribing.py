@@ -1,91 +1,189 @@
 """A sound track's language and words, in pieces that are cached as they are finished."""
 
+import functools
+import logging
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import astuple, replace
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import astuple, dataclass, replace
+from itertools import groupby, pairwise
 
+from coldopen.analysis.speech.language_changes import Ballot, Heard, Phrases, Stretch, language_at
 from coldopen.analysis.speech.name_spellings import agreed
 from coldopen.analysis.speech.snapping import snapped
 from coldopen.analysis.speech.soundtrack import Soundtrack
 from coldopen.analysis.speech.windows import Window, packed, stitched
 from coldopen.core.pictures import Floats
 from coldopen.core.progress import task
-from coldopen.core.spans import Span, merged
-from coldopen.core.transcript import Word
+from coldopen.core.spans import Span, clock, merged
+from coldopen.core.transcript import Sentence, Transcript, Word
 from coldopen.models.batches import evenly
+from coldopen.models.catalogue import Models
 from coldopen.models.protocols import Transcriber
+from coldopen.models.whisper import Whisper
 from coldopen.store.cache import Cache
-from coldopen.text.sentences import OPENERS, is_unfinished
-from coldopen.text.timed_words import bare
+from coldopen.text.sentences import OPENERS, is_unfinished, sentences_of
+from coldopen.text.timed_words import anchor, bare
 
 BATCH = 12  # windows heard in one call, and so the most that an interruption loses
-_VOTERS = 5
+_VOTERS = 5  # windows from which the language is first guessed
+_REVISIONS = 3  # of the languages: a window heard in a new one may show a change of its own
+_MOST_NAMED = 5  # stretches in other languages that the warning lists
 _MISSED = 2.0  # seconds of speech without a word
 _BELIEVABLE = 0.5  # mean confidence
 _FEW = 30  # words in a whole film, which may be a laugh or a cry
 _SENTENCE_PAUSE = 0.6
 _PLAIN_STOP = re.compile(r"\s*[^\W\d][\w'’-]{3,}\.")  # too long for an abbreviation
 
+log = logging.getLogger("coldopen")
 
-def voted_language(
-    track: Soundtrack, windows: Sequence[Window], transcriber: Transcriber, cache: Cache
-) -> str:
-    """The language of stretches from all through the speech, each weighed by its length."""
-    voters = _voters(windows)
 
-    def vote() -> str:
-        votes: Counter[str] = Counter()
+@dataclass(frozen=True)
+class Transcription:
+    transcript: Transcript  # its language is the one that is spoken most
+    stretches: tuple[Stretch, ...] = ()  # they cover the film, unless nobody speaks
+
+
+def transcribe(
+    track: Soundtrack, language: str | None, models: Models, cache: Cache
+) -> Transcription:
+    """All that is said. Without a language, each stretch is heard in the one that it is in."""
+    duration = track.media.duration
+    windows = packed(track.clear_speech, track.loudness, Span(0.0, duration))
+    if not windows:
+        return Transcription(Transcript(None))
+    listener = _Listener(track, models, cache, _voters(windows), asks=language is None)
+    first = language or listener.vote()
+    phrases = Phrases(track.clear_speech, track.loudness, first, listener.ballot)
+    with task("Transcribing", len(windows)) as work:
+        heard = {}
+        # The voters go first, because the transcriber has done most of its work on them.
+        rest = [window for window in windows if window not in listener.voters]
+        for window, result in listener.hear([*listener.voters, *rest], first, in_order=True):
+            heard[window] = result
+            work.advance()
+        new = heard
+        for _ in range(_REVISIONS if language is None else 0):
+            phrases.revise(new)
+            heard = {w: r for w, r in heard.items() if _stands(w, r, phrases)}
+            new = dict(_rehearings(heard, phrases, listener))
+            heard |= new
+        stretches = phrases.stretches(duration)
+        words = stitched({window: result.words for window, result in heard.items()})
+        # Whisper may stop early, skip a passage or fall into a loop. Heard alone, it seldom does.
+        for stretch in stretches:
+            again = listener.hear(_missed(words, track, stretch.span), stretch.language)
+            words += stitched({w: r.words for w, r in again if _believable(r.words)})
+    track.release()
+    rest_transcribers(models.transcriber, *listener.used)
+    if len(words) < _FEW and not _believable(words):
+        return Transcription(Transcript(None))
+    words.sort(key=lambda word: word.end)
+    words = agreed(_mended(snapped(words, track.clear_speech, track.loudness)))
+    sentences: list[Sentence] = []
+    for spoken, run in groupby(words, lambda word: language_at(stretches, anchor(word))):
+        sentences += sentences_of(list(run), spoken)
+    _report(track.media.path.name, main := phrases.main_language(), stretches)
+    return Transcription(Transcript(main, tuple(sentences)), tuple(stretches))
+
+
+def rest_transcribers(*transcribers: Transcriber) -> None:
+    """Leave room in memory for the writer, which comes next."""
+    for transcriber in transcribers:
+        if isinstance(transcriber, Whisper):
+            transcriber.rest()
+
+
+class _Listener:
+    """Asks the transcribers about windows of one track, through the cache."""
+
+    def __init__(
+        self, track: Soundtrack, models: Models, cache: Cache, voters: list[Window], asks: bool
+    ) -> None:
+        self.track, self._models, self._cache, self.voters = track, models, cache, voters
+        self._asks = asks  # for the language of each window that is heard
+        self.used: list[Transcriber] = []
+
+    def vote(self) -> str:
+        """The language of windows from all through the speech, each weighed by its length."""
         with task("Finding the language"):
-            ballots = transcriber.languages([window.sound(track.sample) for window in voters])
-        for window, ballot in zip(voters, ballots, strict=True):
+            ballots = self._ballots(self.voters, self._models.transcriber, self._jumping)
+        votes: Counter[str] = Counter()
+        for window, ballot in zip(self.voters, ballots, strict=True):
             votes.update({code: chance * window.length for code, chance in ballot.items()})
         return votes.most_common(1)[0][0]
 
-    return str(cache.json(("language", *track.key, transcriber.name, repr(voters)), vote))
+    def ballot(self, window: Window) -> Ballot:
+        return self._ballots([window], self._models.transcriber, self._jumping)[0]
 
-
-def heard_words(
-    track: Soundtrack,
-    windows: Sequence[Window],
-    language: str,
-    transcriber: Transcriber,
-    cache: Cache,
-) -> list[Word]:
-    """All the words, in the film's time."""
-
-    voters = _voters(windows)
-
-    def sound(window: Window, in_order: bool) -> Floats:
-        return window.sound(track.read if in_order and window not in voters else track.sample)
-
-    def hear(windows: Sequence[Window], in_order: bool) -> Iterator[tuple[Window, list[Word]]]:
+    def hear(
+        self, windows: Sequence[Window], language: str, in_order: bool = False
+    ) -> Iterator[tuple[Window, Heard]]:
+        """Each window with its words, in the film's time."""
+        # The quick model is good at English alone: in Spanish it makes twice the errors.
+        models = self._models
+        transcriber = models.transcriber if language == "en" else models.careful_transcriber
+        self.used.append(transcriber)
         for batch in evenly(windows, BATCH):
-            key = ("words", *track.key, transcriber.name, language, repr(batch))
-            if (rows := cache.get_json(key)) is None:
-                heard = transcriber.transcribe([sound(w, in_order) for w in batch], language)
-                cache.put_json(key, rows := [[astuple(word) for word in found] for found in heard])
-            for window, found in zip(batch, rows, strict=True):
-                parts = window.placed([Word(*row) for row in found])
-                yield window, [word for part in parts for word in part]
+            sound = functools.cache(self._in_order if in_order else self._jumping)
+            key = ("words", *self.track.key, transcriber.name, language, repr(batch))
+            if (rows := self._cache.get_json(key)) is None:
+                found = transcriber.transcribe(list(map(sound, batch)), language)
+                self._cache.put_json(key, rows := [list(map(astuple, words)) for words in found])
+            ballots = self._ballots(batch, transcriber, sound) if self._asks else [{}] * len(batch)
+            for window, row, ballot in zip(batch, rows, ballots, strict=True):
+                parts = window.placed([Word(*word) for word in row])
+                yield window, Heard(language, [word for part in parts for word in part], ballot)
 
-    first = {}
-    with task("Transcribing", len(windows)) as work:
-        # The voters go first, because the transcriber has done most of its work on them.
-        for window, found in hear([*voters, *(w for w in windows if w not in voters)], True):
-            first[window] = found
-            work.advance()
-        words = stitched(first)
-        # Whisper may stop early, skip a passage or fall into a loop. Heard alone, it seldom does.
-        again = hear(_missed(words, track), in_order=False)
-        words += stitched({window: found for window, found in again if _believable(found)})
-    track.release()
-    if len(words) < _FEW and not _believable(words):
-        return []
-    words.sort(key=lambda word: word.end)
-    return agreed(_mended(snapped(words, track.clear_speech, track.loudness)))
+    def _ballots(
+        self, windows: Sequence[Window], transcriber: Transcriber, sound: Callable[[Window], Floats]
+    ) -> Sequence[Ballot]:
+        key = ("languages", *self.track.key, transcriber.name, repr(windows))
+        return self._cache.json(key, lambda: transcriber.languages(list(map(sound, windows))))
+
+    def _jumping(self, window: Window) -> Floats:
+        return window.sound(self.track.sample)
+
+    def _in_order(self, window: Window) -> Floats:
+        return self._jumping(window) if window in self.voters else window.sound(self.track.read)
+
+
+def _stands(window: Window, heard: Heard, phrases: Phrases) -> bool:
+    return all(phrases.languages[number] == heard.language for number in phrases.within(window))
+
+
+def _rehearings(
+    standing: Iterable[Window], phrases: Phrases, listener: _Listener
+) -> Iterator[tuple[Window, Heard]]:
+    """The speech that none of the standing windows holds, each part heard in its own language."""
+    track = listener.track
+    held = [Span(window.parts[0].start, window.parts[-1].end) for window in standing]
+    wanted: dict[str, list[Window]] = {}
+    for stretch in phrases.stretches(track.media.duration):
+        for gap in stretch.span.without(held):
+            if speech := [span for span in phrases.spans if span.overlap(gap) > 0.01]:
+                windows = packed(speech, track.loudness, stretch.span)
+                wanted.setdefault(stretch.language, []).extend(windows)
+    for language, windows in wanted.items():
+        yield from listener.hear(windows, language)
+
+
+def _report(name: str, main: str, stretches: Sequence[Stretch]) -> None:
+    others = [
+        f'"{one.language}" from {clock(one.span.start)} to {clock(one.span.end)}'
+        for one in stretches
+        if one.language != main
+    ]
+    if not others:
+        log.info('The language of %s is "%s".', name, main)
+        return
+    if len(others) > _MOST_NAMED:
+        others[_MOST_NAMED:] = [f"and {len(others) - _MOST_NAMED} more"]
+    log.warning(
+        'The language of %s is "%s", but for %s. Each part is written as it is spoken.',
+        *(name, main, ", ".join(others)),
+    )
 
 
 def _believable(words: Sequence[Word]) -> bool:
@@ -97,12 +195,12 @@ def _voters(windows: Sequence[Window]) -> list[Window]:
     return [windows[(2 * index + 1) * len(windows) // (2 * count)] for index in range(count)]
 
 
-def _missed(words: Sequence[Word], track: Soundtrack) -> list[Window]:
+def _missed(words: Sequence[Word], track: Soundtrack, within: Span) -> list[Window]:
     """A window for each long stretch of speech that has no words."""
     ends = [span.end for span in track.clear_speech]
     said = merged(Span(word.start, word.end) for word in words)
     windows = []
-    for gap in Span(0.0, track.media.duration).without(said):
+    for gap in within.without(said):
         near = track.clear_speech[bisect_right(ends, gap.start) : bisect_right(ends, gap.end) + 1]
         parts = [Span(max(s.start, gap.start), min(s.end, gap.end)) for s in near]
         parts = [part for part in parts if part.length > 0.3]

@@ -57,7 +57,7 @@ class Window:
 
 def packed(speech: Sequence[Span], loudness: Floats, within: Span) -> list[Window]:
     """As few windows as will hold the speech, while ending in the clearest pauses."""
-    runs = [run for span in speech for run in _short_runs(span, loudness)]
+    runs = [run for span in speech for run in short_runs(span, loudness)]
     if not runs:
         return []
     pauses = [after.start - before.end for before, after in pairwise(runs)]
@@ -117,7 +117,7 @@ def stitched(heard: Mapping[Window, Sequence[Word]]) -> list[Word]:
     return words
 
 
-def _short_runs(span: Span, loudness: Floats) -> Iterator[Span]:
+def short_runs(span: Span, loudness: Floats) -> Iterator[Span]:
     """Speech that never pauses, parted at its quietest moments."""
     start = span.start
     while span.end - start > _LONGEST_RUN:

@@ -37,12 +37,21 @@ class Decoded:
     chances: list[float] = field(default_factory=list)
     attention: list[Floats] = field(default_factory=list)  # for each token, and for the end
     no_speech: float = 0.0
+    languages: dict[str, float] = field(default_factory=dict)  # the probability of each
     unmarked: int = 0  # tokens since the last punctuation mark
 
 
 def softmax(logits: Floats) -> Floats:
     raised = np.exp(logits - logits.max(axis=-1, keepdims=True))
     return raised / raised.sum(axis=-1, keepdims=True)
+
+
+def language_chances(logits: Floats, settings: Settings) -> dict[str, float]:
+    """The probability of each language, from the logits that follow the start token."""
+    if not settings.languages:
+        return {"en": 1.0}
+    chances = softmax(logits[list(settings.languages.values())])
+    return dict(zip(settings.languages, chances.tolist(), strict=True))
 
 
 def decode(
@@ -60,8 +69,9 @@ def decode(
     for token in prompt[:-1]:
         logits, _ = network.step([token] * len(live), rows)
         if token == settings.start:
-            for result, chances in zip(live, softmax(logits), strict=True):
-                result.no_speech = float(chances[settings.no_speech])
+            for result, row in zip(live, logits, strict=True):
+                result.no_speech = float(softmax(row)[settings.no_speech])
+                result.languages = language_chances(row, settings)
     tokens = [prompt[-1]] * len(live)
     suppressed = np.array([token for token in settings.suppressed if token < settings.end], int)
     room = settings.most_tokens - len(prompt)

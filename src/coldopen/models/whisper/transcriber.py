@@ -16,7 +16,7 @@ from coldopen.models.batches import evenly
 from coldopen.models.hardware import Hardware
 from coldopen.models.hub import Recipe, prepared
 from coldopen.models.protocols import SPEECH_RATE
-from coldopen.models.whisper.greedy import Decoded, Network, decode, softmax
+from coldopen.models.whisper.greedy import Decoded, Network, decode, language_chances
 from coldopen.models.whisper.settings import Settings
 from coldopen.models.whisper.spectrogram import spectrogram
 from coldopen.models.whisper.timing import timed_words
@@ -36,6 +36,7 @@ class Whisper:
         else:
             self.recipe = Recipe(source, "int8-2", "coldopen.models.whisper.convert:convert")
         self._held: dict[int, bytes] = {}  # the windows that `languages` left in the network
+        self._ballots: dict[bytes, dict[str, float]] = {}  # of the windows last transcribed
         self._lock = threading.Lock()  # the network holds the state of one batch
 
     @property
@@ -48,13 +49,14 @@ class Whisper:
             return [{"en": 1.0} for _ in windows]
         ballots = []
         with self._lock:
+            if (digests := list(map(_digest, windows))) == list(self._ballots):
+                return [self._ballots[digest] for digest in digests]
             for batch in evenly(windows, self._network.batch):
                 self._encode(batch)
                 self._held = dict(enumerate(map(_digest, batch)))
                 self._network.begin(len(batch))
                 logits, _ = self._network.step([settings.start] * len(batch), range(len(batch)))
-                for chances in softmax(logits[:, list(settings.languages.values())]).tolist():
-                    ballots.append(dict(zip(settings.languages, chances, strict=True)))
+                ballots += [language_chances(row, settings) for row in logits]
         return ballots
 
     def transcribe(self, windows: Sequence[Floats], language: str) -> list[list[Word]]:
@@ -68,10 +70,13 @@ class Whisper:
         marks = [self._tokenizer.encode(mark, add_special_tokens=False).ids[0] for mark in ".,?。"]
         words = []
         with self._lock:
+            self._ballots = {}
             for batch in evenly(windows, self._network.batch):
                 self._encode(batch)
                 results = decode(self._network, len(batch), prompt, settings, marks)
-                words += [self._words(*pair) for pair in zip(results, batch, strict=True)]
+                for result, window in zip(results, batch, strict=True):
+                    words.append(self._words(result, window))
+                    self._ballots[_digest(window)] = result.languages
         return words
 
     def rest(self) -> None:

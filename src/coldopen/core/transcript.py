@@ -5,14 +5,26 @@ from dataclasses import dataclass
 
 from coldopen.core.spans import Span
 
+_ROLE = re.compile(
+    r"((fe)?male )?((wo)?m[ae]n|boy|girl|child|both|all|crowd|audience( member)?|(unknown )?speaker"
+    r"|unknown|voice(-?over)?|narrator|announcer|interview(er|ee)|reporter|presenter|moderator"
+    r"|host|guest|q|a) ?#?\d*",
+    re.IGNORECASE,
+)
+
 
 def numbered_speaker(number: int) -> str:
     return f"Speaker {number}"
 
 
+def is_numbered(speaker: str) -> bool:
+    """Whether this only tells a voice from the others, as "Speaker 2" and "SPEAKER_01" do."""
+    return re.fullmatch(r"speaker[ _#]*(\d+|[a-z])", speaker, re.IGNORECASE) is not None
+
+
 def is_named(speaker: str | None) -> bool:
-    """Whether a sentence's speaker is a name that may be shown, unlike "Speaker 2" or None."""
-    return speaker is not None and not re.fullmatch(r"Speaker \d+", speaker)
+    """Whether a speaker is a name that may be shown, unlike "Speaker 2", "WOMAN" or None."""
+    return speaker is not None and not is_numbered(speaker) and not _ROLE.fullmatch(speaker)
 
 
 @dataclass(frozen=True)

@@ -28,3 +28,10 @@ def language_of_text(parts: Sequence[str]) -> str | None:
     import py3langid
 
     return next(code for code, _ in py3langid.rank(sample) if len(code) == 2)
+
+
+def likelier_language(text: str, languages: Sequence[str]) -> str:
+    """Which of these languages a line of text is in."""
+    import py3langid
+
+    return next(code for code, _ in py3langid.rank(text.lower()) if code in languages)

@@ -98,6 +98,12 @@ def is_unfinished(text: str) -> bool:
     return ends_clause(text) or text.strip().lower() in _UNFINISHED
 
 
+def is_function_word(word: str) -> bool:
+    """Whether this English word belongs to a clause's frame, and so not to a name."""
+    word = word.lower()
+    return word not in ("will", "a") and (word in _UNFINISHED or word in OPENERS)
+
+
 def _full_stops(texts: Sequence[str], language: str | None) -> Iterator[int]:
     """The index of each word that follows the end of a sentence."""
     first = 0

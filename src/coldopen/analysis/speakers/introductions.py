@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import regex
 
 from coldopen.core.spans import Span
-from coldopen.core.transcript import Sentence, Transcript, is_named
+from coldopen.core.transcript import Sentence, Transcript, is_numbered
 from coldopen.text.timed_words import bare
 
 _WORD = r"(?!I\b)\p{Lu}(?:[\p{L}\p{M}-]|['’](?=\p{Lu}))*\p{Ll}"
@@ -42,7 +42,7 @@ def introductions(transcript: Transcript) -> list[Introduction]:
     """One for each unnamed speaker who clearly gives a name, and never gives another."""
     said: dict[str, list[Sentence]] = defaultdict(list)
     for sentence in transcript.sentences:
-        if sentence.speaker and not is_named(sentence.speaker):
+        if sentence.speaker and is_numbered(sentence.speaker):
             said[sentence.speaker].append(sentence)
     found = []
     for speaker, sentences in said.items():

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from coldopen.core.errors import InputError
-from coldopen.core.transcript import Transcript, is_named
+from coldopen.core.transcript import Transcript, is_numbered
 from coldopen.text.timed_words import bare, pieces
 
 Turn = tuple[float, float, str]  # start, end, speaker
@@ -60,7 +60,7 @@ def with_typed_speakers(
     given: dict[str, set[str]] = defaultdict(set)
     for index, name in changes.items():
         voice = transcript.sentences[index].speaker
-        if voice and is_named(name) and name not in known:
+        if voice and not is_numbered(name) and name not in known:
             given[voice].add(name)
     names = {voice: names.pop() for voice, names in given.items() if len(names) == 1}
     moves = [

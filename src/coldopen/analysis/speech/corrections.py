@@ -26,14 +26,14 @@ from coldopen.analysis.speech.transcript_files import (
     save_transcript,
     srt_text,
 )
-from coldopen.analysis.subtitles.cues import read_cues
+from coldopen.analysis.subtitles.formats import read_cues
 from coldopen.core.errors import InputError
 from coldopen.core.spans import Span, merged
 from coldopen.core.transcript import Sentence, Transcript, Word
 from coldopen.store.files import read_text, write_text
 from coldopen.store.outputs import RECORDS, is_edited
 from coldopen.text.sentences import with_words
-from coldopen.text.timed_words import bare, joined, pieces, retimed, spread
+from coldopen.text.timed_words import bare, pieces, retimed, spread
 
 log = logging.getLogger("coldopen")
 Row = tuple[float, float, str]
@@ -140,7 +140,11 @@ def _origin_path(path: Path) -> Path:
 
 
 def _rows(transcript: Transcript) -> list[Row]:
-    return [(round(s.start, 3), round(s.end, 3), s.text) for s in transcript.sentences]
+    return [_row(sentence) for sentence in transcript.sentences]
+
+
+def _row(sentence: Sentence) -> Row:
+    return round(sentence.start, 3), round(sentence.end, 3), sentence.text
 
 
 def _read(path: Path, written: list[Row]) -> tuple[list[Row], list[Turn]]:
@@ -154,7 +158,7 @@ def _read(path: Path, written: list[Row]) -> tuple[list[Row], list[Turn]]:
     rows, typed = [], []
     for cue in read_cues(text, path):
         times = round(cue.start, 3), round(cue.end, 3)
-        name, said = split_typed_label(joined(cue.lines), before.get(times, ""))
+        name, said = split_typed_label(cue.text, before.get(times, ""))
         if said:
             rows.append((*times, said))
         if name:
@@ -194,6 +198,7 @@ def _agree(transcript: Transcript, rows: list[Row]) -> bool:
 
 def _overlaid(transcript: Transcript, written: list[Row], edited: list[Row]) -> Transcript:
     added, removed = set(edited) - set(written), set(written) - set(edited)
+    unchanged = set(written) & set(edited)
     changed = merged(Span(start, end) for start, end, _ in added | removed)
     starts = [span.start for span in changed]
 
@@ -204,11 +209,14 @@ def _overlaid(transcript: Transcript, written: list[Row], edited: list[Row]) -> 
     sentences = []
     for sentence in transcript.sentences:
         kept = [word for word in sentence.words if not is_changed(word)]
-        if len(kept) == len(sentence.words):
+        # A sentence that is said over a changed one keeps its words.
+        if len(kept) == len(sentence.words) or _row(sentence) in unchanged:
             sentences.append(sentence)
         elif kept:
             sentences.append(with_words(sentence, kept))
-    heard = _Words(transcript)
+    others = (sentence for sentence in transcript.sentences if _row(sentence) not in unchanged)
+    replaced = Transcript(transcript.language, tuple(others))
+    heard = _Words(replaced)
     new_voices = {round(s.start, 3) for s in transcript.sentences if s.new_voice}
     for start, end, text in added:
         texts = pieces(" " + text)
@@ -217,7 +225,7 @@ def _overlaid(transcript: Transcript, written: list[Row], edited: list[Row]) -> 
             for word in heard.between(start, end)
         ]
         words = retimed(texts, timed) if timed else spread(texts, start, end)
-        speaker = transcript.speaker_in(Span(start, end))
+        speaker = replaced.speaker_in(Span(start, end))
         sentences.append(
             Sentence(start, end, text, tuple(words), True, speaker, new_voice=start in new_voices)
         )

@@ -1,32 +1,34 @@
 """A subtitle file, or a saved transcript, read as whole sentences with word times."""
 
-import itertools
-import re
+import logging
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from coldopen.analysis.speech.transcript_files import parse_transcript
-from coldopen.analysis.subtitles.cues import (
-    WORD_TIME,
-    Cue,
-    read_cues,
-    seconds,
-    speaker_labels,
-    spoken_lines,
-    without_repeats,
+from coldopen.analysis.subtitles.bilingual import in_one_language, stacked, two_languages
+from coldopen.analysis.subtitles.cue_words import Run, runs_of
+from coldopen.analysis.subtitles.cues import Cue
+from coldopen.analysis.subtitles.descriptions import without_descriptions, without_sound_lines
+from coldopen.analysis.subtitles.formats import SUFFIXES, is_saved_transcript, is_stl, read_cues
+from coldopen.analysis.subtitles.labels import (
+    labels_every_turn,
+    with_bracketed_names,
+    with_display_names,
+    with_labels,
 )
+from coldopen.analysis.subtitles.repeats import without_repeats
 from coldopen.core.errors import InputError
 from coldopen.core.transcript import Sentence, Transcript, Word
 from coldopen.store.files import read_text
 from coldopen.text.languages import language_code, language_of_text
 from coldopen.text.sentences import ends_sentence, is_unfinished, sentences_of
-from coldopen.text.timed_words import bare, joint, pieces, spread
+from coldopen.text.timed_words import bare
 
 MOST_BYTES = 50 * 2**20
-SUFFIXES = frozenset({".srt", ".vtt", ".ass", ".ssa", ".ttml", ".smi", ".sami", ".json"})
-_SLOWEST_LETTER = 0.25  # seconds; a cue that stays up longer than this is outlasting its speech
+
+log = logging.getLogger("coldopen")
 
 
 def is_subtitles(path: Path | str) -> bool:
@@ -34,68 +36,77 @@ def is_subtitles(path: Path | str) -> bool:
 
 
 def read_subtitles(path: Path | str, language: str | None = None) -> Transcript:
-    """Read SRT, WebVTT, ASS or transcript.json. The content decides which, not the name."""
-    path = Path(path)
-    language = language_code(language) if language else None
-    if path.is_file() and path.stat().st_size > MOST_BYTES:
-        raise InputError(
-            f"{path.name} is larger than the {MOST_BYTES >> 20} MB limit on subtitles."
+    """The sentences of a subtitle file in any of `formats.FORMATS`, with their speakers."""
+    return Subtitles(Path(path)).transcript(language)
+
+
+class Subtitles:
+    """A file that has been read and found sound. `languages` is set if its cues are in two."""
+
+    def __init__(self, path: Path) -> None:
+        if path.is_file() and path.stat().st_size > MOST_BYTES:
+            raise InputError(
+                f"{path.name} is larger than the {MOST_BYTES >> 20} MB limit on subtitles."
+            )
+        text = None if is_stl(path) else read_text(path)
+        if text is not None and not text.strip():
+            raise InputError(f"{path.name} is empty.")
+        self.path = path
+        self._saved = parse_transcript(text, path) if text and is_saved_transcript(text) else None
+        self._cues = [] if self._saved else stacked(without_repeats(read_cues(text, path)))
+        self.languages = two_languages(self._cues)
+
+    def transcript(self, language: str | None = None) -> Transcript:
+        """Its sentences. Of two languages, the one given is taken, or else the upper one."""
+        language = language_code(language) if language else None
+        if saved := self._saved:
+            texts = [sentence.text for sentence in saved.sentences]
+            return replace(saved, language=language or saved.language or language_of_text(texts))
+        cues = self._cues
+        if self.languages:
+            language = language if language and language in self.languages else self.languages[0]
+            log.warning(
+                '%s is in two languages, "%s" and "%s"; using "%s". Choose with --language.',
+                self.path.name,
+                *self.languages,
+                language,
+            )
+            cues = in_one_language(cues, self.languages, language)
+        cues = _spoken(cues)
+        runs = runs_of(cues, labels_every_turn(cues))
+        if not runs:
+            return Transcript(None)
+        language = language or language_of_text([word.text for run in runs for word in run.words])
+        return Transcript(
+            language, tuple(sorted(_sentences(runs, language), key=lambda s: s.start))
         )
-    text = read_text(path)
-    if not text.strip():
-        raise InputError(f"{path.name} is empty.")
-    if re.match(r'\s*\{\s*["}]', text):
-        saved = parse_transcript(text, path)
-        language = language or saved.language or language_of_text([s.text for s in saved.sentences])
-        return Transcript(language, saved.sentences)
-    cues = without_repeats(read_cues(text, path))
-    words, turns, openings = _timed_words(cues)
-    if not words:
-        return Transcript(None)
-    language = language or language_of_text([word.text for word in words])
-    breaks = turns.keys() | _unmarked_breaks(words, openings)
-    sentences = sentences_of(words, language, breaks=breaks, hints=set(openings))
-    return Transcript(language, tuple(_with_speakers(sentences, turns)))
 
 
-def _with_speakers(sentences: list[Sentence], turns: dict[int, str | None]) -> Iterator[Sentence]:
-    first, speaker = 0, None
-    for sentence in sentences:
-        speaker = turns.get(first, speaker)
-        unnamed = first > 0 and first in turns and speaker is None
-        yield replace(sentence, speaker=speaker, new_voice=unnamed)
-        first += len(sentence.words)
+def _spoken(cues: list[Cue]) -> list[Cue]:
+    """The cues with only what is said, and who says it."""
+    cues = with_display_names(cues) or with_bracketed_names(cues)
+    return list(without_sound_lines(with_labels(without_descriptions(cues))))
 
 
-def _timed_words(cues: list[Cue]) -> tuple[list[Word], dict[int, str | None], list[int]]:
-    """The words, the indexes at which the speaker changes, and those at which a cue begins."""
-    labels = speaker_labels(cues)
-    spoken = [(cue, lines) for cue in cues if (lines := list(spoken_lines(cue, labels)))]
+def _sentences(runs: list[Run], language: str | None) -> Iterator[Sentence]:
     words: list[Word] = []
-    turns: dict[int, str | None] = {}
-    openings = []
-    for index, (cue, lines) in enumerate(spoken):
-        openings.append(len(words))
-        texts: list[str] = []
-        marks = [(0, cue.start)]  # the times that the file gives, by index into `texts`
-        for line, turn, name in lines:
-            if turn:
-                turns[len(words) + len(texts)] = name
-            before = texts[-1] if texts else words[-1].text if words else ""
-            parts = WORD_TIME.split(joint(before, line) + line)
-            texts += pieces(parts[0])
-            for previous, stamp, part in zip(parts[::2], parts[1::2], parts[2::2], strict=False):
-                marks.append((len(texts), seconds(stamp)))
-                texts += pieces(" " + part.lstrip() if previous.endswith(" ") else part)
-        # Automatic captions stay up while the next ones are said.
-        following = spoken[index + 1][0].start if index + 1 < len(spoken) else cue.end
-        end = min(cue.end, following) if following > cue.start else cue.end
-        marks.append((len(texts), end))
-        for (first, start), (last, stop) in itertools.pairwise(marks):
-            start = max(start, words[-1].end if words else 0.0)
-            slowest = 0.6 + _SLOWEST_LETTER * sum(map(len, texts[first:last]))
-            words += spread(texts[first:last], start, max(start, min(stop, end, start + slowest)))
-    return words, turns, openings
+    openings: list[int] = []
+    turns: dict[int, Run] = {}
+    for run in runs:
+        turns[len(words)] = run
+        openings += [len(words) + index for index in run.openings]
+        words += run.words
+    broken_off = {
+        index
+        for index in openings
+        if words[index - 1].text.endswith(("-", "—")) and words[index].text.lstrip()[:1].isupper()
+    }
+    breaks = turns.keys() | broken_off | _unmarked_breaks(words, openings)
+    first, run = 0, runs[0]
+    for sentence in sentences_of(words, language, breaks=breaks, hints=set(openings)):
+        run = turns.get(first, run)
+        yield replace(sentence, speaker=run.speaker, new_voice=run.new_voice and first in turns)
+        first += len(sentence.words)
 
 
 def _unmarked_breaks(words: list[Word], openings: list[int]) -> set[int]:

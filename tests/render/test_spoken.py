@@ -28,6 +28,16 @@ the U.S.A. | the U-S-eigh.
 1 km at 60 mph | one kilometer at sixty miles per hour
 a 10-km run at -5°C | a ten kilometer run at minus five degrees Celsius
 5m people walk 20 m. | five million people walk twenty meters.
+5m viewers in 3m new homes | five million viewers in three million new homes
+a 5m wall, 100m in seconds | a five meter wall, one hundred meters in seconds
+in 2:03:59 | in two hours three minutes fifty-nine seconds
+1:00:01 | one hour one second
+at 9:05:30 pm | at thirty seconds past nine oh five P-M
+1.5t and a 2.0T | one point five tonnes and a two point zero T
+€3,2 million, 4,5% | three point two million euros, four point five percent
+€1.234,50 | one thousand two hundred and thirty-four euros and fifty cents
+In March 20 people died. | In March, twenty people died.
+On March 20 troops left. | On March twentieth troops left.
 1914–1918 | nineteen fourteen to nineteen eighteen
 5-10% | five to ten percent
 between 3-4 km | between three and four kilometers

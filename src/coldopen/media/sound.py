@@ -1,7 +1,7 @@
 """Sound in which a sample's position is its time in the film."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from itertools import groupby
 
 import av
@@ -10,14 +10,15 @@ import numpy as np
 from coldopen.core.errors import InputError
 from coldopen.core.pictures import Floats
 from coldopen.core.spans import Span
-from coldopen.media.container import Cursor
+from coldopen.media.container import Cursor, packet_time
 from coldopen.media.downmix import Downmix
 from coldopen.media.probe import AudioInfo, Feed, MediaInfo
 
 RUN_UP = 0.3  # seconds decoded and thrown away after a seek, for the decoder to settle
 SLACK = 0.03  # timestamps this near to the count of samples are taken to be rounding
 BLOCK = 1.0  # seconds that are resampled and mixed at a time
-HOLE = 0.1  # seconds of missing sound that count as damage
+HOLE = 0.35  # seconds without sound that count as damage; streams are often joined with less
+BROKEN = 0.1  # seconds that do, where the decoder refused a packet
 LOOSE_EDGE = 0.5  # seconds by which a track's stated start and end may be off
 
 # From a track's channels x samples, and their names, to the samples x channels that are wanted.
@@ -112,12 +113,15 @@ def _seconds(
     """One track in blocks of exactly a second, but for the last, with its holes filled."""
     audio, count, heard = _track(info, track), _count(span, rate), 0
 
+    refused: list[float] = []  # the times of packets that did not decode
+
     def note_hole(until: int) -> None:
         start, end = span.start + heard / rate, span.start + until / rate
-        if Span(start, end).overlap(Span(audio.start, audio.end).padded(-LOOSE_EDGE)) > HOLE:
+        lost = Span(start, end).overlap(Span(audio.start, audio.end).padded(-LOOSE_EDGE))
+        if lost > HOLE or (lost > BROKEN and any(start < t - info.origin < end for t in refused)):
             holes.append(Span(max(start, audio.start), min(end, audio.end)))
 
-    placed = _placed(info, audio, span.start, rate, mixer)
+    placed = _placed(info, audio, span.start, rate, mixer, refused)
     at, part = 0, np.zeros((0, width), np.float32)
     for first in range(0, count, rate):
         block = np.zeros((min(rate, count - first), width), np.float32)
@@ -132,12 +136,12 @@ def _seconds(
 
 
 def _placed(
-    info: MediaInfo, audio: AudioInfo, start: float, rate: int, mixer: Mixer
+    info: MediaInfo, audio: AudioInfo, start: float, rate: int, mixer: Mixer, refused: list[float]
 ) -> Iterator[tuple[int, Floats]]:
     """Blocks in order and without overlap, each with its position in samples after `start`."""
     done = 0
     with closing(Cursor(info.path, audio.index, info.origin)) as cursor:
-        frames = _frames(cursor, info.origin + start - RUN_UP)
+        frames = _frames(cursor, info.origin + start - RUN_UP, refused)
         for (time, layout), run in groupby(frames, key=lambda item: item[0]):
             at = round((time - info.origin - start) * rate)
             for planes in _resampled((frame for _, frame in run), rate):
@@ -149,7 +153,7 @@ def _placed(
 
 
 def _frames(
-    cursor: Cursor, start: float
+    cursor: Cursor, start: float, refused: list[float]
 ) -> Iterator[tuple[tuple[float, tuple[str, ...]], av.AudioFrame]]:
     """Decoded frames, each with the start and channels of the unbroken run that it is part of."""
     run, form, expected = (start, ("",)), None, cursor.first
@@ -159,15 +163,19 @@ def _frames(
             and (packet.pts + (packet.duration or 0)) * float(packet.time_base) < start - 1
         ):
             continue
-        with suppress(av.FFmpegError):
-            for frame in packet.decode():
-                time = expected if frame.pts is None else frame.time
-                now = (frame.sample_rate, frame.format.name, frame.layout.name)
-                if now != form or abs(time - expected) > SLACK:
-                    run = (time, tuple(channel.name for channel in frame.layout.channels))
-                    form, expected = now, time
-                expected += frame.samples / frame.sample_rate
-                yield run, frame
+        try:
+            frames = packet.decode()
+        except av.FFmpegError:
+            refused.append(packet_time(packet) or expected)
+            continue
+        for frame in frames:
+            time = expected if frame.pts is None else frame.time
+            now = (frame.sample_rate, frame.format.name, frame.layout.name)
+            if now != form or abs(time - expected) > SLACK:
+                run = (time, tuple(channel.name for channel in frame.layout.channels))
+                form, expected = now, time
+            expected += frame.samples / frame.sample_rate
+            yield run, frame
 
 
 def _resampled(frames: Iterator[av.AudioFrame], rate: int) -> Iterator[Floats]:

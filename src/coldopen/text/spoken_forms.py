@@ -15,6 +15,8 @@ NUMBER = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?"
 START = r"(?<![\w.,])"  # not the middle of a word or of a longer number
 YEAR = r"(?:1[0-9]|20)\d\d"
 DASH = r"(?:-| ?– ?)"
+# What a figure may count. A plural's ending shows it, but for a few.
+_COUNTED = r" (?:people|men|women|children|[a-z]+[^suia\W]s)\b"
 _ROMAN = r"(?=[IVXL]+\b)(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})(?<=[IVXL])\b"
 _ROMAN_VALUES = {"I": 1, "V": 5, "X": 10, "L": 50}
 _DENOMINATORS = {2: ("half", "halves"), 4: ("quarter", "quarters")}
@@ -83,6 +85,15 @@ def _stop(found: Match) -> str:
     )
 
 
+def _counts(found: Match) -> bool:
+    """Whether a figure stands before a plural, or a word and a plural: 5m homes, 5m new homes."""
+    after = found.string[found.end() :]
+    ends_measure = re.match(rf"\ (?:{tables.AFTER_A_LENGTH})\b", after, re.VERBOSE)
+    return not (ends_measure or _describes(found)) and bool(
+        re.match(rf"(?: \w+)?{_COUNTED}", after)
+    )
+
+
 def _describes(found: Match) -> bool:
     """Whether an amount stands between "a" and a noun, and is singular: a five dollar bill."""
     before, after = found.string[: found.start()], found.string[found.end() :]
@@ -143,6 +154,12 @@ def _spaced_thousands(found: Match) -> str:
     return found[0].replace(" ", ",")
 
 
+@_rule(rf"{START}(\d+|\d{{1,3}}(?:\.\d{{3}})+),(\d\d?)(?!\d|[.,]\d)")
+def _decimal_comma(found: Match) -> str:
+    """A comma between thousands has three digits after it."""
+    return f"{found[1].replace('.', ',')}.{found[2]}"
+
+
 @_rule(rf"{START}([1-8])['’′] ?(\d|1[01])[\"”″]")
 def _height(found: Match) -> str:
     return f"{found[1]} foot {found[2]}"
@@ -155,12 +172,32 @@ def _iso_date(found: Match) -> str:
 
 @_rule(rf"\b({_any(tables.MONTHS)}) ([12]?\d|3[01])\b(?![.,:]\d|%| percent)")
 def _month_and_day(found: Match) -> str:
+    """Things happen on a day, and in a month: in March 20 people died."""
+    before, after = found.string[: found.start()].lower(), found.string[found.end() :]
+    dated = re.search(r"\b(?:on|the|of|[a-z]+day,?) $", before)
+    if not dated and (
+        re.match(_COUNTED, after) or (re.search(r"\bin $", before) and after[:1] == " ")
+    ):
+        return f"{found[1]}, {found[2]}"
     return f"{found[1]} {_words(int(found[2]), 'ordinal')}"
 
 
 @_rule(rf"(\b[Tt]he )?{START}([12]?\d|3[01]) ({_any(tables.MONTHS)})\b")
 def _day_and_month(found: Match) -> str:
     return f"{found[1] or 'the '}{_words(int(found[2]), 'ordinal')} of {found[3]}"
+
+
+@_rule(rf"{START}(?<!:)(\d{{1,3}}):([0-5]\d):([0-5]\d(?:\.\d+)?)(?![\d:])")
+def _with_seconds(found: Match) -> str:
+    """How long a thing took, unless it is said to happen at that time of day."""
+    seconds = f"{float(found[3]):g}"
+    before, after = found.string[: found.start()], found.string[found.end() :]
+    if re.search(r"\b[Aa]t $", before) or re.match(r" ?[AaPp]\.?[Mm]\b", after):
+        return f"{seconds} sec past " * (seconds != "0") + f"{found[1]}:{found[2]}"
+    parts = zip(
+        (str(int(found[1])), str(int(found[2])), seconds), ("hr", "min", "sec"), strict=True
+    )
+    return " ".join(f"{amount} {unit}" for amount, unit in parts if amount != "0") or "0 sec"
 
 
 @_rule(rf"{START}([01]?\d|2[0-4])(?:[:.]([0-5]\d))? ?([AaPp])(?:\.[Mm]\.|[Mm]\b)")
@@ -235,9 +272,7 @@ def _ordinal(found: Match) -> str:
 @_rule(rf"{START}({NUMBER})([ -]?)({_any(tables.UNITS)})(?![\w'’]|-\d)")
 def _measure(found: Match) -> str:
     amount, gap, unit = found.groups()
-    if unit == "m" and re.match(
-        r" (?:people|users|views|years|copies)", found.string[found.end() :]
-    ):
+    if unit == "m" and not gap and _counts(found):
         return f"{_number(amount)} million"
     one = amount == "1" or gap == "-" or _describes(found)
     return f"{_number(amount)} {_noun(tables.UNITS[unit], one)}"
@@ -267,7 +302,9 @@ def _between_numbers(found: Match) -> str:
     return " by " if found.string[found.end() :][:1].isdigit() else " times"
 
 
-@_rule(r"\b(?:([A-Z][A-Za-z]{0,3})-?(\d{1,4})([A-Za-z]{0,2})|(\d{1,4})([A-Za-z]{1,2}))\b(?!\.\d)")
+@_rule(
+    r"\b(?:([A-Z][A-Za-z]{0,3})-?(\d{1,4})([A-Za-z]{0,2})|(?<!\d\.)(\d{1,4})([A-Za-z]{1,2}))\b(?!\.\d)"
+)
 def _model_name(found: Match) -> str:
     """A380, F-150, V8, 330i and 1080p: their digits go in pairs."""
     if found[1] and len(found[1]) > 2 and not found[1].isupper() and "-" in found[0]:
@@ -282,7 +319,7 @@ def _model_name(found: Match) -> str:
 
 @_rule(rf"{START}({YEAR})\b(?![.,]\d)")
 def _year(found: Match) -> str:
-    counts = re.match(r" (?:people|men|women|[a-z]+[^suia\W]s)\b", found.string[found.end() :])
+    counts = re.match(_COUNTED, found.string[found.end() :])
     dated = re.search(
         r"\b(?:in|since|by|until|from|the|of|year) $", found.string[: found.start()], re.IGNORECASE
     )

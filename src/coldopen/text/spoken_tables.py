@@ -32,7 +32,8 @@ UNITS = _table("""km/h=kilometer(s) per hour; kph=kilometer(s) per hour; mph=mil
     sq km=square kilometer(s); km=kilometer(s); cm=centimeter(s); mm=millimeter(s);
     nm=nanometer(s); µm=micrometer(s); m=meter(s); mi=mile(s); ft=foot|feet; yd=yard(s);
     kg=kilogram(s); mg=milligram(s); g=gram(s); lb-ft=pound-foot|pound-feet; lbs=pound(s);
-    lb=pound(s); oz=ounce(s); ml=milliliter(s); mL=milliliter(s); L=liter(s); gal=gallon(s);
+    t=tonne(s); lb=pound(s); oz=ounce(s); ml=milliliter(s); mL=milliliter(s); L=liter(s);
+    gal=gallon(s);
     hp=horsepower; HP=horsepower; bhp=brake horsepower; Nm=newton meter(s); rpm=R-P-M;
     kWh=kilowatt hour(s); kW=kilowatt(s); MW=megawatt(s); GW=gigawatt(s); W=watt(s); V=volt(s);
     Hz=hertz; kHz=kilohertz; MHz=megahertz; GHz=gigahertz; dB=decibel(s); kB=kilobyte(s);
@@ -47,6 +48,10 @@ SMALL_CHANGE = _table("US$=cent(s); $=cent(s); £=penny|pence; €=cent(s)")
 SCALES = _table("""k=thousand; K=thousand; m=million; M=million; mn=million; b=billion;
     B=billion; bn=billion; T=trillion; tn=trillion; thousand=thousand; million=million;
     billion=billion; trillion=trillion""")
+
+# "5m" is a length before a dimension, a preposition or a conjunction, whatever comes next.
+AFTER_A_LENGTH = """tall|high|long|wide|deep|thick|across|apart|away|of|in|on|at|to|by|for|from|with
+    |up|down|into|above|below|under|over|behind|towards|and|or|but|as"""
 
 # A Roman numeral after one of these is a plain number; after a ruler's name it is "the Eighth".
 NUMBERED = """War|Part|Chapter|Act|Scene|Book|Volume|Phase|Stage|Type|Class|Grade|Level|Mark|Mk

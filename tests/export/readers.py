@@ -10,8 +10,10 @@ from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 from xml.etree import ElementTree
 
-import opentimelineio as otio
+import pytest
 from fcp_mcp.fcpxml.parser import FCPXMLParser
+
+otio = pytest.importorskip("opentimelineio", reason="it has no wheels for this Python")
 
 
 class Placed(NamedTuple):

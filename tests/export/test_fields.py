@@ -8,10 +8,9 @@ from pathlib import PurePosixPath, PureWindowsPath
 from xml.etree import ElementTree
 
 import numpy as np
-import opentimelineio as otio
 import pytest
 from export.numbered import numbered_film
-from export.readers import read
+from export.readers import otio, read
 from hypothesis import given
 from hypothesis import strategies as st
 

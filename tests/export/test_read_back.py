@@ -2,10 +2,9 @@ import wave
 from fractions import Fraction
 
 import numpy as np
-import opentimelineio as otio
 import pytest
 from export.numbered import numbered_film, numbers_in
-from export.readers import read
+from export.readers import otio, read
 from fakes import fake_models
 from saving import save_plan
 

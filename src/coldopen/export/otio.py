@@ -1,44 +1,84 @@
-"""OpenTimelineIO's own format."""
+"""OpenTimelineIO's own format, which is JSON. Its library lacks wheels for the newest Python."""
 
+import json
 from fractions import Fraction
-
-import opentimelineio as otio
-from opentimelineio.opentime import RationalTime, TimeRange
+from typing import Any
 
 from coldopen.export.sequence import Item, Sequence
 from coldopen.export.urls import file_url
 
+_Object = dict[str, Any]
+
 
 def otio_json(sequence: Sequence) -> str:
     rate = sequence.rate
-    timeline = otio.schema.Timeline(sequence.name, global_start_time=_time(0, rate))
+    tracks = [_track(sequence, "Picture", "Video", sequence.picture)]
+    tracks += [_track(sequence, track.name, "Audio", track.items) for track in sequence.sound]
+    markers = [
+        _named(
+            "Marker.2",
+            mark.text or mark.kind,
+            color="RED",
+            marked_range=_range(mark.at, mark.frames, rate, rate),
+            comment=mark.kind,
+        )
+        for mark in sequence.marks
+    ]
     width, height = sequence.size
-    timeline.metadata["coldopen"] = {"width": width, "height": height}
-    timeline.tracks.append(_track(sequence, "Picture", "Video", sequence.picture))
-    for track in sequence.sound:
-        timeline.tracks.append(_track(sequence, track.name, "Audio", track.items))
-    for mark in sequence.marks:
-        marked = TimeRange(_time(mark.at, rate), _time(mark.frames, rate))
-        marker = otio.schema.Marker(mark.text or mark.kind, marked, comment=mark.kind)
-        timeline.tracks.markers.append(marker)
-    return str(otio.adapters.write_to_string(timeline))
+    timeline = _named(
+        "Timeline.1",
+        sequence.name,
+        metadata={"coldopen": {"width": width, "height": height}},
+        global_start_time=_time(0, rate),
+        tracks=_item("Stack.1", "tracks", markers=markers, children=tracks),
+    )
+    return json.dumps(timeline, indent=4, ensure_ascii=False)
 
 
-def _time(frames: int, rate: Fraction) -> RationalTime:
-    return RationalTime(frames, float(rate))
+def _track(sequence: Sequence, name: str, kind: str, items: tuple[Item, ...]) -> _Object:
+    rate = sequence.rate
+    children = [
+        _item("Gap.1", "", source_range=_range(0, frames, rate, rate))
+        if item is None
+        else _clip(item, frames, rate)
+        for _, frames, item in sequence.with_gaps(items)
+    ]
+    return _item("Track.1", name, children=children, kind=kind)
 
 
-def _track(sequence: Sequence, name: str, kind: str, items: tuple[Item, ...]) -> otio.schema.Track:
-    track = otio.schema.Track(name, kind=kind)
-    for _, frames, item in sequence.with_gaps(items):
-        duration = _time(frames, sequence.rate)
-        if item is None:
-            track.append(otio.schema.Gap(duration=duration))
-            continue
-        file = item.file
-        whole = TimeRange(_time(file.origin, file.rate), _time(file.frames, file.rate))
-        reference = otio.schema.ExternalReference(file_url(file.path), whole)
-        reference.name = file.path.name
-        used = TimeRange(_time(file.origin + item.first, file.rate), duration)
-        track.append(otio.schema.Clip(file.path.name, reference, used))
-    return track
+def _clip(item: Item, frames: int, rate: Fraction) -> _Object:
+    file = item.file
+    reference = _named(
+        "ExternalReference.1",
+        file.path.name,
+        available_range=_range(file.origin, file.frames, file.rate, file.rate),
+        available_image_bounds=None,
+        target_url=file_url(file.path),
+    )
+    return _item(
+        "Clip.2",
+        file.path.name,
+        source_range=_range(file.origin + item.first, frames, file.rate, rate),
+        media_references={"DEFAULT_MEDIA": reference},
+        active_media_reference_key="DEFAULT_MEDIA",
+    )
+
+
+def _named(schema: str, name: str, **fields: Any) -> _Object:
+    return {"OTIO_SCHEMA": schema, "metadata": {}, "name": name} | fields
+
+
+def _item(schema: str, name: str, **fields: Any) -> _Object:
+    return _named(schema, name, source_range=None, effects=[], markers=[], enabled=True) | fields
+
+
+def _range(start: int, frames: int, start_rate: Fraction, rate: Fraction) -> _Object:
+    return {
+        "OTIO_SCHEMA": "TimeRange.1",
+        "duration": _time(frames, rate),
+        "start_time": _time(start, start_rate),
+    }
+
+
+def _time(frames: int, rate: Fraction) -> _Object:
+    return {"OTIO_SCHEMA": "RationalTime.1", "rate": float(rate), "value": float(frames)}

@@ -16,8 +16,7 @@ def python(code):
 
 def test_choosing_models_fetches_nothing_and_imports_no_torch(store):
     code = (
-        "import sys; from coldopen.models import catalogue, hardware\n"
-        "hardware._has_gpu = lambda: False\n"
+        "import sys; from coldopen.models import catalogue\n"
         "print(len(catalogue.Models().recipes()), 'torch' in sys.modules)"
     )
     assert python(code) == ["8", "False"]
@@ -43,21 +42,18 @@ def test_threads_follow_the_cores_allowed():
     assert python(code) == ["1", "1"]
 
 
-@pytest.mark.parametrize(("memory", "writer"), [(8, "SmolLM2"), (24, "Qwen3")])
-def test_a_larger_gpu_gets_larger_models(memory, writer):
-    models = Models()
-    models.hardware = Hardware(2, "cuda", memory)
-    recipes = models.recipes()
-    assert writer in recipes["writer"].source
-    assert recipes["transcriber"].source == "openai/whisper-small"
-    assert not recipes["writer"].convert
-
-
-def test_a_driver_without_a_usable_gpu_leaves_the_work_to_openvino(monkeypatch):
-    monkeypatch.setattr(hardware, "_has_gpu", lambda: True)
-    monkeypatch.setattr("torch.cuda.is_available", lambda: False)
-    monkeypatch.setattr("torch.backends.mps.is_available", lambda: False)
+def test_a_gpu_is_used_only_when_it_is_asked_for_and_runs_the_same_models(monkeypatch):
+    monkeypatch.setattr("torch.cuda.is_available", lambda: True)
+    monkeypatch.setattr("torch.cuda.mem_get_info", lambda: (0, 80e9))
+    monkeypatch.setattr("torch.backends.mps.is_available", lambda: True)
     assert hardware.choose("auto", 2) == Hardware(2)
+    usual, on_gpu = Models().recipes(), Models(device="cuda").recipes()
+    assert all(on_gpu[job].source == usual[job].source for job in usual)
+    assert not on_gpu["writer"].convert
+
+
+def test_a_gpu_that_is_not_there_is_named(monkeypatch):
+    monkeypatch.setattr("torch.cuda.is_available", lambda: False)
     with pytest.raises(hardware.ModelError, match="no cuda device"):
         hardware.choose("cuda", 2)
 

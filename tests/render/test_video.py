@@ -188,12 +188,14 @@ def test_the_film_is_never_overwritten_nor_a_strange_file_made(film, models, tmp
         render(timeline, tmp_path / "plan.json")
 
 
-def test_hardware_is_used_if_a_trial_works_and_x264_if_it_fails_later(
+def test_hardware_is_used_only_if_asked_for_and_x264_if_it_fails_later(
     film, rendered, encoded, monkeypatch, caplog
 ):
     chip = encode.Encoder("libx264", {"preset": "ultrafast", "x264-params": "stitchable=1"}, "nv12")
     absent = encode.Encoder("libx264", {"preset": "no such preset"})
     monkeypatch.setattr(encode, "HARDWARE", (absent, chip))
+    assert encode.encoders("h264", (64, 64), 25) == [encode.X264]
+    monkeypatch.setenv("COLDOPEN_ENCODER", "hardware")
     assert len(images(rendered(film, line("", clip(1, 2), clip(6, 7))))) == 50
     assert encoded == [chip, chip]
 

@@ -1,5 +1,6 @@
 """Encoding picture in pieces that can be joined without being encoded again."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -8,6 +9,7 @@ from pathlib import Path
 import av
 from av.video.reformatter import ColorPrimaries, ColorRange, ColorTrc
 
+from coldopen.core.errors import InputError
 from coldopen.core.plan import Codec
 from coldopen.media.normalise import BT709, Size
 
@@ -35,10 +37,13 @@ HARDWARE = (
 
 
 def encoders(codec: Codec, size: Size, rate: Fraction) -> list[Encoder]:
-    """The encoders to try in turn: one in hardware if a trial works, and then software."""
+    """The encoders to try in turn: one in hardware if it is asked for, and then software."""
     if codec == "prores":
         return [PRORES]
-    return [*_working_hardware(size, rate), X264]
+    choice = os.environ.get("COLDOPEN_ENCODER") or "x264"
+    if choice not in ("x264", "hardware"):
+        raise InputError("COLDOPEN_ENCODER must be x264 or hardware.")
+    return [*_working_hardware(size, rate), X264] if choice == "hardware" else [X264]
 
 
 def encode(

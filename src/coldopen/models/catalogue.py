@@ -30,12 +30,6 @@ JUDGE = "cross-encoder/nli-deberta-v3-small"
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 VOICE = "en_US-john-medium"
-# What takes a default's place on a GPU with at least so many gigabytes.
-_LARGER = {
-    TRANSCRIBER: (6, "openai/whisper-small"),
-    CAREFUL_TRANSCRIBER: (10, "openai/whisper-medium"),
-    WRITER: (15, "Qwen/Qwen3-4B-Instruct-2507"),
-}
 _JOBS = (
     "transcriber",
     "careful_transcriber",
@@ -99,7 +93,7 @@ class Models:
     def transcriber(self) -> Transcriber:
         from coldopen.models.whisper import Whisper
 
-        return Whisper(self._transcriber or self._default(TRANSCRIBER), self.hardware)
+        return Whisper(self._transcriber or TRANSCRIBER, self.hardware)
 
     @cached_property
     def careful_transcriber(self) -> Transcriber:
@@ -107,9 +101,7 @@ class Models:
         from coldopen.models.whisper import Whisper
 
         return (
-            self.transcriber
-            if self._transcriber
-            else Whisper(self._default(CAREFUL_TRANSCRIBER), self.hardware)
+            self.transcriber if self._transcriber else Whisper(CAREFUL_TRANSCRIBER, self.hardware)
         )
 
     @cached_property
@@ -122,7 +114,7 @@ class Models:
     def writer(self) -> Writer:
         from coldopen.models.writer.local import LocalWriter
 
-        return LocalWriter(self._writer or self._default(WRITER), self.hardware)
+        return LocalWriter(self._writer or WRITER, self.hardware)
 
     @cached_property
     def judge(self) -> Judge:
@@ -172,9 +164,6 @@ class Models:
                     if isinstance(getattr(type(model), part, None), cached_property):
                         vars(model).pop(part, None)
         return_memory()
-
-    def _default(self, model: str) -> str:
-        return _LARGER[model][1] if self.hardware.memory >= _LARGER[model][0] else model
 
     def _make_voice(self, name: str) -> Voice:
         from coldopen.models.voice import Piper

@@ -2,7 +2,6 @@
 
 import ctypes
 import os
-import platform
 import sys
 from dataclasses import dataclass
 
@@ -56,27 +55,15 @@ def return_memory() -> None:
 
 
 def choose(device: str, threads: int) -> Hardware:
-    """Importing torch takes seconds, so `auto` asks it only where there seems to be a GPU."""
+    """`auto` is the CPU: the code for GPUs has not run on one, so it has to be asked for."""
+    if device in ("auto", "cpu"):
+        return Hardware(threads)
     if device == "torch-cpu":
         return Hardware(threads, "cpu")
-    if device == "cpu" or (device == "auto" and not _has_gpu()):
-        return Hardware(threads)
     import torch
 
-    if device in ("auto", "cuda") and torch.cuda.is_available():
+    if device == "cuda" and torch.cuda.is_available():
         return Hardware(threads, "cuda", torch.cuda.mem_get_info()[1] / 1e9)
-    if device in ("auto", "mps") and torch.backends.mps.is_available():
+    if device == "mps" and torch.backends.mps.is_available():
         return Hardware(threads, "mps", torch.mps.recommended_max_memory() / 1e9)
-    if device == "auto":
-        return Hardware(threads)
     raise ModelError(f"The installed torch finds no {device} device; use --device cpu.")
-
-
-def _has_gpu() -> bool:
-    if sys.platform == "darwin":
-        return platform.machine() == "arm64"
-    try:
-        driver = ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
-    except OSError:
-        return False
-    return bool(driver.cuInit(0) == 0)

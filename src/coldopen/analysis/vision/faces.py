@@ -21,7 +21,7 @@ class FaceFinder:
         folder = Path(cv2.data.haarcascades)  # type: ignore[attr-defined]
         self._lock = Lock()  # a cascade keeps its working state in itself
         self._front, self._second, self._side = (
-            cv2.CascadeClassifier(str(folder / f"haarcascade_{name}.xml"))
+            _cascade(folder / f"haarcascade_{name}.xml")
             for name in ("frontalface_alt2", "frontalface_default", "profileface")
         )
 
@@ -60,6 +60,14 @@ class FaceFinder:
         x, y, w, h, _ = hit
         around = grey[max(0, y - h // 3) : y + h * 4 // 3, max(0, x - w // 3) : x + w * 4 // 3]
         return len(self._second.detectMultiScale(around, 1.1, 3, minSize=(w * 2 // 3,) * 2)) > 0
+
+
+def _cascade(file: Path) -> cv2.CascadeClassifier:
+    """Python reads the file, since on Windows OpenCV opens no path that is not ASCII."""
+    text = cv2.FileStorage(file.read_text("utf-8"), cv2.FILE_STORAGE_READ | cv2.FILE_STORAGE_MEMORY)
+    cascade = cv2.CascadeClassifier()
+    cascade.read(text.getFirstTopLevelNode())
+    return cascade
 
 
 def _could_be_skin(image: Image, hit: tuple[int, ...]) -> bool:

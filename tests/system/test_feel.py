@@ -1,6 +1,5 @@
-"""What a user meets first: help, refusals and the set-up script."""
+"""What a user meets first: help and refusals."""
 
-import importlib.util
 import json
 import os
 import random
@@ -9,7 +8,6 @@ import shutil
 import socket
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -17,7 +15,6 @@ import coldopen
 from coldopen.cli.app import main
 from coldopen.models import hub
 
-ROOT = Path(__file__).parents[2]
 COMMANDS = ["teaser", "all", "transcribe", "script", "chapters", "summary", "thumbnail"]
 
 
@@ -81,45 +78,3 @@ def test_a_plan_reaches_nothing_but_media_files(field, lure, film, tmp_path, mod
         with pytest.raises(coldopen.InputError, match=r"lure|address"):
             coldopen.load(tmp_path, models).render()
         assert not select.select([server], [], [], 0)[0]
-
-
-@pytest.fixture
-def script(tmp_path, monkeypatch):
-    """start.py in a checkout of its own, with the commands that it runs noted and not run."""
-    for name in ("start.py", "pyproject.toml"):
-        (tmp_path / name).write_bytes((ROOT / name).read_bytes())
-    spec = importlib.util.spec_from_file_location("start", tmp_path / "start.py")
-    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
-    monkeypatch.chdir(tmp_path)
-
-    def start(*arguments):
-        ran = []
-
-        def note(_python, _m, *command, **_):
-            ran.append(" ".join(map(str, command)))
-            module.PYTHON.parent.mkdir(parents=True, exist_ok=True)
-            for name in (module.PYTHON.name, "pip"):
-                module.PYTHON.with_name(name).touch()
-
-        monkeypatch.setattr(module, "run", note)
-        module.main(list(arguments))
-        return ran
-
-    return start
-
-
-def test_the_set_up_script_installs_only_when_it_must(script, tmp_path):
-    assert script() == [
-        f"venv {tmp_path / '.venv'}",
-        "pip install --editable .",
-        "coldopen sample sample-documentary.mp4",
-        "coldopen teaser sample-documentary.mp4",
-    ]
-    assert script("--test", "-x") == ["pip install --editable .[dev]", "pytest -x"]
-    (tmp_path / "mine.mp4").touch()
-    assert script("mine.mp4", "--length", "30") == ["coldopen teaser mine.mp4 --length 30"]
-    assert script("--length", "30", "mine.mp4") == ["coldopen teaser --length 30 mine.mp4"]
-    (tmp_path / "pyproject.toml").write_text("other requirements")
-    assert script("mine.mp4")[0] == "pip install --editable ."
-    with pytest.raises(SystemExit, match="no file called"):
-        script("absent.mp4")

@@ -24,6 +24,10 @@ LEAD_IN = 0.25
 LEAD_OUT = 0.45
 
 
+def new_id() -> str:
+    return uuid4().hex[:8]
+
+
 class Part(BaseModel):
     model_config = ConfigDict(extra="allow", allow_inf_nan=False)
 
@@ -87,12 +91,13 @@ class Crop(Part):
 class Clip(Excerpt):
     crop: Crop = Field(default_factory=lambda: Crop(mode="auto"))
     room: Range | None = None  # the clean picture around the clip, into which it may grow
+    chosen: bool = False  # by the user, so a refit gives it up last
 
 
 class Beat(Part):
     """One narrated line, quote or title card, with its pictures."""
 
-    id: str = Field(default_factory=lambda: uuid4().hex[:8])
+    id: str = Field(default_factory=new_id)
     kind: Literal["narration", "quote", "title"]
     text: str = ""
     evidence: list[Evidence] = Field(default_factory=list)
@@ -101,8 +106,11 @@ class Beat(Part):
     # Without it a quote plays its clips' own sound, and narration is spoken by the voice.
     sound: Excerpt | None = None
     words: list[TimedWord] = Field(default_factory=list)  # times the captions of `sound`
+    speaker: str | None = None  # of a quote; a name gets a strap
     cut_for: str | None = None  # the text that the clips were cut to; another text refits them
     alternatives: list[Clip] = Field(default_factory=list)  # other good pictures, best first
+    rejected: list[Excerpt] = Field(default_factory=list)  # pictures that no refit brings back
+    omit: list[Range] = Field(default_factory=list)  # left out of a quote, on its source's clock
     locked: bool = False
 
 

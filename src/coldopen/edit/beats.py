@@ -1,8 +1,12 @@
-"""New beats, made of the film's own words."""
+"""Beats that are made of the film's own words."""
 
+from collections.abc import Sequence
+
+from coldopen.analysis.film import Analysis
 from coldopen.core.plan import Beat, Evidence, Excerpt, TimedWord
 from coldopen.core.spans import Span
-from coldopen.core.transcript import Sentence
+from coldopen.core.transcript import Sentence, Word
+from coldopen.text.timed_words import text_of
 
 
 def sound_beat(source: int, span: Span, sentence: Sentence) -> Beat:
@@ -14,7 +18,44 @@ def sound_beat(source: int, span: Span, sentence: Sentence) -> Beat:
             Evidence(source=source, start=sentence.start, end=sentence.end, text=sentence.text)
         ],
         sound=Excerpt(source=source, start=round(span.start, 3), end=round(span.end, 3)),
-        words=[
-            TimedWord(start=w.start, end=max(w.start, w.end), text=w.text) for w in sentence.words
-        ],
+        words=timed(sentence.words),
+        speaker=sentence.speaker,
     )
+
+
+def timed(words: Sequence[Word]) -> list[TimedWord]:
+    """Words as a plan holds them."""
+    return [TimedWord(start=w.start, end=max(w.start, w.end), text=w.text) for w in words]
+
+
+def words_of(beat: Beat) -> list[Word]:
+    return [Word(word.start, word.end, word.text) for word in beat.words]
+
+
+def is_heard_in(word: Word, span: Span) -> bool:
+    return span.start <= (word.start + word.end) / 2 <= span.end
+
+
+def words_in(film: Analysis, span: Span) -> list[Word]:
+    """The transcript's words that lie mostly within the span."""
+    sentences = film.transcript.within(span.padded(0.01))
+    return [word for each in sentences for word in each.words if is_heard_in(word, span)]
+
+
+def heard_words(film: Analysis, span: Span) -> list[Word]:
+    """The same words, with times that can be cut at.
+
+    A subtitle's words are only spread over its seconds, so part of one has to be listened to.
+    """
+    words = []
+    for sentence in film.transcript.within(span.padded(0.01)):
+        chosen = [is_heard_in(word, span) for word in sentence.words]
+        if any(chosen) and not all(chosen) and film.hearing.from_subtitles:
+            [heard] = film.hearing.verified([sentence])
+            sentence = heard if len(heard.words) == len(chosen) else sentence
+        words += [word for word, wanted in zip(sentence.words, chosen, strict=True) if wanted]
+    return words
+
+
+def evidence_of(source: int, words: Sequence[Word]) -> Evidence:
+    return Evidence(source=source, start=words[0].start, end=words[-1].end, text=text_of(words))

@@ -6,12 +6,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from coldopen.core.errors import InputError
 from coldopen.core.plan import Clip, Crop, Excerpt
 from coldopen.core.spans import Span
 from coldopen.media.probe import MediaInfo
 
 SHORTEST, LONGEST = 1.5, 6.0  # seconds that a refitted shot should last
 FLASH = 0.5  # a shot shorter than this reads as a mistake
+BRIEFEST_CHOSEN = 0.75  # a shot that the user chose is kept, down to this many seconds
 SEARCH = 12.0  # seconds of film that are searched at a time for more pictures
 _ROUNDING = 0.05  # of a frame: plans hold times to the millisecond
 
@@ -29,14 +31,28 @@ class Take:
     frames: int
     crop: Crop
     room: Span | None = None
+    clip: Clip | None = None  # the clip of the plan that it was made from
+    held: bool = False  # just trimmed by the user, so other takes give and take the time
 
 
 class Fitter:
-    """The sources' pictures, and which of them the teaser already shows."""
+    """Makes takes last a given time, for the planner, for edits and for conforming.
 
-    def __init__(self, media: Sequence[MediaInfo], rate: Fraction, shots: ShotFinder) -> None:
+    It never adds picture that is `excluded` (spans for each source). It adds what is `shown`
+    already, or is to be `avoided`, only when nothing else is left.
+    """
+
+    def __init__(
+        self,
+        media: Sequence[MediaInfo],
+        rate: Fraction,
+        shots: ShotFinder,
+        excluded: Sequence[Sequence[Span]] = (),
+    ) -> None:
         self.media, self.rate, self.shots = media, float(rate), shots
+        self.excluded = dict(enumerate(excluded))
         self.shown: list[Take] = []
+        self.avoided: list[Excerpt] = []
 
     def take(self, clip: Clip) -> Take:
         """Both ends are rounded to the source's frames, so no frame outside the clip is shown."""
@@ -45,7 +61,14 @@ class Fitter:
         frames = min(round((end - start) * self.rate), left)
         stale = clip.room is None or not clip.room.span.overlap(clip.span)
         room = None if stale or not clip.room else clip.room.span
-        return Take(clip.source, start, max(1, frames), clip.crop, room)
+        return Take(clip.source, start, max(1, frames), clip.crop, room, clip)
+
+    def clip(self, take: Take) -> Clip:
+        """The take as a plan holds it, with all else that the plan knew of its clip."""
+        span = self.span(take)
+        fitted = {"start": round(span.start, 3), "end": round(span.end, 3), "crop": take.crop}
+        known = take.clip or Clip(source=take.source, start=0, end=0)
+        return known.model_copy(update=fitted).model_copy(deep=True)
 
     def extent(self, source: int) -> Span:
         media = self.media[source]
@@ -62,7 +85,7 @@ class Fitter:
         return Span(take.start, take.start + take.frames / self.rate)
 
     def fit(
-        self, takes: list[Take], frames: int, spares: Sequence[Clip], near: Excerpt | None
+        self, takes: list[Take], frames: int, spares: Iterable[Clip], near: Excerpt | None
     ) -> list[Take]:
         """Takes that last exactly `frames`, unless no source has a picture.
 
@@ -86,15 +109,29 @@ class Fitter:
 
     def _shorten(self, takes: list[Take], frames: int) -> None:
         shortest = round(SHORTEST * self.rate)
-        while len(takes) > 1 and sum(min(take.frames, shortest) for take in takes) > frames:
-            self.shown.remove(takes.pop())
-        _trim(takes, frames)
+        briefest = round(BRIEFEST_CHOSEN * self.rate)
+
+        def least(take: Take) -> int:
+            return min(take.frames, briefest if _is_chosen(take) else shortest)
+
+        while len(takes) > 1 and sum(map(least, takes)) > frames:
+            dropped = min(reversed(takes), key=_is_chosen)
+            takes.remove(dropped)
+            self.shown.remove(dropped)
+        self._trim(takes, frames)
+
+    def _trim(self, takes: list[Take], frames: int) -> None:
+        """Take the frames that are over from the ends of the longest takes, held ones last."""
+        flash = FLASH * self.rate
+        for _ in range(_total(takes) - frames):
+            max(takes, key=lambda t: (not t.held and t.frames > flash, t.frames)).frames -= 1
+        takes[:] = [take for take in takes if take.frames]
 
     def _grow(self, takes: list[Take], frames: int, longest: float) -> None:
         """Lengthen the shortest first, at their ends and then at their starts."""
         for take in sorted(takes, key=lambda take: take.frames):
             wanted = int(min(frames - _total(takes), longest * self.rate - take.frames))
-            if wanted > 0:
+            if wanted > 0 and not take.held:
                 span, free = self.span(take), self._free_around(take, wanted / self.rate)
                 later = min(wanted, self._within(free.end - span.end))
                 earlier = min(wanted - later, self._within(span.start - free.start))
@@ -123,7 +160,12 @@ class Fitter:
         return Span(min(start, span.start), max(end, span.end))
 
     def _spans(self, source: int, but: Take | None = None) -> list[Span]:
-        return [self.span(take) for take in self.shown if take.source == source and take is not but]
+        """What no take may be lengthened into, or made of."""
+        return [
+            *(self.span(take) for take in self.shown if take.source == source and take is not but),
+            *(part.span for part in self.avoided if part.source == source),
+            *self.excluded.get(source, ()),
+        ]
 
     def _add(self, takes: list[Take], frames: int, offers: Iterable[Take]) -> None:
         """Append offers, each cut down to what is not yet shown, until the frames are filled."""
@@ -142,12 +184,12 @@ class Fitter:
                 continue
             takes.append(offer)
             self.shown.append(offer)
-            _trim(takes, frames)
+            self._trim(takes, frames)
             self._grow(takes, frames, LONGEST)
 
-    def _spares(self, spares: Sequence[Clip]) -> Iterator[Take]:
-        """A spare without `room` may hold a cut, so it comes last, and gives its longest shot."""
-        for spare in sorted(spares, key=lambda spare: spare.room is None):
+    def _spares(self, spares: Iterable[Clip]) -> Iterator[Take]:
+        """A spare without `room` may hold a cut, so it gives its longest shot."""
+        for spare in spares:
             if spare.room:
                 yield self.take(spare)
             elif self.media[spare.source].video and (shots := self.shots(spare.source, spare.span)):
@@ -163,10 +205,11 @@ class Fitter:
             near.start + SEARCH * n for n in range(math.ceil((whole.end - near.start) / SEARCH))
         ]
         behind = [near.start - SEARCH * n for n in range(1, math.ceil(near.start / SEARCH) + 1)]
-        crop = Crop(mode=near.crop.mode) if isinstance(near, Clip) else Crop()
+        crop = Crop(mode="fit" if isinstance(near, Clip) and near.crop.mode == "fit" else "auto")
         for start in ahead + behind:
             stretch = Span(max(start, whole.start), min(start + SEARCH, whole.end))
-            for shot in self.shots(near.source, stretch) if stretch.length > 0 else ():
+            is_free = stretch.length > 0 and stretch.without(self._spans(near.source))
+            for shot in self.shots(near.source, stretch) if is_free else ():
                 while parts := [p for p in shot.without(self._spans(near.source)) if p.length >= 1]:
                     count = len(self.shown)
                     frames = self._within(parts[0].length)
@@ -178,22 +221,24 @@ class Fitter:
         """The last resort, for a film with less picture than its teaser needs."""
         if _total(takes) >= frames or near is None or not self.media[near.source].video:
             return
+        allowed = self.extent(near.source).without(self.excluded.get(near.source, ()))
+        shots = [shot for part in allowed for shot in self.shots(near.source, part)] or allowed
+        longest = max(shots, key=lambda shot: shot.length, default=Span(0, 0))
+        if longest.length * self.rate < 2:
+            raise InputError("The film has no usable picture: it is black, damaged or excluded.")
         log.warning("The film has too little unused picture for a beat, so some is shown twice.")
-        whole = self.extent(near.source)
-        longest = max(self.shots(near.source, whole), key=lambda shot: shot.length, default=whole)
         start = self._frame_from(near.source, longest.start)
-        again = Take(near.source, start, max(1, self._within(longest.end - start)), Crop())
+        again = Take(
+            near.source, start, max(1, self._within(longest.end - start)), Crop(mode="auto")
+        )
         while _total(takes) < frames:
             takes.append(replace(again))
-        _trim(takes, frames)
+        self._trim(takes, frames)
 
 
 def _total(takes: Iterable[Take]) -> int:
     return sum(take.frames for take in takes)
 
 
-def _trim(takes: list[Take], frames: int) -> None:
-    """Take the frames that are over from the ends of the longest takes."""
-    for _ in range(_total(takes) - frames):
-        max(takes, key=lambda take: take.frames).frames -= 1
-    takes[:] = [take for take in takes if take.frames]
+def _is_chosen(take: Take) -> bool:
+    return take.held or bool(take.clip and take.clip.chosen)

@@ -1,10 +1,12 @@
-"""What conform asks of the sources when a plan has been edited beyond what it records."""
+"""A plan's files, and what is asked of them when an edit goes beyond what the plan records."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import astuple
 
 from coldopen.analysis.film import Analysis
 from coldopen.analysis.speech.sound_choice import choose_sound
+from coldopen.core.errors import InputError
 from coldopen.core.plan import Plan, Source
 from coldopen.core.spans import Span
 from coldopen.core.transcript import Word
@@ -18,10 +20,26 @@ _WINDOW = 30  # seconds that a transcriber takes at once
 
 
 class Sources:
-    def __init__(self, plan: Plan, models: Models, cache: Cache) -> None:
+    """`analyses` are those of the plan's films, in order, with their corrections and exclusions."""
+
+    def __init__(
+        self, plan: Plan, models: Models, cache: Cache, analyses: Sequence[Analysis] = ()
+    ) -> None:
         self.plan, self.models, self.cache = plan, models, cache
         self.media = tuple(map(self._with_chosen_sound, plan.sources))
-        self._analyses: dict[int, Analysis] = {}
+        numbers = [number for number, source in enumerate(plan.sources) if source.role == "film"]
+        self.films = dict(zip(numbers, analyses, strict=False))
+        self._analyses = dict(self.films)
+
+    def film(self, source: int) -> Analysis:
+        if source not in self.films:
+            raise InputError(f"Source {source} is not one of the plan's films.")
+        return self.films[source]
+
+    @property
+    def excluded(self) -> list[list[Span]]:
+        """For each source, the ranges that nothing may draw on unless the user places it."""
+        return [self.films[n].excluded if n in self.films else [] for n in range(len(self.media))]
 
     def _with_chosen_sound(self, source: Source) -> MediaInfo:
         """The file, with the tracks and channels that its transcript is made from."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from coldopen.core.plan import Crop, Plan
+from coldopen.core.plan import Beat, Crop, Plan
 from coldopen.media.probe import MediaInfo
 from coldopen.models.protocols import Speech
 
@@ -19,6 +19,7 @@ class Cut:
     source: int
     start: float  # seconds into the source, on one of its frames
     crop: Crop
+    shot: int = 0  # which of the clips of its beat in `Timeline.beats` it shows
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,7 @@ class Timeline:
     cuts: tuple[Cut, ...]  # in order; frames that no cut covers show a plain card
     sounds: tuple[Sound, ...]
     captions: tuple[Caption, ...]
+    beats: tuple[Beat, ...] = ()  # as fitted: with the clips, and the `sound` of a quote, in use
 
     @property
     def seconds(self) -> float:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import regex
 
-from coldopen.core.plan import Beat
+from coldopen.core.plan import Beat, Range
 from coldopen.core.spans import Span
 from coldopen.core.transcript import Word
 from coldopen.models.protocols import Speech
@@ -62,9 +62,9 @@ def recorded_words(beat: Beat, sounds: Sequence[Heard], listen: Listener) -> lis
     covered = [Span(known[0].start, known[-1].end)] if known else []
     covered += [part.span for part in beat.evidence if covered and part.span.overlap(covered[0])]
     words: list[Word] = []
-    for at, source, span in sounds:
-        near = span.padded(_LOOSE)
-        found = [word for word in known if near.start <= (word.start + word.end) / 2 <= near.end]
+    parts = [_part_of(word, sounds, beat.omit) for word in known]
+    for number, (at, source, span) in enumerate(sounds):
+        found = [word for word, part in zip(known, parts, strict=True) if number in part]
         for extra in span.without(covered) if unedited else ():
             found += listen(source, extra) if extra.length > _UNHEARD else []
         for word in sorted(found, key=lambda word: word.start):
@@ -80,6 +80,21 @@ def recorded_words(beat: Beat, sounds: Sequence[Heard], listen: Listener) -> lis
     if end - words[-1].end > _UNHEARD:
         words.append(Word(words[-1].end, end, "unknown0"))
     return retimed(texts, words)
+
+
+def _part_of(word: Word, sounds: Sequence[Heard], omit: Sequence[Range]) -> list[int]:
+    """In which of the sounds a word is heard: those that hold it, or else one that is very near.
+
+    A word that is timed across a cut is heard unless nearly all of it is omitted.
+    """
+    middle, whole = (word.start + word.end) / 2, Span(word.start, word.end)
+    away = [max(span.start - middle, middle - span.end, 0) for _, _, span in sounds]
+    if 0 in away:
+        return [number for number, distance in enumerate(away) if not distance]
+    if any(part.start <= middle <= part.end for part in omit):
+        shared = [span.overlap(whole) for _, _, span in sounds]
+        return [shared.index(max(shared))] if max(shared) > _LOOSE else []
+    return [away.index(min(away))] if min(away) <= _LOOSE else []
 
 
 def _duration(spoken: str) -> float:

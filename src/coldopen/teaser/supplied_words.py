@@ -2,23 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from difflib import SequenceMatcher
 from itertools import pairwise
 
 import numpy as np
 
+from coldopen.analysis.exclusions import is_clear
 from coldopen.analysis.film import Analysis
 from coldopen.core.errors import InputError
 from coldopen.core.plan import Beat
 from coldopen.core.spans import Span
 from coldopen.core.transcript import Sentence
-from coldopen.edit.beats import sound_beat
+from coldopen.edit.beats import sound_beat, words_in
+from coldopen.edit.passages import passages_like
 from coldopen.edit.pauses import between_pauses
 from coldopen.edit.shots import SHORTEST_SHOT
 from coldopen.story.passages import evidence
-from coldopen.text.timed_words import bare
 
 LONGEST_VOICEOVER = 600
+_SAME_WORDS = 0.75  # the likeness from which a passage is taken for the one that is quoted
 _RELATED = 0.3  # the likeness from which a film's sentence is cited for a user's line
 
 
@@ -78,21 +79,21 @@ def _cite(beats: Sequence[Beat], analyses: Sequence[Analysis]) -> None:
 
 
 def _quoted(text: str, analyses: Sequence[Analysis], excluded: Sequence[Sequence[Span]]) -> Beat:
-    matcher = SequenceMatcher(None, b=bare(text), autojunk=False)
-    best, place = 0.75, None
+    """The stretch of a film that says these words, which may be part of a sentence or several."""
+    found = []
     for source, analysis in enumerate(analyses):
-        sentences = analysis.transcript.sentences
-        for first, sentence in enumerate(sentences):
-            if any(sentence.span.overlap(span) for span in excluded[source]):
-                continue
-            for run in (sentences[first : first + count] for count in (1, 2, 3)):
-                matcher.set_seq1(bare("".join(s.text for s in run)))
-                if matcher.quick_ratio() > best and matcher.ratio() > best:
-                    best, place = matcher.ratio(), (source, run)
-    if place is None:
-        raise InputError(f'The script quotes "{text}", but the film has no such sentence to use.')
-    source, run = place
-    heard = analyses[source].hearing.verified(run)
-    words = tuple(word for sentence in heard for word in sentence.words)
-    whole = Sentence(heard[0].start, heard[-1].end, text, words)
-    return sound_beat(source, between_pauses(analyses[source], whole.span)[0], whole)
+        words = [word for sentence in analysis.transcript.sentences for word in sentence.words]
+        for likeness, run in passages_like(text, words):
+            span = Span(run[0].start, run[-1].end)
+            if analysis.allows(span) and is_clear(span, excluded[source]):
+                found.append((likeness, source, span))
+    likeness, source, span = max(found, key=lambda each: each[0], default=(0.0, 0, Span(0, 0)))
+    if likeness < _SAME_WORDS:
+        raise InputError(f'The script quotes "{text}", but the film has no such words to use.')
+    analysis = analyses[source]
+    heard = analysis.hearing.verified(analysis.transcript.within(span))
+    again = passages_like(text, [word for sentence in heard for word in sentence.words])
+    run = max(again, key=lambda each: each[0])[1] if again else words_in(analysis, span)
+    speaker = analysis.transcript.speaker_in(span)
+    said = Sentence(run[0].start, run[-1].end, text, tuple(run), speaker=speaker)
+    return sound_beat(source, between_pauses(analysis, said.span)[0], said)

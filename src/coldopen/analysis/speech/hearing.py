@@ -23,16 +23,18 @@ from coldopen.analysis.speech.rehearing import verified
 from coldopen.analysis.speech.sound_choice import SoundChoice, choose_sound, described
 from coldopen.analysis.speech.soundtrack import LOUDNESS_STEP, SILENCE, Soundtrack
 from coldopen.analysis.speech.transcribing import Transcription, rest_transcribers, transcribe
+from coldopen.analysis.speech.transcript_files import JSON_NAME, SRT_NAME
 from coldopen.analysis.subtitles.reading import read_subtitles
 from coldopen.core.errors import InputError
 from coldopen.core.pictures import Floats
 from coldopen.core.spans import Span, merged
-from coldopen.core.transcript import Sentence, Transcript
+from coldopen.core.transcript import Sentence, Transcript, Word
 from coldopen.media.probe import MediaInfo
 from coldopen.models.catalogue import Models
 from coldopen.models.whisper import UnknownLanguageError
 from coldopen.store.cache import Cache
 from coldopen.store.hashing import content_hash
+from coldopen.store.outputs import is_edited
 from coldopen.text.languages import language_code
 
 __all__ = ["LOUDNESS_STEP", "Hearing"]
@@ -135,6 +137,27 @@ class Hearing:
         key = ("sentence vectors", encoder.name, "\n".join(texts))
         return self._cache.arrays(key, lambda: {"vectors": encoder.encode(texts)})["vectors"]
 
+    @property
+    def from_subtitles(self) -> bool:
+        return self._given is not None
+
+    @property
+    def has_edits(self) -> bool:
+        """Whether the user has changed the saved transcript. To know that, nothing is heard."""
+        folders = [Path(self._corrections)] if self._corrections else []
+        paths = (folder / name for folder in folders for name in (JSON_NAME, SRT_NAME))
+        return any(path.is_file() and is_edited(path) for path in paths)
+
+    @cached_property
+    def corrected_words(self) -> list[tuple[list[Word], tuple[Word, ...]]]:
+        """For each corrected sentence, the words that were heard in its time, and its own."""
+
+        def heard_in(span: Span) -> list[Word]:
+            words = (word for each in self._uncorrected.within(span) for word in each.words)
+            return [word for word in words if span.start <= (word.start + word.end) / 2 <= span.end]
+
+        return [(heard_in(s.span), s.words) for s in self.transcript.sentences if s.corrected]
+
     def verified(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """The sentences heard again by the better transcriber. One call for all is cheapest."""
         if not sentences or not self.soundtrack or not self.transcript.language:
@@ -184,7 +207,13 @@ class Hearing:
 
     def reload(self) -> None:
         """Take up changes to the corrections on disk."""
-        for name in ("transcript", "introductions", "sentence_vectors", "_corrected"):
+        for name in (
+            "transcript",
+            "introductions",
+            "sentence_vectors",
+            "corrected_words",
+            "_corrected",
+        ):
             vars(self).pop(name, None)
 
     def _sentence(self, index: int) -> Sentence:

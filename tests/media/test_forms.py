@@ -114,9 +114,13 @@ def test_turned_and_mirrored_films_stand_upright(stored, degrees, mirrored, resa
     assert next(frames_at(probe(path), [1])).rotation == 0
 
 
-def test_interlaced_film_shows_no_combing(resave, tmp_path):
+@pytest.mark.parametrize(
+    "saving",
+    [" -flags +ildct+ilme", ",setparams=field_mode=prog", ",setfield=prog -pix_fmt yuv422p10le"],
+)
+def test_interlaced_film_shows_no_combing(saving, resave, tmp_path):
     fast = make_film(tmp_path / "fast.mp4", (2,), rate=50, speed=6)
-    path = resave("fields.mts", f"-vf interlace=lowpass=off -flags +ildct+ilme {X264}", fast)
+    path = resave("fields.mts", f"-vf interlace=lowpass=off{saving} {X264}", fast)
 
     def combing(image):
         return np.abs(np.diff(image.astype(float), 2, axis=0)).mean()
@@ -141,6 +145,42 @@ def test_joined_streams_with_a_new_clock_size_and_sound_format(resave, clean, mo
     assert_same_picture(path, clean, models)
     assert_same_sound(path, clean)
     assert not caplog.messages
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        "-mpegts_start_pid 0x200 -output_ts_offset 3",
+        "-mpegts_start_pid 0x200 -mpegts_pmt_start_pid 0x50 -mpegts_service_id 7",
+        "-streamid 0:257 -streamid 1:256 -output_ts_offset 20",
+        "-c:v mpeg2video -q:v 2 -c:a ac3",
+    ],
+)
+def test_joined_recordings_with_other_streams(second, resave, clean, models, caplog):
+    path = joined(resave, "-c:a mp2", f"-c:a mp2 {second}")
+    assert_same_picture(path, clean, models)
+    assert_same_sound(path, clean)
+    assert not caplog.messages
+
+
+def test_a_recording_between_two_parts_of_another(resave, clean, models):
+    cuts = ["-t 2", "-ss 2 -t 2 -mpegts_start_pid 0x200", "-ss 4"]
+    parts = [resave("part.ts", f"{cut} {X264} -c:a mp2").read_bytes() for cut in cuts]
+    path = resave("a.ts", "-t 1")
+    path.write_bytes(b"".join(parts))
+    assert_same_picture(path, clean, models)
+    assert_same_sound(path, clean)
+
+
+@pytest.mark.parametrize("codec", ["-c:v mpeg2video -q:v 2", X264])
+def test_a_new_shape_at_the_same_size_is_not_stretched(codec, resave):
+    options = f"{codec} -an -vf scale=176:144,setdar="
+    info = probe(joined(resave, f"{options}16/9", f"{options}4/3"))
+    wide, narrow = images_at(info, [1, 5])
+    assert wide.shape == narrow.shape == (144, 256, 3)
+    assert (
+        narrow[:, :28].max() < 8 < min(wide.max(axis=2).min(), narrow[:, 36:220].max(axis=2).min())
+    )
 
 
 def test_a_frame_of_another_shape_is_fitted_not_stretched(resave):

@@ -197,7 +197,8 @@ _BEES = [("Bees", "wide"), ("Moths", "dark"), ("Wasps", "dry"), ("Beetles", "wet
 def test_the_bed_is_the_films_speechless_sound_or_else_generated(project, tmp_path, models):
     assert project.teaser(length=15).plan.bed.generated
 
-    sound = np.concatenate([tone(20, 300, RATE, 0.15), tone(20, 110, RATE, 0.013)] * 2)
+    music = tone(20, 110, RATE, 0.011) * (1 + tone(20, 3, RATE, 0.2))
+    sound = np.concatenate([tone(20, 300, RATE, 0.15), music] * 2)
     film = make_film(tmp_path / "f.mp4", [5] * 16, rate=10, sound=sound, sound_rate=RATE)
     bed = coldopen.open(film, models=models).teaser(length=20).plan.bed
     assert bed.excerpts

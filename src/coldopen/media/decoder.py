@@ -108,9 +108,9 @@ class Decoder:
             0 if before.dts is None or after.dts is None else (after.dts - before.dts) * self._tick
         )
         lost = gap > (3.5 * step if suspect else self.hole)
-        numbered = self.video.codec == "h264" and not self.video.variable_rate
+        numbered = after.stream.codec_context.name == "h264" and not self.video.variable_rate
         if numbered and not lost and gap > 1.5 * step and not after.is_keyframe:
-            extradata = self._cursor.stream.codec_context.extradata or b""
+            extradata = after.stream.codec_context.extradata or b""
             lost = skips_frames(extradata, bytes(before), bytes(after))
         return gap - step if lost else 0.0
 
@@ -146,7 +146,10 @@ class Decoder:
         """Feed the decoder, noting in the two heaps what its frames will not say for themselves."""
         context = None
         for time, packet, missing in coded:
-            context = context or self._context()
+            if context and context.name != packet.stream.codec_context.name:  # a new recording
+                yield from _drained(context)
+                context = None
+            context = context or self._context(packet)
             context.skip_frame = (
                 "NONREF" if time < exact_from and not self._unstamped else "DEFAULT"
             )
@@ -164,11 +167,11 @@ class Decoder:
                 heappush(slots, time)
             yield from ((frame, context.sample_aspect_ratio) for frame in frames)
         if context:
-            with suppress(av.FFmpegError):
-                yield from ((frame, context.sample_aspect_ratio) for frame in context.decode(None))
+            yield from _drained(context)
 
-    def _context(self) -> av.VideoCodecContext:
-        context = self._cursor.stream.codec_context
+    def _context(self, packet: av.Packet) -> av.VideoCodecContext:
+        context = packet.stream.codec_context
+        assert isinstance(context, av.VideoCodecContext)
         if context.is_open:
             context.flush_buffers()
         else:
@@ -176,3 +179,8 @@ class Decoder:
             context.options = {"skip_loop_filter": "all", "flags2": "+fast"} if self.rough else {}
             context.open()  # now, for the AV1 decoder keeps the `skip_frame` that it is opened with
         return context
+
+
+def _drained(context: av.VideoCodecContext) -> Iterator[tuple[av.VideoFrame, Fraction | None]]:
+    with suppress(av.FFmpegError):
+        yield from ((frame, context.sample_aspect_ratio) for frame in context.decode(None))

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
+from math import inf
 
 import av
 import av.filter
@@ -12,9 +13,12 @@ import numpy as np
 from coldopen.core.errors import InputError
 from coldopen.core.pictures import Image
 from coldopen.core.spans import clock
+from coldopen.media.combing import is_combed
 from coldopen.media.decoder import Decoded, Decoder
 from coldopen.media.normalise import TICK, Format, Normaliser, Size, add_source, even_size
 from coldopen.media.probe import MediaInfo
+
+STILL_COMBED = 1.0  # seconds for which frames count as interlaced after one that shows it
 
 
 def frames_at(
@@ -92,9 +96,14 @@ def _last_before(decoder: Decoder, time: float) -> Decoded:
 def _progressive(run: Iterator[Decoded], needed_from: float) -> Iterator[Decoded]:
     """The frames with combing removed, each at the time of its first field."""
 
+    last_combed = -inf
+
     def kind(item: Decoded) -> tuple[int, int, str] | None:
+        nonlocal last_combed
         frame = item.frame
-        combed = frame.interlaced_frame and item.time >= needed_from
+        if item.time >= needed_from and (frame.interlaced_frame or is_combed(frame)):
+            last_combed = item.time
+        combed = item.time < last_combed + STILL_COMBED
         return (frame.width, frame.height, frame.format.name) if combed else None
 
     for combed, items in groupby(run, key=kind):

@@ -51,15 +51,16 @@ class Normaliser:
         self._count = 0
 
     def __call__(self, frame: av.VideoFrame, pixel: Fraction | None = None) -> av.VideoFrame:
-        """`pixel` is the decoder's pixel shape, which counts if the frame size has changed."""
+        """`pixel` is the decoder's pixel shape, which counts if the film has changed shape."""
         self._settle_tags(frame)
+        shape = pixel_shape(pixel)
         kind = (
             *(frame.width, frame.height, frame.format.name, frame.colorspace),
-            *(frame.color_range, frame.color_trc, frame.color_primaries),
+            *(frame.color_range, frame.color_trc, frame.color_primaries, shape),
         )
         if kind != self._kind:
             self._kind = kind
-            self._build(frame, pixel_shape(pixel))
+            self._build(frame, shape)
         if self._graph is not None:
             self._count += 1
             frame.pts, frame.time_base = self._count, TICK
@@ -87,8 +88,9 @@ class Normaliser:
     def _fitted(self, frame: av.VideoFrame, pixel: Fraction, canvas: Size) -> Size:
         """The size of the frame on the canvas: all of it, unless the film has changed shape."""
         video = self.video
-        if (frame.width, frame.height) == (video.stored_width, video.stored_height):
-            return canvas
+        same_size = (frame.width, frame.height) == (video.stored_width, video.stored_height)
+        if same_size and pixel == video.coded_pixel:
+            return canvas  # whatever shape the container gives it
         shape = Fraction(video.stored_width, video.stored_height) * video.pixel_aspect
         wider = Fraction(frame.width, frame.height) * pixel / shape
         if abs(wider - 1) < 0.03:

@@ -16,6 +16,7 @@ from av.stream import Disposition, Stream
 
 from coldopen.core.errors import InputError
 from coldopen.core.spans import clock
+from coldopen.media import splices
 from coldopen.media.container import Cursor, open_container, packet_time, packets, version_of
 from coldopen.media.pyav import pixel_shape
 from coldopen.media.rates import cadence, standard_rate
@@ -53,6 +54,9 @@ class VideoInfo:
     drop_frame: bool
     codec: str
     timecode_in_tmcd: bool = True  # False when it is only in a camera maker's own data track
+    coded_pixel: Fraction = Fraction(
+        1
+    )  # the first frame's own shape, which a container may override
     index: int = 0  # of the stream in the file
     start: float = 0.0  # of the first frame; above 0 only when the sound starts well before it
     end: float = 0.0  # of the last frame
@@ -275,12 +279,15 @@ def _video(
     if len(head) < 2 and not container.streams.audio:
         raise InputError(f"{path} is a still picture, not a film.")
     tail, end = _tail(path, stream.index, origin, (container.duration or 0) / av.time_base)
+    coded_pixel = pixel_shape(stream.codec_context.sample_aspect_ratio)
     gap, variable = cadence([head, tail], float(stream.guessed_rate or 0))
     if frame.interlaced_frame and _shown_gap(container, stream) > 1.8 * gap:
         gap *= 2  # each packet holds one field
     elif stream.frames and stream.average_rate:  # the middle may vary though the ends do not
         variable |= abs(stream.average_rate * gap - 1) > 0.1
-    pixel = pixel_shape(stream.sample_aspect_ratio)
+    # Broadcast formats state no shape, and FFmpeg's is that of whichever frame it looked at last.
+    broadcast = container.format.name in splices.FORMATS
+    pixel = coded_pixel if broadcast else pixel_shape(stream.sample_aspect_ratio)
     width, height = round(frame.width * pixel), frame.height
     transposed, mirrored, flipped = _orientation(frame)
     rate = standard_rate(1 / gap)
@@ -297,6 +304,7 @@ def _video(
         drop_frame=timecode.drop_frame,
         codec=stream.codec_context.codec.canonical_name,
         timecode_in_tmcd=timecode.in_tmcd,
+        coded_pixel=coded_pixel,
         index=stream.index,
         start=first - origin,
         end=max(end, max(tail, default=first) + gap) - origin,

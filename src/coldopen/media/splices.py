@@ -19,6 +19,7 @@ FORMATS = ("mpegts", "mpeg")
 TICKS = 90_000  # a second, in both formats
 WRAP = 2**33
 BACK, FORWARD = TICKS // 2, 60 * TICKS  # larger steps are jumps of the clock, not lost packets
+FOLLOWING = range(1, TICKS // 10)  # the steps at which a new recording keeps the old one's clock
 PROBES, PROBE_BYTES = 24, 300_000
 
 
@@ -63,20 +64,23 @@ def may_jump(path: Path, format: str) -> bool:
     return len(steps) < 2 or steps.min() < -BACK or steps.max() > 3 * np.median(steps) + FORWARD / 2
 
 
-def find_splices(leading: Iterable[av.Packet]) -> Splices | None:
-    """From all the packets of the picture, or else of the sound. None if the clock never jumps."""
-    found, shift, last, shown, jumped = Splices([], [], []), 0, None, 0, False
-    for packet in leading:
-        if packet.dts is None or packet.pos is None:
-            continue
-        pts = packet.dts if packet.pts is None else packet.pts
-        jump = last is not None and not -BACK < packet.dts - last < FORWARD
-        if jump:
-            shift, jumped = shown - pts, True
-        if jump or last is None or packet.dts + shift >= found.times[-1] + TICKS:
-            found.positions.append(packet.pos)
-            found.times.append(packet.dts + shift)
-            found.shifts.append(shift)
-        shown = max(0 if last is None else shown, pts + shift + (packet.duration or 0))
-        last = packet.dts
-    return found if jumped else None
+def find_splices(recordings: Iterable[Iterable[av.Packet]]) -> Splices | None:
+    """From each recording's packets of picture, or else of sound. None if there is no join."""
+    found, shift, last, shown, joined = Splices([], [], []), 0, None, 0, False
+    for leading in recordings:
+        steps = FOLLOWING
+        for packet in leading:
+            if packet.dts is None or packet.pos is None:
+                continue
+            pts = packet.dts if packet.pts is None else packet.pts
+            jump = last is not None and packet.dts - last not in steps
+            if jump:
+                shift = shown - pts
+            joined |= jump or (last is not None and steps is FOLLOWING)
+            if jump or last is None or packet.dts + shift >= found.times[-1] + TICKS:
+                found.positions.append(packet.pos)
+                found.times.append(packet.dts + shift)
+                found.shifts.append(shift)
+            shown = max(0 if last is None else shown, pts + shift + (packet.duration or 0))
+            last, steps = packet.dts, range(-BACK, FORWARD)
+    return found if joined else None

@@ -8,7 +8,6 @@ import pytest
 import torch
 from tokenizers import Tokenizer, models, pre_tokenizers
 from transformers import (
-    BertModel,
     LlamaConfig,
     LlamaForCausalLM,
     PreTrainedTokenizerFast,
@@ -110,7 +109,7 @@ def test_a_marker_in_the_material_does_not_end_the_turn(writer):
 
 def test_a_model_of_another_kind_is_refused(checkpoint):
     with pytest.raises(ModelError, match="another kind of model"):
-        load(BertModel, checkpoint[0], Hardware(1, "cpu"))
+        load("BertModel", checkpoint[0], Hardware(1, "cpu"))
 
 
 def test_the_larger_writers_architecture_reads_a_tree(tmp_path):

@@ -8,11 +8,10 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
-from transformers import SiglipModel
 
 from coldopen.core.pictures import Floats
 from coldopen.models.hardware import Hardware
-from coldopen.models.torch.loading import load
+from coldopen.models.torch.loading import in_turn, load
 
 _BATCH = 64
 
@@ -39,11 +38,13 @@ class TextTower(nn.Module):
         return self.text.head(self.text.final_layer_norm(states[:, -1]))
 
 
+@in_turn()
 def towers(folder: Path, hardware: Hardware) -> dict[str, ImageTower | TextTower]:
-    model = load(SiglipModel, folder, hardware)
+    model = load("SiglipModel", folder, hardware)
     return {"image": ImageTower(model.vision_model), "text": TextTower(model.text_model)}
 
 
+@in_turn()
 @torch.inference_mode()
 def in_batches(tower: nn.Module, rows: Sequence[NDArray]) -> Floats:
     device = next(tower.parameters()).device

@@ -5,20 +5,20 @@ from pathlib import Path
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from transformers import AutoModelForCausalLM, DynamicCache
 
 from coldopen.core.pictures import Floats
 from coldopen.models.hardware import Hardware
-from coldopen.models.torch.loading import load
+from coldopen.models.torch.loading import in_turn, load, named
 
 
 class TorchNetwork:
     def __init__(self, folder: Path, hardware: Hardware) -> None:
-        self._model = load(AutoModelForCausalLM, folder, hardware)
-        self._memory = DynamicCache()
+        self._model = load("AutoModelForCausalLM", folder, hardware)
+        self.rest()
         self._opening: tuple[int, ...] = ()
         self._kept: list[tuple[torch.Tensor, torch.Tensor]] = []
 
+    @in_turn()
     @torch.inference_mode()
     def read(
         self, tokens: list[int], positions: list[int], visible: NDArray[np.bool_], rows: list[int]
@@ -36,15 +36,17 @@ class TorchNetwork:
         )
         return np.asarray(output.logits[0].float().cpu())
 
+    @in_turn()
     def recall(self, opening: tuple[int, ...]) -> bool:
         known = bool(opening) and opening == self._opening
-        self._memory = DynamicCache()
+        self.rest()
         for layer, (keys, values) in enumerate(self._kept if known else []):
             self._memory.update(keys, values, layer)
         return known
 
+    @in_turn()
     def rest(self) -> None:
-        self._memory = DynamicCache()
+        self._memory = named("DynamicCache")()
 
     def keep(self, opening: tuple[int, ...]) -> None:
         self._opening = opening

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import WhisperForConditionalGeneration
 
 from coldopen.core.pictures import Floats
 from coldopen.models.hardware import Hardware
+from coldopen.models.torch.loading import in_turn, load
 from coldopen.models.whisper.settings import FRAMES, Settings
 
 
@@ -16,33 +16,35 @@ class TorchNetwork:
     def __init__(self, folder: Path, settings: Settings, hardware: Hardware) -> None:
         self._device = hardware.torch_device
         self._type = torch.float32 if self._device == "cpu" else torch.float16
-        torch.set_num_threads(hardware.threads)
-        model = WhisperForConditionalGeneration.from_pretrained(
+        self._model = load(
+            "WhisperForConditionalGeneration",
             folder,
+            hardware,
             dtype=self._type,
-            use_safetensors=True,
-            local_files_only=True,
             attn_implementation="eager",  # the others do not hand out their attention
         )
-        self._model = model.to(self._device).eval()
         self._heads = settings.alignment_heads
         window_bytes = 2 * settings.decoder_layers * FRAMES * settings.width * self._type.itemsize
         self.batch = max(1, int(max(hardware.memory, 1.0) * 1e9 / 4 / window_bytes))
         self.rest()
 
+    @in_turn()
     def rest(self) -> None:
         self._rows: dict[int, torch.Tensor] = {}
         self._memory = torch.empty(0)
         self._past: Any = None
 
+    @in_turn()
     @torch.inference_mode()
     def encode(self, row: int, spectrogram: Floats) -> None:
         features = torch.from_numpy(spectrogram[None]).to(self._device, self._type)
         self._rows[row] = self._model.model.encoder(features).last_hidden_state
 
+    @in_turn()
     def begin(self, count: int) -> None:
         self._memory, self._past = torch.cat([self._rows[row] for row in range(count)]), None
 
+    @in_turn()
     @torch.inference_mode()
     def step(self, tokens: Sequence[int], rows: Sequence[int]) -> tuple[Floats, Floats]:
         if len(rows) != len(self._memory):

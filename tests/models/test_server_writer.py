@@ -71,11 +71,55 @@ def test_a_busy_server_is_asked_again(serve):
     assert ask(serve(answer)) == ["ok"]
 
 
+@pytest.mark.parametrize("model", ["small", None])
+def test_a_server_that_is_loading_its_model_is_waited_for(serve, monkeypatch, model):
+    monkeypatch.setattr("coldopen.models.writer.server._LOADING_PAUSE", 0)
+    loading = [b'{"error": {"message": "Loading model", "code": 503}}'] * 12
+
+    def answer(request):
+        request.rfile.read(int(request.headers["Content-Length"] or 0))
+        if loading:
+            return request.reply(503, loading.pop(), Retry_After_Ms=1, **JSON)
+        if request.command == "GET":
+            return request.reply(200, b'{"data": [{"id": "only"}]}', **JSON)
+        return say(request, "ok")
+
+    assert ask(serve(answer), model) == ["ok"]
+
+
+def test_a_model_is_told_not_to_think(serve):
+    assert ask(serve(lambda request: say(request, body(request)["reasoning_effort"]))) == ["none"]
+
+
+@pytest.mark.parametrize(
+    ("field", "refusal", "kept"),
+    [
+        ("temperature", "'temperature' does not support 0 with this model.", "reasoning_effort"),
+        ("reasoning_effort", "Unrecognized request argument: reasoning_effort", "temperature"),
+        ("max_tokens", "Use 'max_completion_tokens', not 'max_tokens'.", "max_completion_tokens"),
+        ("seed", "Invalid request.", "max_tokens"),
+    ],
+)
+def test_a_field_that_is_refused_is_left_out_from_then_on(serve, field, refusal, kept):
+    asked = []
+
+    def answer(request):
+        asked.append(body(request))
+        if field in asked[-1]:
+            return request.reply(400, json.dumps({"error": {"message": refusal}}).encode(), **JSON)
+        return say(request, "ok")
+
+    writer = Models(writer="small", writer_url=serve(answer)).writer
+    assert [writer.complete(chats(text), max_tokens=5) for text in "ab"] == [["ok"], ["ok"]]
+    assert len(asked) == 3 and kept in asked[-1]
+
+
 @pytest.mark.parametrize(
     ("status", "content", "message"),
     [
         (401, b"{}", "COLDOPEN_WRITER_KEY"),
         (404, b'{"error": {"message": "no model\\nsmall"}}', r"HTTP 404: no model small\.$"),
+        (400, b'{"error": {"message": "too long"}}', r"HTTP 400: too long\.$"),
         (500, b"", "HTTP 500"),
         (200, b"<html>", "does not answer as"),
         (200, b'{"choices": []}', "does not answer as"),

@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 import time
 from types import SimpleNamespace
 
@@ -16,7 +17,9 @@ from typer.testing import CliRunner
 from coldopen.cli.app import app
 from coldopen.core.errors import ModelError
 from coldopen.core.progress import listening
-from coldopen.models import hub
+from coldopen.models import download, hub
+from coldopen.models.catalogue import Models
+from coldopen.models.revisions import REVISIONS
 
 COMMIT = "a" * 40
 FILES = {
@@ -35,6 +38,12 @@ def upper(source, target):
     (target / "model.bin").write_bytes((source / "model.safetensors").read_bytes().upper())
     while pathlib.Path(os.environ["CONVERSIONS"] + ".hold").exists():
         time.sleep(0.02)
+
+def hungry(source, target):
+    raise RuntimeError("Failed to allocate 9 bytes of memory")
+
+def killed(source, target):
+    os.kill(os.getpid(), 9)
 
 def broken(source, target):
     raise RuntimeError("the shapes do not match\\nand much more")
@@ -57,13 +66,19 @@ def use_hub(monkeypatch, address):
 def remote(serve, store, tmp_path, monkeypatch):
     state = SimpleNamespace(files=dict(FILES), requests=[], agents=set(), log=tmp_path / "log")
 
+    state.main = COMMIT
+
     def answer(request):
         path = request.path.partition("?")[0]
         state.requests.append((request.command, path.rpartition("/")[2]))
         state.agents.add(request.headers["User-Agent"])
-        if path == "/api/models/maker/tiny":
+        if path in ("/api/models/maker/tiny", f"/api/models/maker/tiny/revision/{COMMIT}"):
             files = [{"rfilename": name, "size": len(data)} for name, data in state.files.items()]
-            info = {"id": "maker/tiny", "sha": COMMIT, "siblings": files}
+            info = {
+                "id": "maker/tiny",
+                "sha": COMMIT if COMMIT in path else state.main,
+                "siblings": files,
+            }
             return request.reply(200, json.dumps(info).encode())
         if data := state.files.get(path.removeprefix(f"/maker/tiny/resolve/{COMMIT}/")):
             tag = hashlib.sha1(data).hexdigest()
@@ -171,6 +186,63 @@ def test_a_failure_is_one_sentence_and_leaves_nothing(remote, recipe, message):
     with pytest.raises(ModelError, match=message):
         hub.prepared(recipe)
     assert hub.stored() == hub.unfinished() == []
+
+
+@pytest.mark.parametrize("how", ["hungry", "killed"])
+def test_a_conversion_without_memory_says_how_much_and_keeps_the_download(remote, how):
+    with pytest.raises(ModelError, match=r"lack of memory: it needs about 2 GB"):
+        hub.prepared(hub.Recipe("maker/tiny", "upper-1", f"converter:{how}"))
+    assert is_right(hub.prepared(RECIPE))
+    assert remote.requests.count(("GET", "model.safetensors")) == 1
+
+
+def test_every_default_model_is_pinned():
+    assert {recipe.source for recipe in Models().recipes().values()} <= set(REVISIONS)
+
+
+def test_a_pinned_model_stays_as_it_was_when_its_main_branch_moves(remote, monkeypatch, caplog):
+    remote.main = "b" * 40  # whose files the hub does not serve
+    monkeypatch.setitem(REVISIONS, "maker/tiny", COMMIT)
+    assert is_right(hub.prepared(RECIPE))
+    assert not caplog.text
+
+
+def test_a_mirror_with_only_the_main_branch_serves(remote, monkeypatch, caplog):
+    monkeypatch.setitem(REVISIONS, "maker/tiny", "c" * 40)
+    assert is_right(hub.prepared(RECIPE))
+    assert "lacks the tested revision" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("needed", "spare"),
+    [
+        (["model.safetensors"], ["model.fp32-00001-of-00002.safetensors"]),
+        (["model.safetensors"], ["model-00001-of-00001.safetensors"]),
+        (
+            ["model-00001-of-00001.safetensors", "model.safetensors.index.json"],
+            ["model.fp16.safetensors"],
+        ),
+    ],
+)
+def test_weights_are_fetched_once(remote, needed, spare):
+    remote.files = dict.fromkeys(needed + spare, b"weights")
+    folder = hub.prepared(hub.Recipe("maker/tiny", "checkpoint"))
+    assert {file.name for file in folder.iterdir()} == {*needed, hub.MANIFEST}
+
+
+def test_progress_counts_each_byte_once_on_xet(remote, monkeypatch, tmp_path):
+    def as_xet_does(self, repository, name, tqdm_class, **_):
+        received, written = (tqdm_class(total=7000, desc=name) for _ in range(2))
+        for bar in (received, written) * 2:
+            thread = threading.Thread(target=bar.update, args=(3500,))
+            thread.start()
+            thread.join()
+
+    monkeypatch.setattr(download.HfApi, "hf_hub_download", as_xet_does)
+    seen = []
+    with listening(lambda task: seen.append(task.done)):
+        download.download("maker/tiny", ["model.safetensors"], tmp_path, "tiny")
+    assert seen[:5] == [0, 3500, 3500, 7000, 7000] and max(seen) == 7000
 
 
 def test_an_unreachable_hub_is_named(serve, store, monkeypatch):

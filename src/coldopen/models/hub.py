@@ -3,13 +3,14 @@
 import hashlib
 import json
 import logging
+import math
 import os
 import re
 import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,12 +19,15 @@ import platformdirs
 from filelock import FileLock, Timeout
 
 from coldopen.core.errors import ModelError
+from coldopen.core.memory import NO_MEMORY_STATUS
 from coldopen.core.progress import task
 
 MANIFEST = "coldopen-model.json"
 WORK = ".work"  # locks, and models that are not finished
 # Settings, tokenizers and weights in a form that holds no code. Nothing pickled is ever fetched.
 CHECKPOINT = ("*.json", "*.txt", "*.jinja", "*.model", "model*.safetensors")
+# A conversion holds torch, and about one and a half times the checkpoint.
+_CONVERSION_GIGABYTES, _CONVERSION_COPIES = 1.0, 1.45
 
 log = logging.getLogger("coldopen")
 
@@ -61,6 +65,15 @@ class Recipe:
         return (
             Path(self.source).name if self.convert else f"{Path(self.source).name} {self.variant}"
         )
+
+
+def spare_weights(names: Collection[str]) -> set[str]:
+    """Those of a checkpoint's files that hold its weights a second time, as in 32 bits."""
+    weights = {name for name in names if re.fullmatch(r"model.*\.safetensors.*", name)}
+    if "model.safetensors" in weights:
+        return weights - {"model.safetensors"}
+    variants = {name for name in weights if re.match(r"model\.(?!safetensors)", name)}
+    return variants if variants != weights else set()
 
 
 def root() -> Path:
@@ -159,6 +172,9 @@ def _build(recipe: Recipe, folder: Path) -> None:
         result.mkdir()
         try:
             _convert(recipe.convert, source, result, recipe.label)
+        except MemoryError:
+            shutil.rmtree(result.parent)
+            raise ModelError(_lack_of_memory(source, recipe.label)) from None
         except ModelError:
             shutil.rmtree(work)  # the download may be what is wrong
             raise
@@ -172,20 +188,29 @@ def _build(recipe: Recipe, folder: Path) -> None:
 
 def _convert(function: str, source: Path, target: Path, label: str) -> None:
     """Convert in another process, which takes torch and its memory away with it."""
-    worker = "coldopen.models.conversion.worker"
-    command = [sys.executable, "-P", "-m", worker, function, str(source), str(target)]
+    worker = [sys.executable, "-P", "-X", "utf8", "-m", "coldopen.models.conversion.worker"]
+    command = [*worker, str(os.getpid()), function, str(source), str(target)]
     with task(f"Converting {label} (first use only)"), tempfile.TemporaryFile() as output:
-        with subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=output, stderr=output
-        ) as process:
-            status = process.wait()
-        if status:
+        if status := subprocess.call(
+            command, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+        ):
             output.seek(0)
             text = output.read().decode(errors="replace").strip()
             log.debug("Converting %s:\n%s", label, text)
-            stopped = "the system stopped it, probably for lack of memory"
-            reason = text.splitlines()[-1].rstrip(".") if status > 0 and text else stopped
+            # Without memory, a process is killed by the system, or a native library aborts.
+            if status < 0 or status == NO_MEMORY_STATUS:
+                raise MemoryError
+            reason = text.splitlines()[-1].rstrip(".") if text else f"it ended with status {status}"
             raise ModelError(f"Cannot convert {label}: {reason}.")
+
+
+def _lack_of_memory(checkpoint: Path, label: str) -> str:
+    weights = sum(file.stat().st_size for file in checkpoint.glob("*.safetensors")) / 1e9
+    needed = math.ceil(_CONVERSION_GIGABYTES + _CONVERSION_COPIES * weights)
+    return (
+        f"Converting {label} stopped, most likely for lack of memory: "
+        f"it needs about {needed} GB, on first use only."
+    )
 
 
 def _stamp(file: Path) -> list[int]:

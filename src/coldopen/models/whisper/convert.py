@@ -14,6 +14,7 @@ import numpy as np
 import openvino as ov
 import openvino.opset13 as op
 
+from coldopen.models.hub import spare_weights
 from coldopen.models.whisper.settings import FILES, FRAMES, HEAD, Settings
 
 Node = Any
@@ -23,8 +24,9 @@ def convert(source: Path, target: Path) -> None:
     from safetensors import safe_open
 
     weights = {}
-    for file in source.glob("model*.safetensors"):
-        with safe_open(file, "numpy") as tensors:
+    files = {file.name for file in source.glob("model*.safetensors")}
+    for file in files - spare_weights(files):
+        with safe_open(source / file, "numpy") as tensors:
             for name in tensors.keys():  # noqa: SIM118
                 weights[name.removeprefix("model.")] = tensors.get_tensor(name)
     builder = _Builder(weights, Settings(source))

@@ -20,7 +20,9 @@ def computing_type() -> ov.Type:
     """bfloat16 where the processor has it. OpenVINO's answer ignores a limit set for oneDNN."""
     if not re.search("ALL|DEFAULT|16|AMX|AVX10", ISA_LIMIT):
         return ov.Type.f32
-    return core().get_property("CPU", "INFERENCE_PRECISION_HINT")
+    # On ARM it would choose float16, whose narrow range these graphs have not been tried in.
+    best = core().get_property("CPU", "INFERENCE_PRECISION_HINT")
+    return best if best == ov.Type.bf16 else ov.Type.f32
 
 
 class OpenVinoNetwork:

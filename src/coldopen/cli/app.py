@@ -22,6 +22,7 @@ from coldopen.cli import (
     teaser,
     transcribe,
 )
+from coldopen.cli.streams import safe_streams
 
 HELP = """Turn a long video into a narrated teaser, chapters, a summary and a thumbnail, offline.
 
@@ -60,10 +61,17 @@ def _with_command(arguments: Sequence[str], commands: Sequence[str]) -> list[str
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    if arguments is None:  # the process is ours
-        arguments = sys.argv[1:]
-        gc.set_threshold(20_000)  # imports make many objects, and no garbage
-        atexit.register(gc.freeze)  # nor is any worth collecting at the end
+    if arguments is not None:
+        _run(arguments)
+        return
+    # The process is ours.
+    gc.set_threshold(20_000)  # imports make many objects, and no garbage
+    atexit.register(gc.freeze)  # nor is any worth collecting at the end
+    with safe_streams():
+        _run(sys.argv[1:])
+
+
+def _run(arguments: Sequence[str]) -> None:
     if list(arguments) == ["--version"]:
         from importlib.metadata import version
 

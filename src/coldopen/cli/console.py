@@ -8,6 +8,8 @@ from contextlib import ExitStack, contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeRemainingColumn
 
+from coldopen.core.errors import ColdopenError
+from coldopen.core.memory import NO_MEMORY, ran_out
 from coldopen.core.progress import Task, listening
 
 
@@ -59,7 +61,10 @@ class _Bars:
 
 @contextmanager
 def reporting(quiet: bool) -> Iterator[None]:
-    """Show warnings and, unless quiet, notes and progress, while the block runs."""
+    """Show warnings and, unless quiet, notes and progress, while the block runs.
+
+    A lack of memory in it becomes an error with a message for the user.
+    """
     console = Console(stderr=True)
     logger, notes = logging.getLogger("coldopen"), _Notes(console)
     with ExitStack() as stack:
@@ -71,4 +76,9 @@ def reporting(quiet: bool) -> Iterator[None]:
             bars = _Bars(console)
             stack.callback(lambda: bars.progress.live.stop())
             stack.enter_context(listening(bars))
-        yield
+        try:
+            yield
+        except Exception as error:
+            if ran_out(error):  # even if it was taken for a damaged model on its way here
+                raise ColdopenError(NO_MEMORY) from error
+            raise

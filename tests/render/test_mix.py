@@ -8,7 +8,7 @@ from clips import make_film, make_sound, tone
 from render.reels import NOISE, clip, decibels, line, plan_of, quote, title
 
 from coldopen.edit.conform import conform
-from coldopen.render.loudness import RATE, gain, limiter, loudness, true_peak
+from coldopen.render.loudness import RATE, gain, limiting, loudness, measure
 from coldopen.render.mix import mix, stems
 from coldopen.render.pad import pad
 from coldopen.render.video import render
@@ -20,19 +20,22 @@ def stereo(sound):
 
 def test_the_meter_reads_the_standards_test_signals():
     assert loudness(stereo(tone(5, 1000, level=gain(-23)))) == pytest.approx(-23, abs=0.1)
+    assert loudness(stereo(tone(0.2, 1000, level=gain(-23)))) == pytest.approx(-23, abs=0.1)
     gated = np.concatenate(
         [tone(s, 1000, level=gain(db)) for s, db in ((2, -36), (20, -23), (2, -36))]
     )
     assert loudness(stereo(gated)) == pytest.approx(-23, abs=0.1)
     between = 0.5 * np.sin(np.pi / 2 * np.arange(4800) + np.pi / 4) * np.hanning(4800)
-    assert true_peak(stereo(between.astype(np.float32))) == pytest.approx(-6, abs=0.1)
+    assert measure([stereo(between.astype("f4"))], peak=True).true_peak == pytest.approx(
+        -6, abs=0.1
+    )
 
 
 def test_the_limiter_holds_peaks_and_leaves_the_rest():
     sound = stereo(tone(1, level=0.2))
     sound[24000:24050] *= 8
-    gains = limiter(sound, -2)
-    assert true_peak(sound * gains) == pytest.approx(-2, abs=0.1)
+    gains = np.concatenate(list(limiting(np.array_split(sound, 7), -2)))
+    assert measure([sound * gains], peak=True).true_peak == pytest.approx(-2, abs=0.1)
     assert gains[:23000] == pytest.approx(1) and np.abs(np.diff(gains[:, 0])).max() < 0.003
 
 

@@ -41,9 +41,11 @@ def read_sound(
     return sound[:, 0] if channels == 1 else sound
 
 
-def stream_sound(info: MediaInfo, *, rate: int = 16000, channels: int = 1) -> Iterator[Floats]:
-    """What `read_sound` would give for the whole film, a second at a time."""
-    for block in _mixed(info, Span(0, info.duration), rate, channels, None):
+def stream_sound(
+    info: MediaInfo, span: Span | None = None, *, rate: int = 16000, channels: int = 1
+) -> Iterator[Floats]:
+    """What `read_sound` would give for the span, or for the whole film, a second at a time."""
+    for block in _mixed(info, span or Span(0, info.duration), rate, channels, None):
         yield block[:, 0] if channels == 1 else block
 
 

@@ -8,8 +8,9 @@ import numpy as np
 from coldopen.core.pictures import Floats
 from coldopen.core.plan import Excerpt
 from coldopen.edit.timeline import Sound, Timeline
-from coldopen.render.loudness import RATE, gain, per_sample, silence
+from coldopen.render.loudness import RATE, gain
 from coldopen.render.pad import pad
+from coldopen.render.tape import Tape
 from coldopen.store.cache import Cache
 
 # Decibels against speech. A quote may bring music of its own, so the bed goes further down.
@@ -21,13 +22,12 @@ _STEP = RATE // 100
 
 
 def bed_sound(
-    timeline: Timeline, count: int, read: Callable[[Excerpt], Floats], cache: Cache
-) -> Floats:
+    timeline: Timeline, count: int, read: Callable[[Excerpt], Tape], cache: Cache
+) -> Tape:
     """`count` samples at an even level. `read` gives an excerpt, levelled."""
-    bed = timeline.plan.bed
-    sound = silence(count)
+    bed, sound = timeline.plan.bed, Tape(count)
     at = overlap = 0
-    parts: dict[int, Floats] = {}
+    parts: dict[int, Tape] = {}
     for index, excerpt in cycle(enumerate(bed.excerpts)):
         if index not in parts:  # of a long piece of music, only what can be heard is read
             end = min(excerpt.end, excerpt.start + count / RATE + CROSSFADE)
@@ -40,9 +40,11 @@ def bed_sound(
         overlap = min(overlap, len(part) // 3)
         at -= overlap
         rise = np.sin(np.linspace(0, np.pi / 2, overlap, dtype=np.float32))[:, None]
-        sound[at : at + overlap] *= rise[::-1]
-        sound[at : at + overlap] += part[:overlap] * rise
-        sound[at + overlap : at + len(part)] = part[overlap : count - at]
+        if overlap:
+            sound[at : at + overlap] = sound[at : at + overlap] * rise[::-1] + part[:overlap] * rise
+        rest, room = part.part(overlap, count - at), sound.part(at + overlap, count)
+        for place in rest.places():
+            room[place] = rest[place]
         at, overlap = at + len(part), min(round(CROSSFADE * RATE), len(part) // 3)
         if at >= count:
             return sound
@@ -50,12 +52,15 @@ def bed_sound(
         kept = cache.file(("pad", 1, bed.seed), ".npy", lambda path: np.save(path, pad(bed.seed)))
         loop = np.load(kept, mmap_mode="r")
         for start in range(0, count, len(loop)):
-            sound[start : start + len(loop)] = loop[: count - start]
+            sound[start : start + len(loop)] = loop
     return sound
 
 
-def ducking(timeline: Timeline, speech: list[Sound], count: int) -> Floats:
-    """The bed's gain at each sample. In a short gap it only starts to rise, so it never pumps."""
+def ducking(timeline: Timeline, speech: list[Sound], count: int) -> Callable[[slice], Floats]:
+    """The bed's gain in any slice of its samples, as a column.
+
+    In a short gap it only starts to rise, so it never pumps.
+    """
     times = np.arange(count // _STEP + 2) * _STEP / RATE
     rate, length = float(timeline.rate), count / RATE
 
@@ -73,16 +78,27 @@ def ducking(timeline: Timeline, speech: list[Sound], count: int) -> Floats:
         depth = presence(sound.at, sound.frames, DUCK, RECOVER)
         level = np.minimum(level, unducked + (UNDER[sound.track] - unducked) * depth)
     fades = _ease(times / FADE_IN) * _ease((length - times) / min(FADE_OUT, length / 3))
-    return per_sample(10 ** (level / 20) * fades, _STEP, count)
+    gains, samples = 10 ** (level / 20) * fades, times * RATE
+
+    def within(place: slice) -> Floats:
+        return np.interp(np.arange(place.start, place.stop), samples, gains).astype("f4")[:, None]
+
+    return within
 
 
 def _ease(share: np.ndarray) -> np.ndarray:
     return np.sin(np.pi / 2 * share.clip(0, 1)) ** 2
 
 
-def _without_silent_ends(sound: Floats) -> Floats:
+def _without_silent_ends(sound: Tape) -> Tape:
     """Music files often start and end in silence, which would leave a hole in a loop."""
-    heard = np.abs(sound).max(axis=1, initial=0) > gain(-55)
-    if not heard.any():
-        return sound[:0]
-    return sound[heard.argmax() : len(sound) - heard[::-1].argmax()]
+
+    def first_heard(places: list[slice], end: int) -> int | None:
+        for place in places:
+            if len(heard := np.flatnonzero(np.abs(sound[place]).ravel() > gain(-55))):
+                return int(place.start + heard[end] // 2)
+        return None
+
+    places = list(sound.places())
+    first, last = first_heard(places, 0), first_heard(places[::-1], -1)
+    return sound.part(first or 0, 0 if last is None else last + 1)

@@ -1,5 +1,6 @@
 """A timeline's sound: lines and quotes levelled to match, over a bed, at the plan's loudness."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
@@ -13,15 +14,16 @@ from coldopen.core.plan import Excerpt
 from coldopen.core.spans import Span
 from coldopen.edit.timeline import Sound, Timeline
 from coldopen.media.probe import MediaInfo
-from coldopen.media.sound import read_sound
+from coldopen.media.sound import stream_sound
 from coldopen.models.protocols import Speech
 from coldopen.render.bed import bed_sound, ducking
-from coldopen.render.loudness import RATE, gain, limiter, loudness, silence
+from coldopen.render.loudness import RATE, gain, limiting, loudness, measure
+from coldopen.render.tape import Tape
 from coldopen.store.cache import Cache
 
-__all__ = ["RATE", "Stems", "mix", "samples_before", "stems"]
+__all__ = ["RATE", "Stems", "mix", "mix_tape", "samples_before", "stems"]
 
-CEILING = -2.0  # dBTP, which leaves room for what AAC adds
+CEILING = -2.0  # dB, which leaves room for peaks between samples, and for what AAC adds
 MUTE = -60  # a level in the plan at which a track is silent
 _WORKING = -20.0  # LUFS, to which every part is brought before they are mixed
 _HISS = -58.0  # LUFS; sound below this is silence with noise in it, and is never raised
@@ -44,43 +46,53 @@ def samples_before(frame: int, rate: Fraction) -> int:
 
 def stems(timeline: Timeline, cache: Cache | None = None) -> Stems:
     """The three tracks, which add up to the mix."""
-    parts = _balanced(timeline, cache or Cache())
-    gains = _mastering(parts.voice + parts.quotes + parts.bed, timeline.plan.delivery.loudness)
-    return Stems(*(part * gains for part in parts))
+    count = samples_before(timeline.frames, timeline.rate)
+    voice, quotes, bed = tracks = Tape(count), Tape(count), Tape(count)
+    _balance(timeline, cache or Cache(), *tracks)
+    whole = Tape.of(voice[place] + quotes[place] + bed[place] for place in bed.places())
+    gains = _mastering(whole, timeline.plan.delivery.loudness, CEILING)[:]
+    return Stems(*(track[:] * gains for track in tracks))
 
 
 def mix(timeline: Timeline, cache: Cache | None = None) -> Floats:
-    sound, quotes, bed = _balanced(timeline, cache or Cache())
-    sound += quotes
-    sound += bed
+    """The teaser's whole sound, as samples x 2 at `RATE`."""
+    return mix_tape(timeline, cache)[:]
+
+
+def mix_tape(timeline: Timeline, cache: Cache | None = None) -> Tape:
+    """The same, without holding it in memory."""
+    sound = Tape(samples_before(timeline.frames, timeline.rate))
+    _balance(timeline, cache or Cache(), sound, sound, sound)
     return mastered(sound, timeline.plan.delivery.loudness)
 
 
-def mastered(sound: Floats, target: float, ceiling: float = CEILING) -> Floats:
-    return sound * _mastering(sound, target, ceiling)
+def mastered(sound: Tape, target: float, ceiling: float = CEILING) -> Tape:
+    """The sound at `target` LUFS, with its peaks limited to `ceiling` dB."""
+    return Tape.of(_times(sound, _mastering(sound, target, ceiling)))
 
 
-def _mastering(sound: Floats, target: float, ceiling: float = CEILING) -> Floats | np.float32:
-    """The gain that reaches the target under the ceiling. Limiting costs loudness: so, a loop."""
-    measured = loudness(sound)
-    if measured <= _HISS:
-        return np.float32(1)
-    boost = target - measured
+def _times(sound: Tape, gains: Tape) -> Iterator[Floats]:
+    return (sound[place] * gains[place] for place in sound.places())
+
+
+def _mastering(sound: Tape, target: float, ceiling: float) -> Tape:
+    """The gains that reach the target under the ceiling. Limiting costs loudness: so, a loop."""
+    measured = measure(sound.blocks()).loudness
+    boost = 0 if measured <= _HISS else target - measured
+    if max(np.abs(block).max() for block in sound.blocks()) <= gain(ceiling - boost):
+        return Tape.of((np.full((p.stop - p.start, 1), gain(boost)) for p in sound.places()), 1)
     for _ in range(8):
-        limit = limiter(sound, ceiling - boost)
-        if limit is None:
-            return gain(boost)
-        gains = limit * gain(boost)
-        short = target - loudness(sound * gains)
-        if short < 0.1:
+        gains = Tape.of((g * gain(boost) for g in limiting(sound.blocks(), ceiling - boost)), 1)
+        short = target - measure(_times(sound, gains)).loudness
+        if short < 0.1 or measured <= _HISS:
             break
         boost += min(short * 1.3, 3)
     return gains
 
 
-def _balanced(timeline: Timeline, cache: Cache) -> Stems:
-    count, levels = samples_before(timeline.frames, timeline.rate), timeline.plan.levels
-    tracks = {name: silence(count) for name in ("voice", "quotes")}
+def _balance(timeline: Timeline, cache: Cache, voice: Tape, quotes: Tape, bed: Tape) -> None:
+    """Add the lines, the quotes and the bed to their tapes, which may all be the same one."""
+    levels = timeline.plan.levels
     wordless = {m.beat for m in timeline.marks if m.kind == "title" or not m.text.strip()}
     audible = []
     sounds = _unbroken(timeline)
@@ -88,21 +100,27 @@ def _balanced(timeline: Timeline, cache: Cache) -> Stems:
         level = getattr(levels, sound.track)
         start = samples_before(sound.at, timeline.rate)
         end = samples_before(sound.at + sound.frames, timeline.rate)
-        if level > MUTE and (part := _part(timeline, sound, end - start)).any():
+        if level <= MUTE:
+            continue
+        part = _part(timeline, sound, end - start)
+        if any(block.any() for block in part.blocks()):
             rise, fall = _FADES["speech" if sound.speech else "recording"]
             if sound.beat in wordless and sound is sounds[-1]:
                 fall = _MONTAGE_FADE
-            tracks[sound.track][start : start + len(part)] = _faded(part * gain(level), rise, fall)
+            track = (voice if sound.track == "voice" else quotes).part(start, start + len(part))
+            for place in track.places():
+                track[place] += part[place] * (_fades(place, len(part), rise, fall) * gain(level))
             audible.append(sound)
 
-    def read(excerpt: Excerpt) -> Floats:
+    def read(excerpt: Excerpt) -> Tape:
         return _recording(timeline, excerpt.source, excerpt.start, round(excerpt.length * RATE), 2)
 
-    bed = silence(count)
     if levels.bed > MUTE and (timeline.plan.bed.excerpts or timeline.plan.bed.generated):
-        bed = bed_sound(timeline, count, read, cache)
-        bed *= ducking(timeline, audible, count) * (_levelling(bed) * gain(levels.bed))
-    return Stems(tracks["voice"], tracks["quotes"], bed)
+        even = bed_sound(timeline, len(bed), read, cache)
+        ducked = ducking(timeline, audible, len(bed))
+        volume = _levelling(measure(even.blocks()).loudness) * gain(levels.bed)
+        for place in bed.places():
+            bed[place] += even[place] * (ducked(place) * volume)
 
 
 def _unbroken(timeline: Timeline) -> list[Sound]:
@@ -123,35 +141,36 @@ def _unbroken(timeline: Timeline) -> list[Sound]:
     return sounds
 
 
-def _part(timeline: Timeline, sound: Sound, count: int) -> Floats:
+def _part(timeline: Timeline, sound: Sound, count: int) -> Tape:
     if sound.speech:
         part = _stereo(_resampled(sound.speech)[:count])
-        return part * _levelling(part)
+        return Tape.of([part * _levelling(loudness(part))])
     channels = 1 if sound.track == "voice" else 2
     return _recording(timeline, sound.source or 0, sound.start, count, channels)
 
 
-def _recording(timeline: Timeline, source: int, start: float, count: int, channels: int) -> Floats:
+def _recording(timeline: Timeline, source: int, start: float, count: int, channels: int) -> Tape:
     info = timeline.media[source]
     seconds = round(count / RATE + 0.01, 2)  # so that a sample more or less reads nothing again
-    read = _read_levelled if seconds < 40 else _read_levelled.__wrapped__
     span, changed = Span(start, start + seconds), info.path.stat().st_mtime_ns
-    return read(info, span, channels, changed)[:count]
+    return _read_levelled(info, span, channels, changed).part(0, count)
 
 
 @lru_cache(maxsize=24)  # the editor mixes again after every change
-def _read_levelled(info: MediaInfo, span: Span, channels: int, changed: int) -> Floats:
-    sound = _stereo(read_sound(info, span, rate=RATE, channels=channels))
-    return sound * _levelling(sound)
+def _read_levelled(info: MediaInfo, span: Span, channels: int, changed: int) -> Tape:
+    sound = Tape.of(map(_stereo, stream_sound(info, span, rate=RATE, channels=channels)))
+    volume = _levelling(measure(sound.blocks()).loudness)
+    for place in sound.places():
+        sound[place] *= volume
+    return sound
 
 
-def _levelling(sound: Floats) -> np.float32:
-    measured = loudness(sound)
+def _levelling(measured: float) -> np.float32:
     return gain(0 if measured <= _HISS else _WORKING - measured)
 
 
 def _stereo(sound: Floats) -> Floats:
-    return np.asfortranarray(sound) if sound.ndim == 2 else np.stack([sound, sound]).T
+    return sound if sound.ndim == 2 else np.stack([sound, sound], axis=1)
 
 
 def _resampled(speech: Speech) -> Floats:
@@ -164,10 +183,12 @@ def _resampled(speech: Speech) -> Floats:
     return np.concatenate([frame.to_ndarray()[0] for frame in frames])
 
 
-def _faded(sound: Floats, rise: float, fall: float) -> Floats:
-    """In place. A cut in the middle of a wave would click."""
-    for seconds, direction in ((rise, 1), (fall, -1)):
-        count = min(round(seconds * RATE), len(sound) // 3)
-        ramp = np.sin(np.linspace(0, np.pi / 2, count, dtype=np.float32)) ** 2
-        sound[::direction][:count] *= ramp[:, None]
-    return sound
+def _fades(place: slice, count: int, rise: float, fall: float) -> Floats:
+    """The gains in a slice of a sound of `count` samples. A cut in mid-wave would click."""
+    gains = np.ones((place.stop - place.start, 1), np.float32)
+    samples = np.arange(place.start, place.stop)
+    for from_edge, seconds in ((samples, rise), (count - 1 - samples, fall)):
+        length = min(round(seconds * RATE), count // 3)
+        near = from_edge < length
+        gains[near, 0] *= np.sin(np.pi / 2 * from_edge[near] / max(1, length - 1)) ** 2
+    return gains

@@ -16,8 +16,8 @@ from coldopen.edit.framing import frame_size
 from coldopen.edit.timeline import Caption, Timeline
 from coldopen.media.encode_join import encode_sound
 from coldopen.media.sound import stream_sound
-from coldopen.render.loudness import RATE, Meter
-from coldopen.render.mix import mix, samples_before
+from coldopen.render.loudness import RATE, measure
+from coldopen.render.mix import mix_tape, samples_before
 from coldopen.render.segments import Segment, segments, split
 from coldopen.render.subtitles import captions_text
 from coldopen.render.video import Watch, film_path, write_film
@@ -86,13 +86,11 @@ def _sound(
     timeline: Timeline, source: int, count: int, cache: Cache, watched: Watch
 ) -> Iterator[Floats]:
     info, plan = timeline.media[source], timeline.plan
-    meter = Meter()
-    for block in watched(stream_sound(info, rate=RATE, channels=2)):
-        meter.add(block)
-    level = min(meter.loudness, _LOUDEST) if meter.loudness > _QUIETEST else plan.delivery.loudness
+    heard = measure(watched(stream_sound(info, rate=RATE, channels=2))).loudness
+    level = min(heard, _LOUDEST) if heard > _QUIETEST else plan.delivery.loudness
     delivery = plan.delivery.model_copy(update={"loudness": level})
-    teaser = mix(replace(timeline, plan=plan.model_copy(update={"delivery": delivery})), cache)
-    yield teaser
+    teaser = mix_tape(replace(timeline, plan=plan.model_copy(update={"delivery": delivery})), cache)
+    yield from teaser.blocks()
     left = count - len(teaser)
     for block in watched(stream_sound(info, rate=RATE, channels=2)):
         yield block[:left]

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 import av
-import numpy as np
 
 from coldopen.core.chapters import Chapter
 from coldopen.core.errors import InputError, OutputError
@@ -15,10 +14,12 @@ from coldopen.core.plan import Codec
 from coldopen.edit.timeline import Timeline
 from coldopen.media.encode import encoders
 from coldopen.media.encode_join import MismatchError, check_plays, encode_sound, join
+from coldopen.media.probe import probe
+from coldopen.media.sound import stream_sound
 from coldopen.models.hardware import allowed_cores
 from coldopen.render.job import Job
-from coldopen.render.loudness import RATE, loudness, true_peak
-from coldopen.render.mix import CEILING, mastered, mix
+from coldopen.render.loudness import RATE, measure
+from coldopen.render.mix import CEILING, mastered, mix_tape
 from coldopen.render.segments import Segment, segments
 from coldopen.render.subtitles import captions_text
 from coldopen.store.cache import Cache
@@ -95,16 +96,13 @@ def write_film(
 
 
 def _write_sound(timeline: Timeline, path: Path, cache: Cache) -> None:
-    """AAC moves peaks and loudness a little, so what it gives is measured, and put right."""
-    delivery, sound = timeline.plan.delivery, mix(timeline, cache)
+    """Peaks lie between samples too, and AAC moves them; so the file is measured, and put right."""
+    delivery, sound = timeline.plan.delivery, mix_tape(timeline, cache)
     adjusted, target, ceiling = sound, delivery.loudness, CEILING
     for _ in range(5):
-        encode_sound([adjusted], RATE, path, lossless=delivery.codec == "prores")
-        with av.open(f"file:{path}") as container:
-            if container.streams.audio[0].codec_context.name != "aac":
-                return
-            heard = np.hstack([frame.to_ndarray() for frame in container.decode()], dtype="f4").T
-        over, lost = true_peak(heard) - HIGHEST_PEAK, delivery.loudness - loudness(heard)
+        encode_sound(adjusted.blocks(), RATE, path, lossless=delivery.codec == "prores")
+        heard = measure(stream_sound(probe(path), rate=RATE, channels=2), peak=True)
+        over, lost = heard.true_peak - HIGHEST_PEAK, delivery.loudness - heard.loudness
         lost = lost if abs(lost) < 10 else 0  # silence stays silent
         if over <= 0 and abs(lost) < 0.3:
             return

@@ -10,14 +10,14 @@ import numpy as np
 from coldopen.analysis.film import Analysis
 from coldopen.core.plan import Beat
 from coldopen.core.progress import task
-from coldopen.core.spans import Span, merged
+from coldopen.core.spans import merged
 from coldopen.lab.review.pictures import watch
 from coldopen.lab.review.sheet import draw_sheet
 from coldopen.lab.review.subject import read_subject
 from coldopen.lab.review.words import CheckedLine, compared, weigh
-from coldopen.media.sound import read_sound
+from coldopen.media.sound import stream_sound
 from coldopen.models.catalogue import Models
-from coldopen.render.loudness import RATE, loudness, true_peak
+from coldopen.render.loudness import RATE, measure
 
 SHEET_NAME = "contact-sheet.jpg"
 FLASH = 0.5  # seconds
@@ -86,7 +86,7 @@ def review(folder: Path, models: Models, source: Path | None = None, judged: boo
     assert info
     with task("Watching the teaser"):
         seen = watch(info)
-        sound = read_sound(info, Span(0, info.duration), rate=RATE, channels=2)
+        levels = measure(stream_sound(info, rate=RATE, channels=2), peak=True)
     sentences = teaser.transcript.sentences
     heard = " ".join(sentence.text for sentence in sentences)
     lines = compared(subject.beats, heard, subject.language or teaser.transcript.language)
@@ -100,8 +100,8 @@ def review(folder: Path, models: Models, source: Path | None = None, judged: boo
     return Review(
         film=str(subject.film),
         seconds=round(info.picture.end, 2),
-        loudness_lufs=round(loudness(sound) - float(mono), 1),
-        true_peak_dbtp=round(true_peak(sound), 1),
+        loudness_lufs=round(levels.loudness - float(mono), 1),
+        true_peak_dbtp=round(max(levels.true_peak, -120), 1),
         shot_seconds=[round(shot.length, 2) for shot in seen.shots],
         cuts_per_100_seconds=round(100 * (len(seen.shots) - 1) / info.picture.end, 1),
         flash_shots=sum(shot.length < FLASH for shot in seen.shots),

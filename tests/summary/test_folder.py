@@ -79,7 +79,7 @@ def test_the_folder_holds_everything(project):
     assert [image.size for image in thumbnails] == [(1280, 720)] * 4
     assert colour_of(folder / "thumbnail.jpg") != "black"
     markdown = (folder / "summary.md").read_text()
-    assert "it%27s%20a%20%23film.mp4#t=20)" in markdown and "(keyframes/02.jpg)" in markdown
+    assert "## 00:20 " in markdown and "(keyframes/02.jpg)" in markdown
     for chapter in json.loads((folder / "summary.json").read_text())["chapters"]:
         cited = [item for line in chapter["lines"] for item in line["evidence"]]
         assert cited and all(chapter["start"] <= item["start"] < chapter["end"] for item in cited)
@@ -165,6 +165,12 @@ def test_the_page_works_offline_in_a_browser(project):
     playwright = pytest.importorskip("playwright.sync_api")
     if not (chromium := shutil.which("chromium")):
         pytest.skip("Chromium is not installed")
+    project = coldopen.open(
+        shutil.copy(project.analysis.path, project.folder.parent),
+        folder=project.folder,
+        title="Skerry Point",
+        models=project.models,
+    )
     project.folder.mkdir()
     cited = {"start": 21, "end": 25, "text": HOSTILE}
     beats = [
@@ -177,7 +183,7 @@ def test_the_page_works_offline_in_a_browser(project):
     ]
     plan = {"version": 1, "sources": [{"path": str(project.analysis.path)}], "beats": beats}
     (project.folder / "plan.json").write_text(json.dumps(plan))
-    shutil.copy(project.analysis.path, project.folder / "teaser.mp4")
+    coldopen.load(project.folder, project.models).render()
     (project.folder / "teaser.srt").write_text("1\n00:00:00,000 --> 00:00:02,000\nA line\n")
     (project.folder / "chapters.txt").write_text(f"0:00 {HOSTILE}\n0:20 Storm\n0:40 Museum\n")
     project.write_companions()

@@ -175,5 +175,5 @@ def test_a_folder_moved_with_its_film_still_renders(film, tmp_path):
 def test_a_film_that_has_the_name_of_a_result_is_never_written_to(film, tmp_path):
     copy = shutil.copy(film, tmp_path / "teaser.mp4")
     status, _, errors = run(*everything(copy, tmp_path))
-    assert (status, errors.count("\n")) == (1, 1)
+    assert status == 0 and "teaser.new.mp4" in errors
     assert copy.read_bytes() == film.read_bytes()

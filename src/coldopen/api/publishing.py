@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from coldopen.api.films import Films
+from coldopen.api.folder import check_writable, decisions, transcript_folder
 from coldopen.core.chapters import Chapter
 from coldopen.core.plugins import plugin
 
@@ -11,18 +13,8 @@ if TYPE_CHECKING:
     from coldopen.summary.digest import Summary
 
 
-class Publishing:
+class Publishing(Films):
     """The part of a `Project` that describes its film."""
-
-    if TYPE_CHECKING:
-        analyses: list[Analysis]
-        folder: Path
-
-        @property
-        def analysis(self) -> Analysis: ...
-
-        @property
-        def title(self) -> str: ...
 
     def chapters(self, count: int | None = None, titles: bool = True) -> list[Chapter]:
         """The film's chapters: the user's own list if the folder holds one and no count is given.
@@ -32,6 +24,14 @@ class Publishing:
         from coldopen.chapters.outline import outline
 
         return outline(self.analysis.publishable, self.folder, count, titles)
+
+    def check_chapters(self) -> None:
+        """Refuse a mistake in the user's own chapters, before long work that would need them."""
+        from coldopen.chapters.files import read_chapters
+
+        for analysis, folder in self._films():
+            if decisions(folder):
+                read_chapters(folder, analysis.duration)
 
     def summary(self, weights: Path | None = None) -> "Summary":
         """A paragraph on the whole film, and a sentence or two on each chapter.
@@ -67,7 +67,9 @@ class Publishing:
         }
         choice = saved.model_copy(update=given)
         covers.check(self.analysis.publishable, choice)
+        check_writable(self.folder)
         words = self.headline() if choice.text is None else choice.text
+        self.remember()
         path = covers.write_thumbnails(
             self.analysis.publishable, self.folder, self.title, words, choice.time
         )
@@ -77,7 +79,10 @@ class Publishing:
 
     def write_summary(self, summary: "Summary | None" = None) -> list[Path]:
         """Write the chapters, their keyframes and the summary into the folder."""
-        return _write_summary(self.analysis.publishable, summary or self.summary(), self.folder)
+        check_writable(self.folder)
+        summary = summary or self.summary()
+        self.remember()
+        return _write_summary(self.analysis.publishable, summary, self.folder)
 
     def write_page(self) -> Path:
         """Write index.html, which shows whatever the folder now holds."""
@@ -105,8 +110,6 @@ class Publishing:
         return [*written, self.write_page()]
 
     def _films(self) -> "list[tuple[Analysis, Path]]":
-        from coldopen.api.project import transcript_folder
-
         return [
             (each.publishable, transcript_folder(self.folder, n))
             for n, each in enumerate(self.analyses)

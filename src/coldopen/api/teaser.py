@@ -1,36 +1,46 @@
 """A planned teaser, and what can be done with it."""
 
+import logging
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
-from coldopen.core.errors import InputError
+from coldopen.api.folder import results
+from coldopen.api.migration import adopt_video
+from coldopen.api.publishing import Publishing
+from coldopen.api.ranges import note_exclusions, overtaken_beats
+from coldopen.api.renders import note_render
+from coldopen.core.errors import ColdopenError, InputError
 from coldopen.core.plan import Plan
 from coldopen.store.digests import file_digest
 from coldopen.store.files import protect
-from coldopen.store.outputs import place_for, write_editable
+from coldopen.store.outputs import is_edited, place_for, write_editable
 from coldopen.store.plans import PLAN_NAME, plan_text
 
 if TYPE_CHECKING:
     from os import PathLike
 
-    from coldopen.api.project import Project
+    from coldopen.edit import Operation
     from coldopen.edit.timeline import Timeline
 
 # What `regenerate` takes from a plan's brief. A plan may come from anyone, so it names no files.
 _REUSED = ("length", "prompt", "style", "exclude")
 
+ProjectT = TypeVar("ProjectT", bound=Publishing)
 
-class Teaser:
+log = logging.getLogger("coldopen")
+
+
+class Teaser(Generic[ProjectT]):
     """Change `plan` freely; everything else follows from it. `path` is where the plan is kept."""
 
-    def __init__(self, project: "Project", plan: Plan, path: Path | None = None) -> None:
+    def __init__(self, project: ProjectT, plan: Plan, path: Path | None = None) -> None:
         self.project, self.plan = project, plan
         self.path = path or project.folder / PLAN_NAME
         self._untouched: Plan | None = plan.model_copy(deep=True)
         self._on_disk: str | None = None  # the digest of the file that this plan descends from
 
     @classmethod
-    def saved_at(cls, project: "Project", plan: Plan, path: Path) -> Self:
+    def saved_at(cls, project: ProjectT, plan: Plan, path: Path) -> Self:
         """A teaser that was read from a file. Saving it is an edit of that file."""
         teaser = cls(project, plan, path)
         teaser._untouched, teaser._on_disk = None, file_digest(path)
@@ -41,7 +51,15 @@ class Teaser:
         """The plan as it now stands, to the frame. Changed lines are spoken again."""
         from coldopen.edit.conform import conform
 
-        return conform(self.plan, self.project.models, self.project.analysis.cache)
+        self._check_exclusions()
+        project = self.project
+        return conform(self.plan, project.models, project.analysis.cache, project.analyses)
+
+    def apply(self, *operations: "Operation") -> None:
+        """Change the plan by operations from `coldopen.edit`. If one is refused, none is made."""
+        from coldopen.edit import apply
+
+        self.plan = apply(self.plan, self.project.analyses, operations)
 
     def save(self, folder: "str | PathLike[str] | None" = None) -> Path:
         """Write the plan and the transcript. A changed plan is an edit, which later runs keep.
@@ -50,9 +68,11 @@ class Teaser:
         """
         path = Path(folder).absolute() / self.path.name if folder else self.path
         text, changed = plan_text(self.plan, path.parent), self.plan != self._untouched
+        if at_home := path.parent == self.project.folder:
+            self.project.remember()
         self.path = write_editable(path, text, by_user=changed, over=self._on_disk)
         self._on_disk = file_digest(self.path)
-        if self.path.parent == self.project.folder:
+        if at_home:
             self.project.write_transcript()
         return self.path
 
@@ -64,9 +84,11 @@ class Teaser:
         from coldopen.render.video import render
 
         target, project = self._target(path, "teaser", overwrite), self.project
-        video = render(self.timeline, target, project.analysis.cache, project.models.threads)
-        if video.parent == project.folder and (project.folder / "index.html").exists():
-            project.write_page()
+        timeline = self.timeline
+        video = render(timeline, target, project.analysis.cache, project.models.threads)
+        if video.parent.resolve() == project.folder.resolve():
+            note_render(video, timeline, self.path.name, project.analyses)
+            self._update_page()
         return video
 
     def prepend(self, path: "str | PathLike[str] | None" = None, overwrite: bool = False) -> Path:
@@ -77,6 +99,8 @@ class Teaser:
         self, path: Path | None = None, *, prepend: bool = False, overwrite: bool = False
     ) -> list[Path]:
         """`render`, and then `prepend` beside it if asked. Returns the videos."""
+        if prepend:
+            self.project.check_chapters()
         video = self.render(path, overwrite)
         if not prepend:
             return [video]
@@ -112,7 +136,7 @@ class Teaser:
             to,
         )
 
-    def regenerate(self, prompt: str | None = None) -> "Teaser":
+    def regenerate(self, prompt: str | None = None) -> "Teaser[ProjectT]":
         """Another teaser, not yet saved, that keeps this one's locked beats, title and settings."""
         from coldopen.teaser.brief import Brief
         from coldopen.teaser.planner import Planner
@@ -130,9 +154,30 @@ class Teaser:
         plan.brief["take"] = seed = (take if isinstance(take, int) else 1) + 1
         own_words = bool(plan.brief.get("script") or plan.brief.get("voiceover"))
         plan.beats = planner.redo(plan, seed - 1, same_words=own_words)
+        note_exclusions(plan, [analysis.excluded for analysis in self.project.analyses])
         teaser = Teaser(self.project, plan, self.path)
         teaser._untouched, teaser._on_disk = None, self._on_disk
         return teaser
+
+    def _check_exclusions(self) -> None:
+        """A plan that the user has edited is theirs, whatever was excluded after it was cut."""
+        beats = overtaken_beats(
+            self.plan, [analysis.excluded for analysis in self.project.analyses]
+        )
+        if not beats:
+            return
+        fault = f"Beat {beats[0]} of {self.path.name} draws on a range that was excluded later"
+        if self._on_disk and self._untouched is None and not is_edited(self.path):
+            raise InputError(f"{fault}; make the teaser again.")
+        log.warning("%s; the plan is yours, so it is left as it is.", fault)
+
+    def _update_page(self) -> None:
+        """The video is made, and no fault in another file may say otherwise."""
+        try:
+            if results(self.project.folder, ["index.html"]):
+                self.project.write_page()
+        except ColdopenError as error:
+            log.warning("index.html is not brought up to date. %s", error)
 
     def _target(self, path: "str | PathLike[str] | None", stem: str, overwrite: bool) -> Path:
         """plan-2.json renders as teaser-2.mp4, and plan.new.json as teaser.new.mp4."""
@@ -149,4 +194,5 @@ class Teaser:
         path = film_path(path, self.plan.delivery.codec)
         if named:
             protect([Path(source.path) for source in self.plan.sources], path)
+        adopt_video(path)
         return place_for(path, named=named, overwrite=overwrite)

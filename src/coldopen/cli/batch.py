@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from coldopen.cli.common import ModelOptions, command
+from coldopen.cli.common import Forget, ModelOptions, command
 from coldopen.cli.teaser import TeaserOptions
 from coldopen.core.errors import InputError
 
@@ -42,6 +42,7 @@ def batch(
     glossary: Annotated[
         Path | None, Option(metavar="FILE", help="How names are spelt and spoken.")
     ] = None,
+    forget: Forget = False,
 ) -> None:
     """Make everything for many films, here or on a Dask cluster.
 
@@ -58,7 +59,7 @@ def batch(
 
     settings = Settings(
         publish=teaser.given(),
-        reading={"language": language, "glossary": glossary},
+        reading={"language": language, "glossary": glossary, "forget": forget or None},
         models=vars(models),
         with_subtitles=with_subtitles,
     )

@@ -46,6 +46,7 @@ def chapters(
       coldopen chapters talk.srt --count 6 --json
       coldopen chapters talk.mp4 --embed talk-with-chapters.mp4
     """
+    from coldopen.api.folder import check_writable
     from coldopen.chapters import files
     from coldopen.chapters.embed import check, embed_chapters
     from coldopen.store.outputs import place_for, write_editable
@@ -56,8 +57,11 @@ def chapters(
     if embed:
         check(project.analysis.media, embed)
         place_for(embed, named=True, overwrite=overwrite)
+    if output:
+        check_writable(output)
     found = project.chapters(count, titles)
     if output:
+        project.remember()
         files.save_chapters(found, output)
         if vtt:
             write_editable(output / "chapters.vtt", files.as_webvtt(found))
@@ -88,13 +92,17 @@ def summary(
       coldopen summary talk.mp4 -o notes
       coldopen summary talk.srt --json
     """
+    from coldopen.api.folder import check_writable
+    from coldopen.store.links import film_link
     from coldopen.summary import documents
 
     project = options.open(source, folder=output)
+    if output:
+        check_writable(output)
     result = project.summary(weights)
     if output:
         project.write_summary(result)
-    film = documents.link(source, Path()) if project.analysis.media else ""
+    film = film_link(source, Path()) if project.analysis.media else ""
     text = documents.as_json(result) if json else documents.as_markdown(result, film, output)
     typer.echo(text, nl=False)
 

@@ -37,6 +37,10 @@ Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Overwrite = Annotated[
     bool, Option("--overwrite", help="Let the named file replace one that Coldopen did not write.")
 ]
+Forget = Annotated[
+    bool,
+    Option("--forget", help="Drop the subtitles, exclusions and so on that the folder remembers."),
+]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Show no progress.")]
 
 
@@ -81,6 +85,7 @@ class FilmOptions(ModelOptions):
         int | None,
         Option(min=0, metavar="N", help="The sound track, from 0.  [default: the one with speech]"),
     ] = None
+    forget: Forget = False
 
     def open(self, *paths: Path, folder: Path | None = None) -> "Project":
         from coldopen.api.project import Project

@@ -42,6 +42,14 @@ def read_text(path: Path | str) -> str:
     return data.decode(encoding, "replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def read_own(path: Path) -> bytes | None:
+    """One of Coldopen's hidden files, or None. A link, which it never makes, is not followed."""
+    try:
+        return path.read_bytes() if path.is_file() and not path.is_symlink() else None
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {reason(error)}.") from error
+
+
 def encoded(text: str) -> bytes:
     """UTF-8. The undecodable bytes of a file's name become escapes, which JSON reads back."""
     return text.encode(errors="backslashreplace")

@@ -15,7 +15,16 @@ from filelock import FileLock
 
 from coldopen.core.errors import OutputError
 from coldopen.store.digests import digest, file_digest
-from coldopen.store.files import atomic, encoded, settle, staged, sweep, write_text, writing
+from coldopen.store.files import (
+    atomic,
+    encoded,
+    settle,
+    staged,
+    sweep,
+    write_text,
+    writing,
+)
+from coldopen.store.names import with_ending
 
 RECORDS = ".coldopen"
 
@@ -88,10 +97,21 @@ def is_edited(path: Path | str) -> bool:
     path = Path(path)
     if not os.path.lexists(path):
         return False
-    if path.is_symlink() or not path.is_file() or not _record_of(path).exists():
+    if path.is_symlink() or not path.is_file() or not was_written(path):
         return True
     before = _recorded(path)  # another run may replace the file and its record meanwhile
     return file_digest(path) not in before + _recorded(path)
+
+
+def was_written(path: Path) -> bool:
+    """Whether Coldopen has ever written a file at the path, whatever is there now."""
+    return _record_of(path).exists()
+
+
+def adopt(path: Path) -> None:
+    """Count the file, as it stands, as one that Coldopen wrote."""
+    with locked(path.parent):
+        _record(path, [file_digest(path)])
 
 
 @contextmanager
@@ -132,7 +152,7 @@ def _content(path: Path) -> str | None:
 
 
 def _record_of(path: Path) -> Path:
-    return path.parent / RECORDS / f"{path.name}.written"
+    return path.parent / RECORDS / with_ending(path.name, ".written")
 
 
 def _recorded(path: Path) -> list[str]:

@@ -10,6 +10,7 @@ from coldopen.core.errors import PlanError
 from coldopen.core.plan import Plan, Source
 from coldopen.store.files import read_text
 from coldopen.store.hashing import content_hash
+from coldopen.store.links import way_to
 from coldopen.store.plan_checks import mistake, parse_plan
 
 PLAN_NAME = "plan.json"
@@ -38,14 +39,13 @@ def load_plan(folder_or_file: Path | str) -> Plan:
 def plan_text(plan: Plan, folder: Path | str) -> str:
     """The plan as stored in a folder, with each source's hash and the way to it from there."""
     folder = Path(folder).resolve()
-    data = plan.model_dump(exclude_none=True)
-    for source in data["sources"]:
-        path = _settled(folder / source["path"])
-        source["path"] = str(path)
-        if path.anchor == folder.anchor:  # no relative path leads to another drive
-            source["relative_path"] = Path(os.path.relpath(path, folder)).as_posix()
-        if "hash" not in source and path.is_file():
-            source["hash"] = content_hash(path)
+    sources = [source.model_copy() for source in plan.sources]
+    for source in sources:
+        path = _settled(folder / source.path)
+        source.path, source.relative_path = str(path), way_to(path, folder) or source.relative_path
+        if source.hash is None and path.is_file():
+            source.hash = content_hash(path)
+    data = plan.model_copy(update={"sources": sources}).model_dump(exclude_none=True)
     return json.dumps(data, indent=2, ensure_ascii=False, default=str) + "\n"
 
 

@@ -1,30 +1,20 @@
 """The summary as Markdown and as JSON, and the files that go with it."""
 
-import os
 from pathlib import Path
-from urllib.parse import quote
 
 import regex
 from PIL import Image
 
 from coldopen.analysis.film import Analysis
-from coldopen.core.spans import clock
+from coldopen.core.spans import Span, clock
 from coldopen.media.frames import images_at
+from coldopen.store.links import film_link, link
 from coldopen.store.outputs import is_edited, write_editable
 from coldopen.story.stills import save_jpeg
 from coldopen.summary.digest import Summary
 
 _KEYFRAME_HEIGHT = 720
 _MARKUP = regex.compile(r"[\\`*_\[\]<>#|~$&!]|^[-+=]|(?<=^\d{1,9})[.)]|:(?=//)|(?<=www)\.|@")
-
-
-def link(path: Path, folder: Path) -> str:
-    """The address of a file, as a page in the folder refers to it."""
-    try:
-        relative = os.path.relpath(path.resolve(), folder.resolve())
-    except ValueError:  # on another Windows drive
-        return path.resolve().as_uri()
-    return quote(os.fsencode(Path(relative).as_posix()))
 
 
 def _literal(text: str) -> str:
@@ -38,9 +28,11 @@ def as_markdown(summary: Summary, film: str = "", folder: Path | None = None) ->
     blocks.append(_literal(summary.summary) or "There is no speech to summarize.")
     for chapter in summary.chapters:
         title = _literal(chapter.title)
-        blocks.append(f"## [{clock(chapter.start)}]({film}#t={int(chapter.start)}) {title}")
-        if chapter.keyframe:
-            address = link(folder / chapter.keyframe, Path()) if folder else chapter.keyframe
+        time = clock(chapter.start)
+        time = f"[{time}]({film}#t={int(chapter.start)})" if film else time
+        blocks.append(f"## {time} {title}")
+        address = chapter.keyframe
+        if address := link(folder / address, Path()) if folder and address else address:
             blocks.append(f"![{title}]({address})")
         if chapter.summary:
             blocks.append(_literal(chapter.summary))
@@ -54,12 +46,16 @@ def as_json(summary: Summary) -> str:
 def _write_keyframes(analysis: Analysis, summary: Summary, folder: Path) -> None:
     """Save each chapter's keyframe, and note where. Those of chapters that are gone are removed."""
     media = analysis.sight.media
-    times = [chapter.keyframe_time or 0.0 for chapter in summary.chapters]
+    shown = {
+        folder / "keyframes" / f"{number:02}.jpg": chapter
+        for number, chapter in enumerate(summary.chapters, 1)
+        if (time := chapter.keyframe_time) is not None and analysis.allows(Span(time, time))
+    }
+    times = [chapter.keyframe_time or 0.0 for chapter in shown.values()]
     images = images_at(media, times, min(_KEYFRAME_HEIGHT, media.picture.height))
-    paths = [folder / "keyframes" / f"{number:02}.jpg" for number in range(1, len(times) + 1)]
-    for chapter, image, path in zip(summary.chapters, images, paths, strict=True):
+    for (path, chapter), image in zip(shown.items(), images, strict=True):
         chapter.keyframe = save_jpeg(Image.fromarray(image), path).relative_to(folder).as_posix()
-    for path in set((folder / "keyframes").glob("[0-9]*[0-9].jpg")).difference(paths):
+    for path in set((folder / "keyframes").glob("[0-9]*[0-9].jpg")).difference(shown):
         if not is_edited(path):
             path.unlink()
 
@@ -70,6 +66,6 @@ def write_summary(analysis: Analysis, summary: Summary, folder: Path) -> list[Pa
     if analysis.has_picture:
         _write_keyframes(analysis, summary, folder)
         written.append(folder / "keyframes")
-    film = link(analysis.path, folder) if analysis.media else ""
+    film = film_link(analysis.path, folder) if analysis.media else ""
     written.append(write_editable(folder / "summary.md", as_markdown(summary, film)))
     return [*written, write_editable(folder / "summary.json", as_json(summary))]

@@ -135,6 +135,14 @@ def _edits(
     return origin, rows or origin.rows, typed
 
 
+def film_of_saved_transcript(folder: Path) -> str | None:
+    """The hash of the film that the folder's transcript.json was written for, if that is known."""
+    try:
+        return _Origin.model_validate_json(_origin_path(folder / JSON_NAME).read_bytes()).film
+    except (OSError, ValidationError):
+        return None
+
+
 def _origin_path(path: Path) -> Path:
     return path.parent / RECORDS / f"{path.name}.origin"
 

@@ -51,14 +51,14 @@ class Hearing:
         models: Models,
         cache: Cache,
         *,
-        subtitles: Path | str | None = None,
+        subtitles: Path | str | Transcript | None = None,
         language: str | None = None,
         audio_track: int | None = None,
         glossary: Glossary | None = None,
         corrections: Path | None = None,
     ) -> None:
         self._media, self._models, self._cache = media, models, cache
-        self._subtitles = Path(subtitles) if subtitles else None
+        self._subtitles = Path(subtitles) if isinstance(subtitles, Path | str) else None
         self._language = language_code(language) if language else None
         self._audio_track = audio_track
         self._glossary = glossary
@@ -69,8 +69,16 @@ class Hearing:
             raise InputError(
                 f"{media.path.name} has {have}, so track {audio_track} cannot be used."
             )
-        # Read now, so that a bad file fails before a model loads.
-        self._given = read_subtitles(subtitles, self._language) if subtitles else None
+        self._given: Transcript | None = None
+        if isinstance(subtitles, Transcript):
+            self._given = replace(subtitles, language=self._language or subtitles.language)
+        elif subtitles:  # read now, so that a bad file fails before a model loads
+            self._given = read_subtitles(subtitles, self._language)
+
+    @property
+    def subtitles(self) -> Transcript | None:
+        """The subtitles as they were read. Given again in place of their file, they do the same."""
+        return self._given
 
     @cached_property
     def soundtrack(self) -> Soundtrack | None:

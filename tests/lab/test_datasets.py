@@ -11,6 +11,7 @@ from coldopen.core.errors import InputError
 from coldopen.core.spans import Span
 from coldopen.lab import extras
 from coldopen.lab.datasets import documentarynet, mmsum, stems
+from coldopen.lab.datasets.download import download
 from coldopen.lab.datasets.reading import read_dataset
 from coldopen.lab.sampled_film import Film
 from coldopen.media.probe import probe
@@ -64,6 +65,29 @@ def publish(site, name, chapters=(), **film):
     page = f'<html><script type="application/ld+json">{json.dumps(facts)}</script></html>'
     (folder / f"{name}.html").write_text(page)
     return f"{address}/{name}.html"
+
+
+def test_picture_and_sound_that_are_served_apart_become_one_file(site, tmp_path):
+    folder, address, requests = site
+    for height in (36, 720):
+        make_film(folder / f"{height}.mp4", shots=[(2, "red")], rate=5, size=(2 * height, height))
+    make_sound(folder / "sound.m4a", tone(2))
+    offer = '<Representation id="{0}" bandwidth="1" {1}><BaseURL>{0}</BaseURL></Representation>'
+    pictures = "".join(
+        offer.format(f"{n}.mp4", f'codecs="avc1" width="{2 * n}" height="{n}"') for n in (36, 720)
+    )
+    sound = offer.format("sound.m4a", 'codecs="mp4a.40.2"')
+    (folder / "film.mpd").write_text(
+        '<MPD xmlns="urn:mpeg:dash:schema:mpd:2011" mediaPresentationDuration="PT2S"><Period>'
+        f'<AdaptationSet mimeType="video/mp4">{pictures}</AdaptationSet>'
+        f'<AdaptationSet mimeType="audio/mp4">{sound}</AdaptationSet></Period></MPD>'
+    )
+    for _ in range(2):
+        path = download(f"{address}/film.mpd", tmp_path / "videos", "100%").path
+        assert list(path.parent.iterdir()) == [path] and path.name == "100%.mp4"
+    media = probe(path)
+    assert media.video.height == 36 and np.abs(read_sound(media, Span(0, 2))).max() > 0.05
+    assert requests.count("/36.mp4") == 1
 
 
 def test_documentarynet_is_downloaded_split_separated_and_transcribed(

@@ -23,6 +23,8 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST_PYTHON = (3, 11)
 CPU_TORCH_INDEX = "https://download.pytorch.org/whl/cpu"
+# Python compiles the modules that are used; compiling all would take 300 MB more.
+PIP_INSTALL = ("install", "--no-compile")
 SWITCHES = ("--captions", "--prepend", "--overwrite", "--quiet", "-q")
 SAMPLE = Path("sample-documentary.mp4")
 
@@ -62,7 +64,7 @@ def install(extras):
     print("Installing into .venv; the first time takes a few minutes.", file=sys.stderr)
     make_environment()
     without_cuda = cuda_is_useless() and install_cpu_torch()
-    if not pip("install", "--constraint", LOCK, "--editable", "." + extras):
+    if not pip(*PIP_INSTALL, "--constraint", LOCK, "--editable", "." + extras):
         sys.exit("The installation failed. docs/install.md lists the systems that have wheels.")
     if without_cuda:
         # A dependency asks for it, nothing here uses it, and it loads only beside a CUDA build.
@@ -79,7 +81,7 @@ def install_cpu_torch():
     """Whether torch's CPU build could be had: from where pip usually looks, or from its makers."""
     version = re.search(r"^torch==([\d.]+)", (ROOT / LOCK).read_text(), re.MULTILINE)[1]
     # Without its dependencies, so that nothing but torch ever comes from the second index.
-    attempt = ("install", "--no-deps", "--retries", "1", f"torch=={version}+cpu")
+    attempt = (*PIP_INSTALL, "--no-deps", "--retries", "1", f"torch=={version}+cpu")
     if pip(*attempt, stderr=subprocess.DEVNULL):
         return True
     index = os.environ.get("COLDOPEN_TORCH_INDEX", CPU_TORCH_INDEX)

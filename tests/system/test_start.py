@@ -11,7 +11,7 @@ from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[2]
 STALE = "requirements.lock is stale; run `python3 start.py --lock`"
-INSTALL = "pip install --constraint requirements.lock --editable ."
+INSTALL = "pip install --no-compile --constraint requirements.lock --editable ."
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ import zlib
 
 import numpy as np
 
+from coldopen.core.pictures import Box, Thing
 from coldopen.core.transcript import Word
 from coldopen.models.catalogue import Models
 from coldopen.models.protocols import SPEECH_RATE, SPEECH_STEP, Speech
@@ -33,6 +34,7 @@ COLOURS = {
     "grey": (128, 128, 128),
     "black": (0, 0, 0),
 }
+PATCHES = {"face": (224, 172, 138), "car": (40, 90, 150), "writing": (200, 160, 230)}
 _COMMON = {"a", "an", "and", "are", "as", "at", "in", "is", "it", "of", "on", "the", "to", "was"}
 
 
@@ -126,6 +128,35 @@ class FakeEmbedder:
         return _unit(rows, self._size)
 
 
+class FakeFinder:
+    """A patch in one of `PATCHES`' colours is that thing. `searched` counts the pictures."""
+
+    name = "fake-finder"
+
+    def __init__(self):
+        self.searched = 0
+
+    def find(self, image):
+        self.searched += 1
+        return [Thing(kind, box) for kind in ("face", "car") for box in _patches(image, kind)]
+
+    def faces(self, image):
+        return _patches(image, "face")
+
+    def lines(self, image):
+        return _patches(image, "writing")
+
+
+def _patches(image, kind):
+    import cv2
+
+    colour = np.array(PATCHES[kind])
+    stats = cv2.connectedComponentsWithStats(cv2.inRange(image, colour - 12, colour + 12))[2][1:]
+    size = np.tile(image.shape[1::-1], 2)
+    boxes = [[x, y, x + w, y + h] / size for x, y, w, h, n in stats if n > max(200, 0.7 * w * h)]
+    return sorted((Box(*box.tolist()) for box in boxes), key=lambda box: -box.area)
+
+
 class FakeEncoder:
     """Sentences are alike when they share words."""
 
@@ -201,6 +232,7 @@ def fake_models(script=STORY, language="en"):
     models.detector = FakeDetector()
     models.transcriber = models.careful_transcriber = FakeTranscriber(script, language)
     models.embedder = FakeEmbedder()
+    models.thing_finder = models.writing_finder = FakeFinder()
     models.english_encoder = models.multilingual_encoder = FakeEncoder()
     models.writer = FakeWriter()
     models.judge = FakeJudge()

@@ -45,5 +45,4 @@ def test_an_interviewee_has_one_face_and_a_crown_has_none(shared, models):
     sight = Analysis(shared / "footage/teasers/NsRj-9Y4fZ8.mp4", models).sight
     [face] = sight.faces(36)
     assert 0.25 < face.left < 0.5 < face.right < 0.8
-    assert sight.subject(36) == face
     assert sight.faces(7) == []

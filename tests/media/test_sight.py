@@ -6,6 +6,7 @@ from fakes import fake_models
 from coldopen.analysis.film import Analysis
 from coldopen.analysis.vision import frame_index
 from coldopen.core.pictures import Box
+from coldopen.core.spans import Span
 from coldopen.store.cache import Cache
 
 SHOTS = [(4, "red"), (3, "black"), (5, "green"), (4, "blue")]
@@ -81,7 +82,7 @@ def test_without_faces_the_subject_is_what_stands_out(tmp_path, models):
     image = np.full((180, 320, 3), (90, 140, 200), "u1")
     image[60:120, 230:290] = next(shot_images(1, "red", size=(60, 60)))
     sight = Analysis(write_film(tmp_path / "a.mp4", [image] * 10), models).sight
-    box = sight.subject(0.1)
+    box = sight.scenes(Span(0.1, 0.1))[0].glances[0].standout
     assert sight.faces(0.1) == []
     assert 0.68 < box.left < box.right < 0.93
 

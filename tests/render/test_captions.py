@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from coldopen.core.brand import CaptionStyle
 from coldopen.core.transcript import Word
 from coldopen.edit.captions import captions_of, line_length
 from coldopen.edit.timing import spoken_words
@@ -60,7 +61,11 @@ def test_a_caption_waits_for_words_that_follow_a_long_pause():
 WORDS = st.sampled_from(["a", "the", "Holt,", "light.", "x" * 50, "?", *SCRIPTS.values(), "\n"])
 
 
-@given(st.lists(WORDS, max_size=25), st.sampled_from([42, line_length((9, 16))]), st.floats(1, 30))
+@given(
+    st.lists(WORDS, max_size=25),
+    st.sampled_from([42, line_length((9, 16), CaptionStyle())]),
+    st.floats(1, 30),
+)
 def test_every_word_is_shown_once_in_order_within_the_limits(words, width, seconds):
     text = " ".join(["So", *words])
     captions = captions_of(spread(pieces(" " + text), 0, seconds), seconds, width)

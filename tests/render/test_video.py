@@ -131,7 +131,7 @@ def test_a_title_shows_over_a_darkened_picture_or_on_a_card(film, rendered):
     pictures = images(
         rendered(film, title("One", clip(36, 38)), title("Two"), delivery={"size": 180})
     )
-    assert pictures[30].max() > 220 and pictures[30][:30].mean() == pytest.approx(58, abs=10)
+    assert pictures[30].max() > 220 and pictures[30][:30].mean() == pytest.approx(74, abs=10)
     assert pictures[80].max() > 220 and 20 < pictures[80][:30].mean() < 45
 
 
@@ -232,7 +232,7 @@ def test_prepend_shifts_the_film_its_captions_and_its_chapters(reel, models, tmp
 
 
 def test_the_command_renders_a_bare_plan_with_other_settings(film, tmp_path):
-    beats = [{"kind": "quote", "text": "Hi", "clips": [{"start": 1, "end": 2}]}]
+    beats = [{"kind": "quote", "text": "Hi", "clips": [clip(1, 2, crop={"x": 0.5})]}]
     text = json.dumps({"version": 1, "sources": [{"path": str(film)}], "beats": beats})
     (tmp_path / "plan.json").write_text(text)
 

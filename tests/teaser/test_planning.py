@@ -8,7 +8,11 @@ from fakes import FakeWriter, fake_models
 from stories import EVERY, RATE, SENTENCES, SHOT, SPOKEN, spoken_film
 
 import coldopen
+from coldopen.core.pictures import WHOLE
 from coldopen.core.spans import Span
+from coldopen.edit.conform import conform
+from coldopen.edit.views import views_of
+from coldopen.models.writing_finder import PaddleWritingFinder
 
 
 def clips_of(plan):
@@ -164,6 +168,7 @@ def test_a_shot_with_a_title_over_it_is_passed_over(tmp_path, models):
                 yield cv2.putText(image, words, (70, 145), font, 1.3, (255, 255, 255), 3)
 
     film = write_film(tmp_path / "f.mp4", images(), rate=10, size=(480, 270))
+    models.writing_finder = PaddleWritingFinder(threads=1)
     plan = coldopen.open(film, models=models).teaser(length=15).plan
 
     assert [clip for clip in clips_of(plan) if clip.span.middle // 5 % 3 == 0] == []
@@ -188,7 +193,9 @@ def test_several_films_all_feed_the_teaser(film, tmp_path, models):
     assert {part.source for beat in plan.beats for part in beat.evidence} == {0, 1}
     upright = [clip for clip in clips_of(plan) if clip.source == 1]
     assert upright
-    assert all(clip.crop.mode == "fit" for clip in upright)
+    timeline = conform(plan, models)
+    windows = [views_of(cut, timeline)[0].window for cut in timeline.cuts if cut.source == 1]
+    assert all(WHOLE.share_in(window) > 0.99 for window in windows)
 
 
 _BEES = [("Bees", "wide"), ("Moths", "dark"), ("Wasps", "dry"), ("Beetles", "wet")]

@@ -8,9 +8,11 @@ from coldopen.models.protocols import (
     SentenceEncoder,
     Speech,
     SpeechDetector,
+    ThingFinder,
     Transcriber,
     Voice,
     Writer,
+    WritingFinder,
 )
 
 __all__ = [
@@ -21,7 +23,9 @@ __all__ = [
     "SentenceEncoder",
     "Speech",
     "SpeechDetector",
+    "ThingFinder",
     "Transcriber",
     "Voice",
     "Writer",
+    "WritingFinder",
 ]

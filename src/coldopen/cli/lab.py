@@ -2,7 +2,15 @@
 
 import typer
 
-from coldopen.cli import lab_bench, lab_chapters, lab_data, lab_experiments, lab_review, lab_survey
+from coldopen.cli import (
+    lab_bench,
+    lab_chapters,
+    lab_data,
+    lab_experiments,
+    lab_framing,
+    lab_review,
+    lab_survey,
+)
 
 HELP = """Data sets, training, evaluation and benchmarks. Most of it needs the `lab` extra.
 
@@ -14,5 +22,13 @@ Examples:
 """
 
 app = typer.Typer(help=HELP, no_args_is_help=True)
-for module in (lab_data, lab_experiments, lab_survey, lab_chapters, lab_review, lab_bench):
+for module in (
+    lab_data,
+    lab_experiments,
+    lab_survey,
+    lab_chapters,
+    lab_review,
+    lab_framing,
+    lab_bench,
+):
     app.add_typer(module.app)

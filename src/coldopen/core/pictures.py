@@ -1,6 +1,6 @@
 """What is seen in a film."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +32,80 @@ class Box:
     top: float
     right: float
     bottom: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def area(self) -> float:
+        return self.width * self.height
+
+    @property
+    def x(self) -> float:
+        return (self.left + self.right) / 2
+
+    @property
+    def y(self) -> float:
+        return (self.top + self.bottom) / 2
+
+    def share_in(self, other: "Box") -> float:
+        """How much of this box lies inside the other, from 0 to 1."""
+        across = min(self.right, other.right) - max(self.left, other.left)
+        down = min(self.bottom, other.bottom) - max(self.top, other.top)
+        return across * down / self.area if across > 0 and down > 0 else 0.0
+
+    def grown(self, across: float, down: float) -> "Box":
+        return Box(self.left - across, self.top - down, self.right + across, self.bottom + down)
+
+    def joined(self, *others: "Box") -> "Box":
+        """The smallest box around this one and the others."""
+        lefts, tops, rights, bottoms = zip(*map(astuple, (self, *others)), strict=True)
+        return Box(min(lefts), min(tops), max(rights), max(bottoms))
+
+    def seen_from(self, window: "Box") -> "Box":
+        """This box in fractions of the window."""
+        return Box(
+            (self.left - window.left) / window.width,
+            (self.top - window.top) / window.height,
+            (self.right - window.left) / window.width,
+            (self.bottom - window.top) / window.height,
+        )
+
+
+WHOLE = Box(0, 0, 1, 1)
+
+
+@dataclass(frozen=True)
+class Thing:
+    kind: str  # "face", or one of COCO's classes, such as "person", "car" or "dog"
+    box: Box
+    lips: float = 0.0  # how far a face's mouth moves, where there are several faces
+
+
+@dataclass(frozen=True)
+class Glance:
+    """What is where at one moment."""
+
+    time: float
+    writing: tuple[Box, ...] = ()  # lines that hold still, as a graphic's do
+    things: tuple[Thing, ...] = ()
+    standout: Box = WHOLE  # where the eye goes, whatever is there
+
+
+@dataclass(frozen=True)
+class Scene:
+    """One shot, or the part of it that is used, watched closely."""
+
+    start: float
+    end: float
+    area: Box  # the picture without its black bars
+    glances: tuple[Glance, ...]
+    plain: bool = False  # most of it is one flat colour, as in a slide or a chart
 
 
 @dataclass(frozen=True)

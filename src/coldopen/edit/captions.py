@@ -7,12 +7,14 @@ from itertools import accumulate, pairwise, starmap
 import numpy as np
 import regex
 
+from coldopen.core.brand import CaptionStyle
 from coldopen.core.transcript import Word
-from coldopen.edit.framing import Size
+from coldopen.edit.framing import Size, is_upright, is_wide
 from coldopen.edit.timeline import Caption
-from coldopen.media.typeset_words import LONGEST, columns, split_words
+from coldopen.media.typeset_words import columns, split_words
 
 WIDEST = 42  # characters in a line
+_LETTER, _CAPITAL = 0.465, 0.56  # the usual width of each, in font sizes
 LONGEST_SHOWN = 6.0  # seconds
 EARLY, LINGER = 0.08, 0.5  # seconds that a caption shows before its first word and after its last
 
@@ -29,9 +31,18 @@ _OPENS_PHRASE = regex.compile(
 )
 
 
-def line_length(size: Size) -> int:
-    """An upright frame takes shorter lines, so that their letters stay large."""
-    return max(LONGEST, min(WIDEST, round(48 * size[0] / size[1])))
+def caption_size(size: Size, style: CaptionStyle) -> float:
+    """The font size of burnt-in captions, in pixels. On a phone they are larger."""
+    return (
+        style.size * min(size) * (0.066 if is_upright(size) else 0.052 if is_wide(size) else 0.058)
+    )
+
+
+def line_length(size: Size, style: CaptionStyle) -> int:
+    """As many letters as fit across the frame, beside a phone app's buttons."""
+    room = size[0] * (0.74 if is_upright(size) else 0.88)
+    letter = caption_size(size, style) * (_CAPITAL if style.capitals else _LETTER)
+    return min(WIDEST, round(room / letter))
 
 
 def captions_of(words: Sequence[Word], length: float, width: int = WIDEST) -> list[Caption]:
@@ -43,7 +54,9 @@ def captions_of(words: Sequence[Word], length: float, width: int = WIDEST) -> li
     for cue, start, limit in zip(cues, starts, [*starts[1:], length], strict=False):
         lines = ("".join(p.text for p in phrases[a:b]).strip() for a, b in pairwise(cue))
         end = max(phrases[cue[-1] - 1].end + LINGER, start + 1)
-        captions.append(Caption(start, limit if limit - end < 0.25 else end, tuple(lines)))
+        said = (Word(p.start - start, p.end - start, p.text) for p in phrases[cue[0] : cue[-1]])
+        end = limit if limit - end < 0.25 else end
+        captions.append(Caption(start, end, tuple(lines), tuple(said)))
     return captions
 
 

@@ -5,11 +5,13 @@ from dataclasses import replace
 from fractions import Fraction
 
 from coldopen.analysis.film import Analysis
+from coldopen.core.brand import Brand
 from coldopen.core.plan import Beat, Plan
 from coldopen.core.spans import Span
 from coldopen.core.transcript import Word
 from coldopen.edit import checks, hand_edits
 from coldopen.edit.captions import captions_of, line_length
+from coldopen.edit.finishing import finished
 from coldopen.edit.framing import frame_size
 from coldopen.edit.layout import Layouts
 from coldopen.edit.omissions import tightened
@@ -30,7 +32,8 @@ def conform(
 
     With the `analyses` of the plan's films, their corrections and excluded ranges are kept to.
     """
-    return _Conformer(Sources(plan, models, cache or Cache(), analyses)).timeline()
+    sources = Sources(plan, models, cache or Cache(), analyses)
+    return finished(_Conformer(sources).timeline(), sources.analysis)
 
 
 def main_video(plan: Plan, media: Sequence[MediaInfo]) -> VideoInfo | None:
@@ -111,7 +114,8 @@ class _Conformer:
     def _captions(self, words: list[Word], at: int, frames: int) -> list[Caption]:
         """On whole frames from the beat's start, so a beat looks the same wherever it falls."""
         captions, rate = [], float(self.rate)
-        for caption in captions_of(words, frames / rate, line_length(self.size)) if words else ():
+        width = line_length(self.size, (self.plan.delivery.brand or Brand()).captions)
+        for caption in captions_of(words, frames / rate, width) if words else ():
             start, end = round(caption.start * rate), round(caption.end * rate)
             if start < end:
                 captions.append(replace(caption, start=(at + start) / rate, end=(at + end) / rate))

@@ -49,10 +49,10 @@ class Sources:
         return info.playing(*choose_sound(info, track, self.models.detector, self.cache).feeds)
 
     def shots(self, source: int, span: Span) -> list[Span]:
-        [shots] = self._analysis(source).sight.shots_in([span])
+        [shots] = self.analysis(source).sight.shots_in([span])
         return [shot.span for shot in shots]
 
-    def _analysis(self, source: int) -> Analysis:
+    def analysis(self, source: int) -> Analysis:
         if source not in self._analyses:
             self._analyses[source] = Analysis(
                 self.media[source].path, self.models, cache=self.cache

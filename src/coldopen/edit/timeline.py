@@ -4,7 +4,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
+from coldopen.core.brand import Brand
+from coldopen.core.pictures import Scene
 from coldopen.core.plan import Beat, Crop, Plan
+from coldopen.core.transcript import Word
 from coldopen.media.probe import MediaInfo
 from coldopen.models.protocols import Speech
 
@@ -20,6 +23,8 @@ class Cut:
     start: float  # seconds into the source, on one of its frames
     crop: Crop
     shot: int = 0  # which of the clips of its beat in `Timeline.beats` it shows
+    in_sync: bool = False  # its own sound is heard
+    scenes: tuple[Scene, ...] = ()  # what is in it, if it is reframed or has words over it
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,7 @@ class Caption:
     start: float  # seconds on the timeline
     end: float
     lines: tuple[str, ...]
+    words: tuple[Word, ...] = ()  # in seconds from `start`
 
 
 @dataclass(frozen=True)
@@ -66,7 +72,20 @@ class Timeline:
     sounds: tuple[Sound, ...]
     captions: tuple[Caption, ...]
     beats: tuple[Beat, ...] = ()  # as fitted: with the clips, and the `sound` of a quote, in use
+    end_card: int = 0  # the last frames, which belong to no beat
+    levels: bytes = b""  # how loud each frame's speech is, if there is an audiogram
 
     @property
     def seconds(self) -> float:
         return float(self.frames / self.rate)
+
+    @property
+    def brand(self) -> Brand:
+        return self.plan.delivery.brand or Brand()
+
+    def is_audiogram(self, mark: Mark) -> bool:
+        """Whether the beat is heard with nothing to see, in a plan that is made from sound."""
+        pairs = zip(self.plan.sources, self.media, strict=True)
+        from_sound = any(source.role == "film" and not info.video for source, info in pairs)
+        unseen = from_sound and all(cut.beat != mark.beat for cut in self.cuts)
+        return unseen and mark.kind != "title"

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
 
-from coldopen.edit.framing import window
+from coldopen.edit.framing import view_at
 from coldopen.edit.timeline import Cut, Mark, Timeline
+from coldopen.edit.views import views_of
 from coldopen.export.timecode import to_frames
 from coldopen.media.probe import AudioInfo, MediaInfo, VideoInfo
 
@@ -138,9 +139,7 @@ def _item(timeline: Timeline, cut: Cut, film: File) -> Item:
     assert film.video
     frames = min(cut.frames, film.frames_at(timeline.rate))
     latest = film.frames - math.ceil(frames * film.rate / timeline.rate)
-    shown = window(
-        cut.crop, (film.video.width, film.video.height), (timeline.width, timeline.height)
-    )
+    shown = view_at(views_of(cut, timeline), cut.start + cut.frames / timeline.rate / 2).window
     width = timeline.width / (shown.right - shown.left)
     height = timeline.height / (shown.bottom - shown.top)
     placement = Placement(

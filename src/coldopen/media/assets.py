@@ -1,18 +1,47 @@
-"""A brand's pictures and font, read only if they are the files that the brand was made from."""
+"""A brand's pictures and font, and a sound file's cover art.
+
+A brand's file is read only if it is the one that the brand was made from.
+"""
 
 import hashlib
 import io
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from av.stream import Disposition
 from PIL import Image, ImageOps
 
 from coldopen.core.brand import Asset
 from coldopen.core.errors import InputError
+from coldopen.media.container import open_container
 
 MOST_MEGABYTES = 50
 LONGEST_SIDE = 2160  # pixels; a larger picture is reduced as it is read
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
+
+
+@dataclass(frozen=True)
+class Cover:
+    """Cover art: a picture file, or the picture that is `attached` to a sound file."""
+
+    asset: Asset
+    attached: bool = False
+
+    def picture(self) -> Image.Image:
+        if self.attached:
+            return decoded_picture(_attached(Path(self.asset.path)), self.asset.path)
+        return picture_of(self.asset)
+
+
+def cover_in(path: Path) -> Cover | None:
+    """The art in a sound file's tags, if it has any that can be drawn."""
+    content = _attached(path)
+    try:
+        decoded_picture(content, str(path))
+    except InputError:
+        return None
+    return Cover(Asset(path=str(path), sha256=hashlib.sha256(content).hexdigest()), attached=True)
 
 
 def asset_at(path: Path) -> Asset:
@@ -47,6 +76,14 @@ def decoded_picture(content: bytes, name: str) -> Image.Image:
         raise InputError(f"Cannot read {name} as a picture; save it as PNG or JPEG.") from None
     image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
     return image
+
+
+def _attached(path: Path) -> bytes:
+    with open_container(path) as container:
+        for stream in container.streams.video:
+            if stream.disposition & Disposition.attached_pic:
+                return bytes(next(container.demux(stream)))
+    return b""
 
 
 def _read(path: Path) -> bytes:

@@ -17,14 +17,17 @@ from coldopen.models.protocols import (
     Judge,
     SentenceEncoder,
     SpeechDetector,
+    ThingFinder,
     Transcriber,
     Voice,
     Writer,
+    WritingFinder,
 )
 
 TRANSCRIBER = "openai/whisper-base"
 CAREFUL_TRANSCRIBER = "openai/whisper-small"
 EMBEDDER = "google/siglip-base-patch16-224"
+THING_FINDER = "facebook/detr-resnet-50"
 WRITER = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 JUDGE = "cross-encoder/nli-deberta-v3-small"
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -34,6 +37,7 @@ _JOBS = (
     "transcriber",
     "careful_transcriber",
     "embedder",
+    "thing_finder",
     "writer",
     "judge",
     "english_encoder",
@@ -109,6 +113,18 @@ class Models:
         from coldopen.models.siglip import Siglip
 
         return Siglip(self._embedder or EMBEDDER, self.hardware)
+
+    @cached_property
+    def thing_finder(self) -> ThingFinder:
+        from coldopen.models.detr import Detr
+
+        return Detr(THING_FINDER, self.threads)
+
+    @cached_property
+    def writing_finder(self) -> WritingFinder:
+        from coldopen.models.writing_finder import PaddleWritingFinder
+
+        return PaddleWritingFinder(self.threads)
 
     @cached_property
     def writer(self) -> Writer:

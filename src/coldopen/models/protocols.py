@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol, TypedDict
 
-from coldopen.core.pictures import Floats, Image
+from coldopen.core.pictures import Box, Floats, Image, Thing
 from coldopen.core.transcript import Word
 
 SPEECH_RATE = 16_000
@@ -42,6 +42,19 @@ class Embedder(Model, Protocol):
     def embed_images(self, images: Sequence[Image]) -> Floats: ...
 
     def embed_texts(self, texts: Sequence[str]) -> Floats: ...
+
+
+class ThingFinder(Model, Protocol):
+    def find(self, image: Image) -> list[Thing]:
+        """The picture's people, animals, vehicles and other things, and its faces."""
+
+    def faces(self, image: Image) -> list[Box]:
+        """Only the faces that are large enough to notice, largest first. This may cost less."""
+
+
+class WritingFinder(Model, Protocol):
+    def lines(self, image: Image) -> list[Box]:
+        """Each line of writing in the picture."""
 
 
 class SentenceEncoder(Model, Protocol):

@@ -1,147 +1,122 @@
-"""Cropping, fitting, lettering and fading, on the three planes of a frame."""
+"""A segment's frames, built up from its picture or its card, its words and its logo."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 
 import av
-import cv2
-import numpy as np
-from PIL import Image
 
-from coldopen.core.pictures import Box
+from coldopen.edit.framing import View
+from coldopen.media.paint import Look
+from coldopen.media.typeset import letter_count
 from coldopen.render import graphics
+from coldopen.render.audiogram import AudiogramPainter
+from coldopen.render.lettering import Lettering
+from coldopen.render.planes import Layer, Planes, defocus, dim, place, planes_of, tint
 from coldopen.render.segments import Segment
 
-Planes = list[np.ndarray]  # Y, and U and V at half its size
-BLACK = (16, 128, 128)
 TITLE_FADE = 0.5  # seconds
-BACKDROP = 0.45  # how much light the blurred copy behind a fitted picture keeps
-
-# BT.709 at video range, for RGB from 0 to 255.
-_TO_YUV = np.array(
-    [[0.1826, 0.6142, 0.0620], [-0.1006, -0.3386, 0.4392], [0.4392, -0.3989, -0.0403]], np.float32
-)
+STRAP_WIPE = 0.35
 
 
 def composed(
-    segment: Segment, frames: Iterable[av.VideoFrame | None], boxes: Sequence[Box]
+    segment: Segment, frames: Iterable[av.VideoFrame | None], views: Sequence[View]
 ) -> Iterator[av.VideoFrame]:
-    """`None` is the plain card. Without boxes, the frames are already of the right size."""
-    size, title = segment.size, segment.title
-    card = _Layer(graphics.plain_card(size).convert("RGBA")) if segment.source is None else None
-    lettering = _Layer(graphics.title_lettering(title.lines[0], size)) if title else None
-    captions = [(c, _Layer(graphics.caption_overlay(c.lines, size))) for c in segment.captions]
+    """`None` is a card. There is a view for each frame, or none if the frames fit as they are."""
+    layers = _Layers(segment)
+    moving = len({view.window for view in views}) > 1
     for number, source in enumerate(frames):
-        frame = av.VideoFrame(*size, "yuv420p")
-        planes = _planes(frame)
-        if source and boxes:
-            _place(_planes(source), boxes[number], planes, moving=boxes[0] != boxes[-1])
+        frame = av.VideoFrame(*segment.size, "yuv420p")
+        planes = planes_of(frame)
+        if source and views:
+            place(planes_of(source), views[number].area, views[number].window, planes, moving)
         else:
-            picture = card.colours if card else _planes(source)  # type: ignore[arg-type]
-            for plane, content in zip(planes, picture, strict=True):
+            for plane, content in zip(
+                planes, planes_of(source) if source else layers.card, strict=True
+            ):
                 plane[:] = content
-        if title and lettering:
-            rise = min(TITLE_FADE * float(segment.rate), (title.end - title.start) / 4)
-            share = min(1.0, (number - title.start + 1) / rise)
-            if source:
-                _dim(planes, 1 - graphics.SHADE * share)
-            lettering.draw(planes, share)
-        for caption, layer in captions:
-            if caption.start <= number < caption.end:
-                layer.draw(planes)
+        layers.draw(planes, number)
         if segment.fade and number >= segment.fade[0]:
             start, end = segment.fade
-            _dim(planes, (end - number) / (end - start + 1))
+            dim(planes, (end - number) / (end - start + 1))
         yield frame
 
 
-class _Layer:
-    """The part of an RGBA overlay that is not clear, ready to be drawn on many frames."""
+class _Layers:
+    """Each is painted once. Only the caption that shows is kept in memory."""
 
-    def __init__(self, overlay: Image.Image) -> None:
-        left, top, right, bottom = overlay.getbbox() or (0, 0, 2, 2)
-        left, top, right, bottom = left & ~1, top & ~1, right + right % 2, bottom + bottom % 2
-        pixels = np.asarray(overlay.crop((left, top, right, bottom)), np.float32)
-        alpha = pixels[..., 3] / 255
-        yuv = cv2.transform(np.ascontiguousarray(pixels[..., :3]), _TO_YUV) + np.array(BLACK, "f4")
-        half = (right - left) // 2, (bottom - top) // 2
-        thin = cv2.resize(alpha, half, interpolation=cv2.INTER_AREA)
-        chroma = cv2.resize(yuv * alpha[..., None], half, interpolation=cv2.INTER_AREA)
-        chroma /= np.maximum(thin, 1e-6)[..., None]
-        planes = yuv[..., 0], chroma[..., 1], chroma[..., 2]
-        self.colours = [plane.round().astype(np.uint8) for plane in planes]
-        self.weights = [(weight, 1 - weight) for weight in (alpha, thin, thin)]
-        self.areas = [np.s_[top // n : bottom // n, left // n : right // n] for n in (1, 2, 2)]
+    def __init__(self, segment: Segment) -> None:
+        self._segment = segment
+        self._look = look = Look(segment.brand)
+        size, title, strap = segment.size, segment.title, segment.strap
+        end_card = segment.brand.end_card if segment.end_card else None
+        self._audiogram = segment.audiogram and AudiogramPainter(segment.audiogram, size, look)
+        self.card: Planes = []
+        self._heading = self._strap = self._logo = None
+        self._painted: dict[tuple[Lettering, range | None], Layer] = {}
+        if end_card:
+            self.card = Layer(graphics.end_card_ground(end_card, size, look)).colours
+            self._heading = Layer(graphics.end_card_words(end_card, size, look))
+        elif segment.source is None:
+            self.card = Layer(
+                self._audiogram.ground() if self._audiogram else look.card(size)
+            ).colours
+        if title:
+            on_card = segment.source is None
+            self._heading = Layer(
+                graphics.title(title.lines, title.place or 0.48, size, look, on_card)
+            )
+        if strap and strap.place:
+            self._strap = Layer(graphics.strap(strap.lines, strap.place, size, look))
+        if segment.brand.logo and not end_card:
+            self._logo = Layer(graphics.logo(size, look))
 
-    def draw(self, planes: Planes, share: float = 1.0) -> None:
-        for plane, colour, weights, area in zip(
-            planes, self.colours, self.weights, self.areas, strict=True
-        ):
-            over, under = weights if share == 1 else (weights[0] * share, 1 - weights[0] * share)
-            cv2.blendLinear(colour, plane[area], over, under, dst=plane[area])
+    def draw(self, planes: Planes, number: int) -> None:
+        segment, rate = self._segment, float(self._segment.rate)
+        if self._heading:
+            title = segment.title
+            start, end = (title.start, title.end) if title else (-segment.skip, segment.whole)
+            share = min(1.0, (number - start + 1) / min(TITLE_FADE * rate, (end - start) / 4))
+            if title and segment.source is not None:
+                if title.place is None:
+                    defocus(planes)
+                dim(planes, 1 - graphics.SHADE * share)
+            self._heading.draw(planes, share)
+        if self._audiogram:
+            wave = self._audiogram.wave(segment.skip + number)
+            tint(planes, wave, self._audiogram.wave_corner, self._look.accent)
+        if self._strap and (strap := segment.strap) and strap.start <= number < strap.end:
+            share = min(
+                1.0, min(number - strap.start + 1, strap.end - number) / (STRAP_WIPE * rate)
+            )
+            self._strap.draw(planes, revealed=1 - (1 - share) ** 3)
+        if self._logo:
+            self._logo.draw(planes)
+        for caption in segment.captions:
+            if caption.start <= number < caption.end:
+                self._caption(caption, None).draw(planes)
+                if letters := _being_spoken(caption, number):
+                    self._caption(caption, letters).draw(planes)
+
+    def _caption(self, caption: Lettering, letters: range | None) -> Layer:
+        """The whole caption, or those of its letters in the accent colour."""
+        if (caption, letters) not in self._painted:
+            look = self._look
+            if self._audiogram:
+                lines = self._audiogram.caption(caption.lines)
+                image = lines.letters(look.accent if letters else look.text, letters)
+            else:
+                foot = caption.place or 1
+                lines = graphics.Caption.over_picture(caption.lines, foot, self._segment.size, look)
+                image = lines.letters(look.glow, letters) if letters else lines.styled()
+            self._painted = {
+                key: layer for key, layer in self._painted.items() if key[0] is caption
+            }
+            self._painted[caption, letters] = Layer(image)
+        return self._painted[caption, letters]
 
 
-def _planes(frame: av.VideoFrame) -> Planes:
-    return [
-        np.ndarray((plane.height, plane.width), "u1", plane, strides=(plane.line_size, 1))  # type: ignore[arg-type]
-        for plane in frame.planes
-    ]
-
-
-def _dim(planes: Planes, light: float) -> None:
-    for plane, black in zip(planes, BLACK, strict=True):
-        cv2.convertScaleAbs(plane, plane, light, black * (1 - light))
-
-
-def _place(source: Planes, box: Box, target: Planes, moving: bool) -> None:
-    """Fill the target with the box's part of the source, over a backdrop if that leaves bars."""
-    left, right = _covered(box.left, box.right, target[1].shape[1])
-    top, bottom = _covered(box.top, box.bottom, target[1].shape[0])
-    if (bottom - top, right - left) != target[1].shape:
-        _backdrop(source, target)
-    for old, new, n in zip(source, target, (2, 1, 1), strict=True):
-        area = new[top * n : bottom * n, left * n : right * n]
-        across = (box.right - box.left) * old.shape[1] / new.shape[1]
-        down = (box.bottom - box.top) * old.shape[0] / new.shape[0]
-        x = box.left * old.shape[1] + left * n * across
-        y = box.top * old.shape[0] + top * n * down
-        if moving:  # placed to a fraction of a pixel, or a slow push would judder
-            matrix = np.array([[across, 0, x + (across - 1) / 2], [0, down, y + (down - 1) / 2]])
-            flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-            cv2.warpAffine(old, matrix, area.shape[::-1], area, flags, cv2.BORDER_REPLICATE)
-        else:
-            rows = _whole(y, area.shape[0] * down, old.shape[0], n)
-            columns = _whole(x, area.shape[1] * across, old.shape[1], n)
-            method = cv2.INTER_CUBIC if n == 2 else cv2.INTER_LINEAR
-            cv2.resize(old[rows, columns], area.shape[::-1], area, interpolation=method)
-
-
-def _covered(low: float, high: float, count: int) -> tuple[int, int]:
-    """Which of `count` pixels the source covers, when they span `low` to `high` of it."""
-    scale = count / (high - low)
-    start = min(max(0, round(-low * scale)), count - 1)
-    return start, max(start + 1, min(count, round((1 - low) * scale)))
-
-
-def _whole(start: float, length: float, limit: int, step: int) -> slice:
-    count = min(limit, max(1, round(length / step)) * step)
-    first = min(max(0, round(start / step) * step), limit - count)
-    return slice(first, first + count)
-
-
-def _backdrop(source: Planes, target: Planes) -> None:
-    """A blurred and darkened copy of the picture, which fills the frame."""
-    height, width = target[0].shape
-    small = (
-        max(2, round(48 * width / max(width, height))),
-        max(2, round(48 * height / max(width, height))),
-    )
-    for old, new, black in zip(source, target, BLACK, strict=True):
-        scale = min(old.shape[0] / height, old.shape[1] / width)
-        rows = _whole((old.shape[0] - height * scale) / 2, height * scale, old.shape[0], 1)
-        columns = _whole((old.shape[1] - width * scale) / 2, width * scale, old.shape[1], 1)
-        sampled = cv2.resize(old[rows, columns], (small[0] * 4, small[1] * 4))
-        blurred = cv2.GaussianBlur(
-            cv2.resize(sampled, small, interpolation=cv2.INTER_AREA), (0, 0), 2
-        )
-        dimmed = cv2.convertScaleAbs(blurred, None, BACKDROP, black * (1 - BACKDROP))
-        cv2.resize(dimmed, new.shape[::-1], new)
+def _being_spoken(caption: Lettering, number: int) -> range | None:
+    """The letters of the last word to have begun."""
+    begun = [text for frame, text in caption.spoken if caption.start + frame <= number]
+    edges = list(accumulate(map(letter_count, begun), initial=0))
+    return range(*edges[-2:]) if begun else None

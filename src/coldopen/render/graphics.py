@@ -1,80 +1,173 @@
-"""How titles and captions look."""
+"""How titles, captions, straps, the logo and the end card look. Each is a whole RGBA frame."""
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
-import regex
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageFilter, ImageOps
 
-from coldopen.edit.framing import Size
-from coldopen.media.fonts import REGULAR
-from coldopen.media.typeset import draw_text, fit_text, text_width
+from coldopen.core.brand import EndCard
+from coldopen.edit.captions import caption_size
+from coldopen.edit.framing import Size, is_upright, is_wide
+from coldopen.media.assets import picture_of
+from coldopen.media.paint import (
+    BLACK,
+    WHITE,
+    Colour,
+    Look,
+    block,
+    corner_anchor,
+    inked,
+    put,
+    rounded,
+    shadowed,
+    stacked,
+    washed,
+    words,
+)
+from coldopen.media.typeset import draw_text, text_width
+from coldopen.render.placing import safe_area, strap_size
 
-PAPER = (250, 248, 243)
-ACCENT = (226, 178, 92)
-CARD = (24, 28, 36)
-SHADE = 0.55  # how much of the picture's light a title takes away
-
-_SUBTITLE = regex.compile(r"(?<=\S)(?:\s*\n\s*| ?: | [-–—|] )")
+SHADE = 0.42  # how much of the picture's light a title takes away
+_CAPTION_LEADING = 1.2
+_LOGO_OPACITY = 0.9
 
 
-def plain_card(size: Size) -> Image.Image:
-    """What shows where there is no picture: slate, a little lighter towards the middle."""
-    across, down = np.meshgrid(np.linspace(-1, 1, 64), np.linspace(-1, 1, 64))
-    light = 1.45 - 0.4 * (across**2 + down**2)
-    small = Image.fromarray((light[..., None] * CARD).astype(np.uint8))
-    return small.resize(size, Image.Resampling.BICUBIC)
-
-
-def title_lettering(text: str, size: Size) -> Image.Image:
-    """The title over a short rule, with what follows a colon or a dash in smaller type below."""
-    width, height = size
-    unit = min(size)
-    title, subtitle = [*_SUBTITLE.split(text.strip(), maxsplit=1), ""][:2]
-    rows = 4 if height > width else 3
-    lines, large = fit_text(title, width * 0.8, height * 0.46, size=unit * 0.125, max_lines=rows)
-    blocks = [(draw_text(lines, large, leading=1.18), large, PAPER)] if lines else []
-    rule = Image.new("L", (round(unit * 0.11), max(2, round(unit * 0.006))), 255)
-    blocks += [(rule, 0.0, ACCENT)] * bool(lines)
-    small = min(unit * 0.05, large * 0.6)
-    lines, small = fit_text(subtitle, width * 0.76, height * 0.2, size=small, face=REGULAR)
-    blocks += [(draw_text(lines, small, face=REGULAR), small, PAPER)] if lines else []
-
-    gap = unit * 0.035
-    heights = [mask.height - margins for mask, margins, _ in blocks]
-    top = (height - sum(heights) - gap * (len(blocks) - 1)) / 2
-    overlay = Image.new("RGBA", size)
-    for (mask, margins, colour), extent in zip(blocks, heights, strict=True):
-        corner = (width - mask.width) // 2, round(top - margins / 2)
-        if margins:
-            shadow = mask.filter(ImageFilter.GaussianBlur(margins / 8)).point(lambda v: v // 2)
-            _paint(overlay, shadow, (0, 0, 0), corner)
-        _paint(overlay, mask, colour, corner)
-        top += extent + gap
+def title(
+    lines: Sequence[str], middle: float, size: Size, look: Look, on_card: bool
+) -> Image.Image:
+    """The title over a short rule, with its second line in smaller type below."""
+    (width, height), unit = size, min(size)
+    ink, accent = (look.text, look.accent) if on_card else (WHITE, look.glow)
+    rows, room = (4, 0.74 * width) if is_upright(size) else (3, 0.8 * width)
+    main = words(lines[0], look.display, ink, unit * 0.15, (room, unit * 0.5), rows)
+    second = words("".join(lines[1:]), look.regular, ink, unit * 0.056, (room, unit * 0.2), 3)
+    rule = block(unit * 0.1, max(2, unit * 0.009), accent)
+    stack = stacked([main, rule, second], unit * 0.042)
+    safe, overlay = safe_area(size), Image.new("RGBA", size)
+    y = min(
+        max(middle * height, safe.top * height + stack.height / 2),
+        safe.bottom * height - stack.height / 2,
+    )
+    put(overlay, stack if on_card else shadowed(stack, unit * 0.022, 0.75), width / 2, y)
     return overlay
 
 
-def caption_overlay(lines: Sequence[str], size: Size) -> Image.Image:
-    """White lines on a dark plate. In an upright frame they stay clear of a phone app's buttons."""
-    width, height = size
-    upright = height > width * 1.2
-    font = min(width * 0.058 if upright else height * 0.048, width * 0.058)
-    font = min(font, width * 0.88 / max(0.1, *(text_width(line, 1) for line in lines)))
-    mask = draw_text(lines, font)
-    left = (width - mask.width) // 2
-    top = round(height * (0.78 if upright else 0.95) - mask.height)
-    plate = Image.new("L", (mask.width * 2, mask.height * 2))
-    box = 0, font * 0.6, plate.width - 1, plate.height - font * 0.6
-    ImageDraw.Draw(plate).rounded_rectangle(box, font * 0.5, fill=165)
+class Caption:
+    """A caption's lines, set once, whose words can then be coloured one by one.
+
+    `room` is the middle, the foot and the width of its place, in pixels.
+    """
+
+    def __init__(
+        self,
+        lines: Sequence[str],
+        room: tuple[float, float, float],
+        font: float,
+        size: Size,
+        look: Look,
+    ) -> None:
+        self._lines, self._room, self._size, self._look = lines, room, size, look
+        widest = max(0.1, *(text_width(line, 1, face=look.bold) for line in lines))
+        self._font = min(font, room[2] / widest)
+
+    @classmethod
+    def over_picture(cls, lines: Sequence[str], foot: float, size: Size, look: Look) -> "Caption":
+        width = 2 * (safe_area(size).right - 0.5) * size[0]
+        font = caption_size(size, look.brand.captions)
+        return cls(lines, (size[0] / 2, foot * size[1], width - 0.3 * font), font, size, look)
+
+    def styled(self) -> Image.Image:
+        """White letters, on what the brand's style puts behind them."""
+        mask, font = self._mask(), self._font
+        style = self._look.brand.captions.style or ("plate" if is_wide(self._size) else "outline")
+        if style == "plate":
+            ground = inked(self._plates(mask.size), BLACK, 0.68)
+        else:
+            away = cv2.distanceTransform((np.asarray(mask) < 128).astype(np.uint8), cv2.DIST_L2, 5)
+            reach = font * (0.09 if style == "outline" else 0.025)
+            edge = Image.fromarray(np.uint8(255 * np.clip(reach + 0.8 - away, 0, 1)))
+            ground = inked(edge.filter(ImageFilter.GaussianBlur(font * 0.11)), BLACK, 0.95)
+            ground.alpha_composite(inked(edge, BLACK, 0.95 if style == "outline" else 0.45))
+        ground.alpha_composite(inked(mask, WHITE))
+        return self._placed(ground)
+
+    def letters(self, colour: Colour, only: range | None = None) -> Image.Image:
+        return self._placed(inked(self._mask(only), colour))
+
+    def _mask(self, only: range | None = None) -> Image.Image:
+        return draw_text(
+            self._lines, self._font, face=self._look.bold, leading=_CAPTION_LEADING, only=only
+        )
+
+    def _plates(self, size: Size) -> Image.Image:
+        """One for each line, as wide as that line."""
+        plates, font = Image.new("L", size), self._font
+        for index, line in enumerate(self._lines):
+            width = text_width(line, font, face=self._look.bold) + 0.7 * font
+            plate = rounded((max(1, round(width)), max(1, round(1.44 * font))), 0.16 * font)
+            top = (0.42 + index * _CAPTION_LEADING) * font
+            plates.paste(255, (round((size[0] - width) / 2), round(top)), plate)
+        return plates
+
+    def _placed(self, image: Image.Image) -> Image.Image:
+        overlay = Image.new("RGBA", self._size)
+        put(overlay, image, self._room[0], self._room[1] + 0.3 * self._font, (0.5, 1))
+        return overlay
+
+
+def strap(lines: Sequence[str], foot: float, size: Size, look: Look) -> Image.Image:
+    """The name on a plate of the background colour, behind a bar of the accent."""
+    font, safe = strap_size(size), safe_area(size)
+    room = safe.width * size[0] - 1.5 * font, 2 * font
+    name = words(lines[0], look.bold, look.text, font, room, 1, 0)
+    role = words("".join(lines[1:]), look.regular, look.text, 0.68 * font, room, 1, 0)
+    text, bar = stacked([name, role], 0.24 * font, 0), 0.2 * font
+    height = max(text.height + 0.75 * font, 1.6 * font)
+    plate = block(text.width + bar + 1.1 * font, height, look.background)
+    plate.putalpha(235)
+    put(plate, block(bar, height, look.accent), 0, 0, (0, 0))
+    put(plate, text, bar + 0.5 * font, height / 2, (0, 0.5))
     overlay = Image.new("RGBA", size)
-    _paint(overlay, plate.reduce(2), (0, 0, 0), (left, top))
-    _paint(overlay, mask, (255, 255, 255), (left, top))
+    put(overlay, plate, safe.left * size[0], foot * size[1], (0, 1))
     return overlay
 
 
-def _paint(
-    overlay: Image.Image, mask: Image.Image, colour: tuple[int, int, int], corner: tuple[int, int]
-) -> None:
-    layer = Image.new("RGBA", mask.size, colour)
-    layer.putalpha(mask)
-    overlay.alpha_composite(layer, corner)
+def logo(size: Size, look: Look) -> Image.Image:
+    """In its corner of the safe area."""
+    overlay, safe = Image.new("RGBA", size), safe_area(size)
+    if mark := look.logo(0.22 * min(size), 0.1 * min(size)):
+        mark.putalpha(mark.getchannel("A").point(lambda value: round(value * _LOGO_OPACITY)))
+        right, low = anchor = corner_anchor(look.brand.logo_corner)
+        furthest = safe.right if low else 1 - safe.left  # an app's buttons do not reach the top
+        x = furthest if right else safe.left
+        put(overlay, mark, x * size[0], (safe.top + low * safe.height) * size[1], anchor)
+    return overlay
+
+
+def end_card_ground(card: EndCard, size: Size, look: Look) -> Image.Image:
+    """The card's image whole, over a wash of itself; else the plain card."""
+    if not card.image:
+        return look.card(size)
+    image = picture_of(card.image)
+    ground = washed(image, size, look.background, 0.5)
+    put(ground, ImageOps.contain(image, size, Image.Resampling.LANCZOS), size[0] / 2, size[1] / 2)
+    if card.text:
+        ground.alpha_composite(inked(Image.new("L", size, 255), look.background, 0.7))
+    return ground
+
+
+def end_card_words(card: EndCard, size: Size, look: Look) -> Image.Image:
+    """The logo and the text. An image with no text is a finished card, and is left alone."""
+    overlay, unit, safe = Image.new("RGBA", size), min(size), safe_area(size)
+    if card.text or not card.image:
+        first, *rest = card.text.strip().splitlines() or [""]
+        room = 0.74 * size[0], 0.3 * unit
+        text = [words(first, look.display, look.text, 0.09 * unit, room)]
+        text += [words(line, look.regular, look.accent, 0.052 * unit, room) for line in rest]
+        stack = stacked(
+            [look.logo(0.5 * unit, 0.26 * unit), stacked(text, 0.04 * unit)], 0.07 * unit
+        )
+        stack.thumbnail((size[0], round(safe.height * size[1])))
+        put(overlay, stack, size[0] / 2, safe.y * size[1])
+    return overlay

@@ -1,13 +1,15 @@
 """The frames of one segment. They stay in YUV from the decoder to the encoder."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import repeat
 
 import av
 
 from coldopen.core.pictures import Box
-from coldopen.edit.framing import Size, even, window
+from coldopen.edit.framing import Size, View, even, view_at, window
+from coldopen.edit.views import pushed
 from coldopen.media.frames import frames_at
 from coldopen.media.probe import MediaInfo
 from coldopen.render.segments import Segment
@@ -22,16 +24,27 @@ def segment_frames(
         return composed(segment, repeat(None, segment.frames), [])
     source = info.picture.width, info.picture.height
     numbers = range(segment.skip, segment.skip + segment.frames)
-    times = (_time(segment, number, info.picture.rate) for number in numbers)
-    boxes = [window(segment.crop, source, segment.size, n / segment.whole) for n in numbers]
-    whole = all(map(_is_whole, boxes))
-    size = segment.size if whole else _decoded_size(source, segment.size, boxes[-1])
+    times = [_time(segment, number, info.picture.rate) for number in numbers]
+    path = segment.views or (View(segment.start, window(segment.crop, source, segment.size)),)
+    views = [_view(segment, path, time, n) for time, n in zip(times, numbers, strict=True)]
+    whole = all(_is_whole(view.window) for view in views)
+    closest = min((view.window for view in views), key=lambda box: box.width)
+    size = segment.size if whole else _decoded_size(source, segment.size, closest)
     frames = frames_at(info, times, size, threads=threads)
-    if whole and not (segment.title or segment.captions or segment.fade):
+    drawn_on = segment.title or segment.captions or segment.strap or segment.brand.logo
+    if whole and not (drawn_on or segment.fade):
         return frames
     from coldopen.render.compose import composed  # OpenCV and the fonts take a while to load
 
-    return composed(segment, frames, [] if whole else boxes)
+    return composed(segment, frames, [] if whole else views)
+
+
+def _view(segment: Segment, path: Sequence[View], time: float, number: int) -> View:
+    view, crop = view_at(path, time), segment.crop
+    if not crop.push:
+        return view
+    point = (view.window.x, view.window.y) if crop.mode == "auto" else (crop.x, crop.y)
+    return replace(view, window=pushed(view, 1 + crop.push * number / segment.whole, point))
 
 
 def _time(segment: Segment, number: int, own_rate: Fraction) -> float:

@@ -61,7 +61,8 @@ def prepend(
     size = frame_size(
         plan.delivery.model_copy(update={"size": short, "aspect": "source"}), info.video
     )
-    timeline = replace(timeline, width=size[0], height=size[1])
+    body = timeline.frames - timeline.end_card  # the film follows, so nothing ends here
+    timeline = replace(timeline, width=size[0], height=size[1], frames=body, end_card=0)
     rate, offset = timeline.rate, timeline.seconds
     frames = max(1, round(info.duration * rate))
     film = [

@@ -3,30 +3,35 @@
 Nothing in a segment says where it falls in the teaser, so after an edit the others are reused.
 """
 
-import logging
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
+from typing import Self
 
+from coldopen.core.brand import Brand
 from coldopen.core.plan import Crop
-from coldopen.edit.framing import Size
-from coldopen.edit.timeline import Cut, Timeline
+from coldopen.core.transcript import is_named
+from coldopen.edit.framing import Size, View
+from coldopen.edit.timeline import Cut, Mark, Timeline
+from coldopen.edit.views import views_of
+from coldopen.media.assets import Cover, cover_in
+from coldopen.render.lettering import Lettering, captions_for, straps_for, titles_for
 
 LONGEST = 10.0  # seconds
 FADE_OUT = 0.6
-
-log = logging.getLogger("coldopen")
+ECHO = 24  # frames for which a level is still seen in the waveform
 
 
 @dataclass(frozen=True)
-class Lettering:
-    """A title or a caption, from frame `start` of a segment up to `end`. Either may lie outside."""
+class Audiogram:
+    """What shows while sound plays that has no picture."""
 
-    lines: tuple[str, ...]
-    start: int
-    end: int
+    title: str
+    speaker: str
+    cover: Cover | None
+    levels: bytes  # of each frame of the beat, after `ECHO` of silence
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,7 @@ class Segment:
     size: Size
     rate: Fraction
     frames: int
-    source: int | None  # None for the plain card
+    source: int | None  # None for a card or an audiogram
     start: float  # the cut's first frame, in seconds of the source
     crop: Crop
     skip: int  # frames of the cut that come before this segment
@@ -42,22 +47,30 @@ class Segment:
     title: Lettering | None = None
     captions: tuple[Lettering, ...] = ()
     fade: tuple[int, int] | None = None  # the frames at which a fade to black starts and ends
+    views: tuple[View, ...] = ()  # else the crop alone says what shows
+    strap: Lettering | None = None
+    audiogram: Audiogram | None = None
+    end_card: bool = False
+    brand: Brand = Brand()  # noqa: RUF009  (it is frozen)
+
+    def after(self, count: int) -> Self:
+        """The segment without its first frames."""
+        return replace(
+            self,
+            frames=self.frames - count,
+            skip=self.skip + count,
+            title=self.title and self.title.earlier(count),
+            captions=tuple(caption.earlier(count) for caption in self.captions),
+            strap=self.strap and self.strap.earlier(count),
+            fade=self.fade and (self.fade[0] - count, self.fade[1] - count),
+        )
 
 
 def segments(timeline: Timeline) -> list[Segment]:
-    rate = timeline.rate
-    titles = [
-        Lettering((mark.text,), mark.at, mark.at + mark.frames)
-        for mark in timeline.marks
-        if mark.kind == "title" and mark.text.strip()
-    ]
-    captions = [
-        Lettering(caption.lines, round(caption.start * rate), round(caption.end * rate))
-        for caption in (timeline.captions if timeline.plan.delivery.captions else ())
-    ]
-    titles = _drawable(titles, "The title is left off its card")
-    captions = _drawable(captions, "Some captions are only in the .srt file")
-    fading = min(round(FADE_OUT * rate), timeline.marks[-1].frames // 4)
+    rate, body = timeline.rate, timeline.frames - timeline.end_card
+    titles, captions, straps = titles_for(timeline), captions_for(timeline), straps_for(timeline)
+    audiograms = _audiograms(timeline)
+    fading = min(round(FADE_OUT * rate), (timeline.end_card or timeline.marks[-1].frames) // 4)
     found = []
     for at, frames, cut in _stretches(timeline):
         for skip, count in split(frames, rate, LONGEST):
@@ -75,6 +88,11 @@ def segments(timeline: Timeline) -> list[Segment]:
                     title=next(_during(titles, start, count), None),
                     captions=tuple(_during(captions, start, count)),
                     fade=(left - fading, left) if fading and left - fading < count else None,
+                    views=views_of(cut, timeline) if cut else (),
+                    strap=next(_during(straps, start, count), None),
+                    audiogram=audiograms.get(at),
+                    end_card=at >= body,
+                    brand=timeline.brand,
                 )
             )
     return found
@@ -90,24 +108,33 @@ def split(frames: int, rate: Fraction, seconds: float) -> list[tuple[int, int]]:
 def _stretches(timeline: Timeline) -> Iterator[tuple[int, int, Cut | None]]:
     """Every cut, and the cards between them, which also end where a beat does."""
     cuts = {cut.at: cut for cut in timeline.cuts}
-    edges = {timeline.frames, *cuts, *(mark.at for mark in timeline.marks)}
-    edges |= {cut.at + cut.frames for cut in timeline.cuts}
+    edges = {timeline.frames, timeline.frames - timeline.end_card, *cuts}
+    edges |= {mark.at for mark in timeline.marks} | {cut.at + cut.frames for cut in timeline.cuts}
     for start, end in pairwise(sorted(edges)):
         yield start, end - start, cuts.get(start)
 
 
 def _during(items: list[Lettering], start: int, frames: int) -> Iterator[Lettering]:
-    for item in items:
-        if item.start < start + frames and item.end > start:
-            yield Lettering(item.lines, item.start - start, item.end - start)
+    return (
+        item.earlier(start) for item in items if item.start < start + frames and item.end > start
+    )
 
 
-def _drawable(items: list[Lettering], otherwise: str) -> list[Lettering]:
-    if all(line.isascii() for item in items for line in item.lines):
-        return items
-    from coldopen.media.typeset import can_draw
+def _audiograms(timeline: Timeline) -> dict[int, Audiogram]:
+    """By the frame at which each starts."""
+    pairs = zip(timeline.marks, timeline.beats, strict=True)
+    unseen = [(mark, beat) for mark, beat in pairs if timeline.is_audiogram(mark)]
+    if not unseen:
+        return {}
+    films = (
+        m for m, s in zip(timeline.media, timeline.plan.sources, strict=True) if s.role == "film"
+    )
+    own = timeline.brand.cover
+    cover = Cover(own) if own else next(filter(None, (cover_in(m.path) for m in films)), None)
 
-    kept = [item for item in items if can_draw(" ".join(item.lines))]
-    if len(kept) < len(items):
-        log.warning("%s: no font on this machine has its letters (the Noto fonts do).", otherwise)
-    return kept
+    def audiogram(mark: Mark, speaker: str | None) -> Audiogram:
+        name = speaker if speaker and is_named(speaker) and mark.kind == "quote" else ""
+        levels = bytes(ECHO) + timeline.levels[mark.at : mark.at + mark.frames]
+        return Audiogram(timeline.plan.title, name, cover, levels)
+
+    return {mark.at: audiogram(mark, beat.speaker) for mark, beat in unseen}

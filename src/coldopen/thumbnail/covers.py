@@ -1,26 +1,35 @@
 """The thumbnail and its alternatives."""
 
+import logging
+from collections.abc import Callable
 from pathlib import Path
 
 from PIL import Image
 from pydantic import BaseModel, ValidationError
 
 from coldopen.analysis.film import Analysis
+from coldopen.core.brand import Brand
 from coldopen.core.errors import InputError
-from coldopen.core.spans import clock
+from coldopen.core.spans import Span, clock
 from coldopen.media.frames import image_at
-from coldopen.media.typeset import can_draw
+from coldopen.media.paint import Look
+from coldopen.media.typeset import can_draw, fit_text
 from coldopen.store.files import read_text, write_text
 from coldopen.story.stills import covers as candidates
 from coldopen.story.stills import jpeg, save_jpeg
-from coldopen.thumbnail.poster import compose
+from coldopen.text.capitals import displayed
+from coldopen.thumbnail import poster
+from coldopen.thumbnail.still import Still
 
 __all__ = ["Choice", "candidates", "draw", "jpeg", "read_choice", "save_choice", "write_thumbnails"]
 
 NAMES = ("thumbnail.jpg", "thumbnail-2.jpg", "thumbnail-3.jpg", "thumbnail-4.jpg")
 MOST_LETTERS = 100
 _CHOICE = "thumbnail.json"
-_SPARE = 2  # more frames are tried than are needed, since some have no room for the words
+_FRAMES = 7  # that are looked at
+_FIRST_FROM = 4  # the best frames, of which the first with room for the words is the thumbnail
+
+log = logging.getLogger("coldopen")
 
 
 class Choice(BaseModel):
@@ -56,34 +65,69 @@ def check(analysis: Analysis, choice: Choice) -> None:
         )
 
 
-def _composed(analysis: Analysis, time: float, text: str) -> tuple[Image.Image, bool]:
-    sight = analysis.sight
-    frame = Image.fromarray(image_at(sight.media, time))
-    return compose(
-        frame, " ".join(text.split()), sight.faces(time), sight.subject(time), sight.active_area
-    )
-
-
-def draw(analysis: Analysis, time: float, text: str) -> Image.Image:
-    """The frame at this time with these words, at 1280x720."""
+def draw(analysis: Analysis, time: float, text: str, brand: Brand | None = None) -> Image.Image:
+    """The frame at this time with these words, at 1280x720, as thumbnail.jpg would show it."""
     check(analysis, Choice(time=time, text=text))
-    return _composed(analysis, time, text)[0]
+    still, look, words = _still(analysis, time), Look(brand or Brand()), _as_set(text)
+    return poster.scene(still, words, look) or poster.banner(still, words, look)
 
 
 def write_thumbnails(
-    analysis: Analysis, folder: Path, subject: str, text: str, time: float | None = None
+    analysis: Analysis,
+    folder: Path,
+    subject: str,
+    text: str,
+    time: float | None = None,
+    brand: Brand | None = None,
 ) -> Path:
-    """Write the thumbnail, of the frame at `time` if one is given, and three alternatives."""
-    times = candidates(analysis, subject, len(NAMES) + _SPARE)
-    # A film of one picture, such as a talk to camera, still has other moments to offer.
-    times += [analysis.duration * share for share in (0.25, 0.5, 0.75)][len(times) - 1 :]
-    images = [] if time is None else [draw(analysis, time, text)]
-    cramped: list[Image.Image] = []
-    for other in times:
-        if len(images) < len(NAMES) and (time is None or abs(other - time) > 0.01):
-            image, fills = _composed(analysis, other, text)
-            (images if fills else cramped).append(image)
-    written = [
-        save_jpeg(i, folder / name) for i, name in zip(images + cramped, NAMES, strict=False)
+    """Write the thumbnail, of the frame at `time` if one is given, and three other ideas."""
+    look, words = Look(brand or Brand()), _as_set(text)
+    if (
+        text
+        and fit_text(words, 1180, 300, size=poster.LEGIBLE, face=look.display)[1] < poster.LEGIBLE
+    ):
+        log.warning("The headline is too long to read in a small thumbnail; try five words.")
+    stills = [_still(analysis, other) for other in _times(analysis, subject)]
+    unused = list(stills)
+
+    def take(suits: Callable[[Still], bool]) -> Still:
+        """The best frame that suits, unused if that can be."""
+        still = next(filter(suits, unused + stills), (unused + stills)[0])
+        unused[:] = [other for other in unused if other is not still]
+        return still
+
+    scenes = ((still, poster.scene(still, words, look)) for still in stills[:_FIRST_FROM])
+    best, first = next((pair for pair in scenes if pair[1]), (stills[0], None))
+    take(lambda still: still is best)
+    first = first if time is None else draw(analysis, time, text, brand)
+    close = poster.portrait(take(lambda still: still.subject.is_face), words, look)
+    bold = poster.billboard(take(lambda s: not (s.heads or s.is_page)), words, look)
+    three = [take(lambda still: not still.is_page) for _ in range(3)]
+    if all(still is three[0] for still in three):
+        three = stills[:3]
+    ideas = [
+        first or poster.banner(best, words, look),
+        close,
+        poster.triptych(three, words, look),
+        bold,
     ]
+    written = [save_jpeg(image, folder / name) for image, name in zip(ideas, NAMES, strict=True)]
     return written[0]
+
+
+def _times(analysis: Analysis, subject: str) -> list[float]:
+    """A film of one picture, such as a talk to camera, still has other moments to offer."""
+    times = candidates(analysis, subject, _FRAMES)
+    parts = Span(0, analysis.duration).without(analysis.excluded)
+    longest = max(parts, key=lambda part: part.length)
+    more = [longest.start + longest.length * share for share in (0.25, 0.5, 0.75)]
+    return times + more[max(0, len(times) - 1) :]
+
+
+def _still(analysis: Analysis, time: float) -> Still:
+    [scene] = analysis.sight.scenes(Span(time, time))
+    return Still(Image.fromarray(image_at(analysis.sight.media, time)), scene)
+
+
+def _as_set(text: str) -> str:
+    return displayed(" ".join(text.split()), None)

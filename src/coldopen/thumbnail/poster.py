@@ -1,148 +1,261 @@
-"""Laying a headline over a frame, clear of its faces and of the words that it already shows."""
+"""Four ideas for a thumbnail. In none does the headline lie on a face or on the picture's words."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
-from PIL import Image, ImageEnhance, ImageFilter, ImageOps
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
-from coldopen.analysis.vision.lettering import lettering
-from coldopen.core.pictures import Box, Floats
-from coldopen.media.typeset import draw_text, fit_text
+from coldopen.core.pictures import Box
+from coldopen.media.paint import (
+    BLACK,
+    WHITE,
+    Colour,
+    Look,
+    block,
+    corner_anchor,
+    inked,
+    mixed,
+    put,
+    readable,
+    shadowed,
+    with_round_corners,
+)
+from coldopen.media.typeset import draw_text, fit_text, letter_count
+from coldopen.thumbnail.still import Still
 
-log = logging.getLogger("coldopen")
-
-WIDTH, HEIGHT = 1280, 720
+SIZE = WIDTH, HEIGHT = 1280, 720
 LEGIBLE = 84  # the font size at which capitals are 8 pixels high in a list's 168x94
-_LARGEST = 140
-_MARGIN = 44
-_LEADING = 1.1
-_PANEL, _WHITE = (14, 16, 22), (255, 255, 255)
-_PAPER = 205  # the luma from which a ground takes dark letters
+_LARGEST = 170
+_MARGIN = 48
 _STAMP = Box(0.86, 0.88, 1, 1)  # where YouTube prints the film's length
+_LOGO = 190, 76
+_SLANT = 50  # pixels by which a panel's edge leans to each side
+# The widths, heights and lines that a headline may take over a picture.
+_SHAPES = (1180, 170, 1), (1100, 300, 2), (780, 310, 2), (620, 450, 3), (480, 480, 4)
+_PLACES = (0, 1), (0, 0), (1, 0), (1, 0.75), (0, 0.5), (1, 0.5), (0.5, 0)
+_CROPS_TRIED = 3  # for each side that the subject may be on
 
 
 @dataclass(frozen=True)
-class _Block:
-    """A headline's mask, and where its top left corner lies."""
-
-    mask: Image.Image
-    left: int
-    top: int
+class _Headline:
+    image: Image.Image
     size: float
 
-    @property
-    def area(self) -> tuple[slice, slice]:
-        return np.s_[
-            self.top : self.top + self.mask.height, self.left : self.left + self.mask.width
-        ]
+    def box(self, x: float, y: float) -> Box:
+        """Where it lies, that far across and down the room inside the margins."""
+        left = (_MARGIN + x * (WIDTH - 2 * _MARGIN - self.image.width)) / WIDTH
+        top = (_MARGIN + y * (HEIGHT - 2 * _MARGIN - self.image.height)) / HEIGHT
+        return Box(left, top, left + self.image.width / WIDTH, top + self.image.height / HEIGHT)
 
 
-def _marked(size: tuple[int, int], boxes: Sequence[Box], spare: float) -> Image.Image:
-    """A mask of the boxes, each grown by a share of its height."""
-    mask = Image.new("L", size)
-    for box in boxes:
-        grown = spare * (box.bottom - box.top) * size[1]
-        left, top = box.left * size[0] - grown, box.top * size[1] - grown
-        right, bottom = box.right * size[0] + grown, box.bottom * size[1] + grown
-        mask.paste(255, (round(left), round(top), round(right), round(bottom)))
-    return mask
-
-
-def _block(text: str, width: float, height: float, x: float, y: float, lines: int) -> _Block:
-    """The text fitted to a box, which lies `x` and `y` of the way across and down the frame."""
-    rows, size = fit_text(text, width, height * 1.15, size=_LARGEST, max_lines=lines)
-    mask = draw_text(rows, size, align=x, leading=_LEADING)
-    mask = mask.crop(mask.getbbox())
-    left = _MARGIN + x * (WIDTH - 2 * _MARGIN - mask.width)
-    top = _MARGIN + y * (HEIGHT - 2 * _MARGIN - mask.height)
-    return _Block(mask, max(0, round(left)), max(0, round(top)), size)
-
-
-def _clear_place(text: str, taken: np.ndarray, interest: Floats) -> _Block | None:
-    """The legible place that hides least of the picture, if any is clear of all that is taken."""
-    shapes = [(1190, 130, 1), (900, 110, 1), (1000, 250, 2), (760, 250, 2), (600, 400, 3)]
-    shapes += [(470, 400, 4)]
-    blocks = [
-        _block(text, width, height, x, y, lines)
-        for width, height, lines in shapes
-        for x, y in [(0, 1), (0, 0), (1, 0), (1, 1), (0, 0.5), (1, 0.5), (0.5, 0), (0.5, 1)]
-        if (y != 0.5 or lines > 2) and (x != 0.5 or lines < 3)
+def scene(still: Still, text: str, look: Look) -> Image.Image | None:
+    """The frame from edge to edge, with the headline in its free space; None if it has none."""
+    if still.is_page or not 1.25 <= still.shape <= 2.5:
+        return None
+    if not text:
+        return _signed(still.filling(SIZE, look), look)
+    headlines = [
+        (_headline(text, look, (WHITE, look.glow), *shape, align=x), x, y)
+        for shape in _SHAPES
+        for x, y in _PLACES
+        if (y not in (0.5, 0.75) or shape[2] > 1) and (x != 0.5 or shape[2] < 3)
     ]
-    clear = [b for b in blocks if b.size >= LEGIBLE and not taken[b.area].any()]
-    return min(clear, key=lambda b: interest[b.area].sum() - 0.0016 * b.size, default=None)
+    best = None
+    for side in (0.68, 0.32, 0.5):
+        for rank, window in enumerate(still.windows(SIZE, 1, side)[:_CROPS_TRIED]):
+            taken = [box.seen_from(window) for box in (*still.heads, *still.graphics)]
+            taken += [_STAMP, *_logo_box(look)]
+            core = still.subject.core.seen_from(window)
+            for headline, x, y in headlines:
+                box = headline.box(x, y)
+                if headline.size >= LEGIBLE and not any(map(box.share_in, taken)):
+                    score = headline.size / _LARGEST - 2.5 * core.share_in(box) - 0.03 * rank
+                    if best is None or score > best[0]:
+                        best = score, window, headline, box
+    if best is None:
+        return None
+    _, window, headline, box = best
+    canvas = still.cropped(window, SIZE)
+    _shade(canvas, box)
+    put(canvas, shadowed(headline.image, 7, 0.8), box.x * WIDTH, box.y * HEIGHT)
+    return _signed(canvas, look)
 
 
-def _interest(picture: Image.Image, subject: Image.Image) -> Floats:
-    """How much each pixel is worth seeing, by its detail and the subject's place. Sums to 1."""
-    detail = np.asarray(picture.convert("L").filter(ImageFilter.FIND_EDGES), np.float32) + 2
-    detail *= 1 + np.asarray(subject, np.float32) / 128
-    return detail / detail.sum()
+def banner(still: Still, text: str, look: Look) -> Image.Image:
+    """In place of `scene`: the whole picture, under the headline or, if it is narrow, beside it."""
+    canvas, colours = still.wash(SIZE, look), (look.text, look.accent)
+    room = Box(0, 0, WIDTH, HEIGHT)
+    if text and still.shape < 1.25:
+        room = Box(WIDTH - min(640, HEIGHT * still.shape + 40), 0, WIDTH, HEIGHT)
+        headline = _headline(text, look, colours, room.left - 2 * _MARGIN, 480, 5, align=0)
+        put(canvas, headline.image, _MARGIN, HEIGHT / 2, (0, 0.5))
+    elif text:
+        room = Box(0, _headline_on_top(canvas, text, look, colours) - 26, WIDTH, HEIGHT)
+    put(canvas, still.card((round(room.width), round(room.height))), room.x, room.y)
+    return _signed(canvas, look, (0, 0) if room.left else (1, 0))
 
 
-def _write(canvas: Image.Image, block: _Block) -> Image.Image:
-    """White letters with a dark edge on a soft shade, or the reverse on a ground like paper."""
-    on_paper = np.percentile(np.asarray(canvas.convert("L"))[block.area], 25) > _PAPER
-    ink, ground = (_PANEL, _WHITE) if on_paper else (_WHITE, _PANEL)
-    letters = Image.new("L", canvas.size)
-    letters.paste(block.mask, (block.left, block.top))
-    distance = cv2.distanceTransform((np.asarray(letters) < 128).astype(np.uint8), cv2.DIST_L2, 5)
-    shade = cv2.GaussianBlur((distance < 0.4 * block.size).astype(np.float32), (0, 0), 28)
-    edge = np.clip(0.05 * block.size - distance, 0, 1)
-    canvas.paste(ground, mask=Image.fromarray(np.uint8(255 * np.maximum(0.5 * shade, edge))))
-    canvas.paste(ink, mask=letters)
-    return canvas
-
-
-def _apart(picture: Image.Image, text: str) -> Image.Image:
-    """The whole picture, with the headline on a panel of its own beside it or above it."""
-    ground = ImageOps.fit(picture, (32, 18)).filter(ImageFilter.GaussianBlur(4))
-    ground = ground.resize((WIDTH, HEIGHT), Image.Resampling.BICUBIC)
-    canvas = Image.blend(ground, Image.new("RGB", ground.size, _PANEL), 0.8)
+def portrait(still: Still, text: str, look: Look) -> Image.Image:
+    """The subject close up, or a slide whole, beside a panel that holds the headline."""
+    edge, canvas = 560 if still.is_page else 640, look.card(SIZE)
     if not text:
-        room, block = (0, 0, WIDTH, HEIGHT), None
-    elif picture.width < 1.1 * picture.height:
-        left = WIDTH - min(600, round(HEIGHT * picture.width / picture.height))
-        room = left, 0, WIDTH, HEIGHT
-        block = _block(text, left - 2 * _MARGIN, 520, 0, 0.5, 5)
-    else:
-        block = _block(text, WIDTH - 2 * _MARGIN, 120, 0.5, 0, 1)
-        if block.size < LEGIBLE:
-            block = _block(text, WIDTH - 2 * _MARGIN, 220, 0.5, 0, 3)
-        room = 0, block.top + block.mask.height + 32, WIDTH, HEIGHT
-    width, height = room[2] - room[0], room[3] - room[1]
-    inset = ImageOps.contain(picture, (width, height), Image.Resampling.LANCZOS)
-    if block:
-        _write(canvas, block)
-        if block.size < LEGIBLE:
-            log.warning("The headline is too long to read in a small thumbnail; try five words.")
-    corner = room[0] + (width - inset.width) // 2, room[1] + (height - inset.height) // 2
-    canvas.paste(inset, corner)
-    return canvas
+        return _signed(still.filling(SIZE, look, 1.4 * _closer(still)), look)
+    slant = 0 if still.is_page else _SLANT
+    picture = still.filling((WIDTH - edge + slant, HEIGHT), look, _closer(still))
+    _lean_in(canvas, picture, edge, slant, None if still.is_page else look.accent)
+    room = edge - slant - _MARGIN - 16
+    headline = _headline(text, look, (look.text, look.accent), room, 500, 5, align=0)
+    put(canvas, headline.image, _MARGIN, HEIGHT / 2 + 20 * bool(look.brand.logo), (0, 0.5))
+    return _signed(canvas, look, (0, 0))
 
 
-def compose(
-    frame: Image.Image, text: str, faces: Sequence[Box], subject: Box, area: Box
-) -> tuple[Image.Image, bool]:
-    """A 1280x720 thumbnail of this area of the frame, and whether the picture fills it."""
-    heads, focus = _marked(frame.size, faces, 0.2), _marked(frame.size, [subject, *faces], 0)
-    inner = _marked(frame.size, [area], 0).getbbox()
-    frame, heads, focus = (image.crop(inner) for image in (frame, heads, focus))
-    frame = ImageEnhance.Color(frame).enhance(1.1)
-    if not 1.25 <= frame.width / frame.height <= 2.5:
-        return _apart(frame, text), False
-    left, top, right, bottom = heads.getbbox() or focus.getbbox() or (0, 0, *frame.size)
-    centre = (left + right) / 2 / frame.width, (top + bottom) / 2 / frame.height
-    picture, heads, focus = (
-        ImageOps.fit(image, (WIDTH, HEIGHT), Image.Resampling.LANCZOS, centering=centre)
-        for image in (frame, heads, focus)
+def triptych(stills: Sequence[Still], text: str, look: Look) -> Image.Image:
+    """Three moments side by side, under the headline on a band of the accent colour."""
+    ink, canvas = readable(look.background, look.accent), block(*SIZE, look.accent)
+    top = _headline_on_top(canvas, text, look, (ink, ink)) if text else 0
+    stills = stills[:2] if any(still.is_page for still in stills) else stills
+    strip, step = Image.new("RGBA", (WIDTH, HEIGHT - top)), WIDTH // len(stills)
+    slant = 0 if any(still.is_page for still in stills) else _SLANT * 3 // 5
+    for index, still in enumerate(stills):
+        picture = still.filling((step + 2 * slant + 2, strip.height), look)
+        _lean_in(strip, picture, index * step, slant * bool(index), look.accent if index else None)
+    put(canvas, strip, 0, top, (0, 0))
+    return _signed(canvas, look, (1, 0), plated=True)
+
+
+def billboard(still: Still, text: str, look: Look) -> Image.Image:
+    """The words above all: huge, on the frame in two tones, or beside a round cameo of it."""
+    window = still.windows(SIZE)[0]
+    headline = _headline(text, look, (WHITE, WHITE), 1120, 480, 3, largest=250)
+    box = headline.box(0.5, 0.5)
+    under = any(box.share_in(taken.seen_from(window)) for taken in (*still.heads, *still.graphics))
+    if not (under or still.is_page or still.subject.is_face or still.shape < 1.25):
+        grey = ImageOps.autocontrast(still.cropped(window, SIZE).convert("L"), 1)
+        dark = mixed(look.accent, BLACK, 0.92)
+        canvas = ImageOps.colorize(grey, dark, mixed(look.glow, BLACK, 0.25)).convert("RGBA")
+        _shade(canvas, box)
+        put(canvas, shadowed(headline.image, 9, 0.7), WIDTH / 2, HEIGHT / 2)
+        return _signed(canvas, look)
+    ink, canvas = readable(look.background, look.accent), block(*SIZE, look.accent)
+    room = WIDTH - 2 * _MARGIN
+    if not still.is_page:
+        cameo = with_round_corners(still.filling((440, 440), look, _closer(still)), 220)
+        put(
+            canvas,
+            shadowed(cameo, 12, 0.35),
+            WIDTH - _MARGIN - 220 if text else WIDTH / 2,
+            HEIGHT / 2,
+        )
+        room -= 480
+    headline = _headline(text, look, (ink, ink), room, 480, 4, align=0, largest=250)
+    put(canvas, headline.image, _MARGIN, HEIGHT / 2 + 20 * bool(look.brand.logo), (0, 0.5))
+    return _signed(canvas, look, (0, 0), plated=True)
+
+
+def _headline(
+    text: str,
+    look: Look,
+    colours: tuple[Colour, Colour],
+    width: float,
+    height: float,
+    lines: int,
+    align: float = 0.5,
+    largest: float = _LARGEST,
+) -> _Headline:
+    """The text fitted to a box. The second colour is for its last line, or else last word."""
+    leading = 1.0 if text.isupper() and text.isascii() else 1.15
+    rows, size = fit_text(
+        text, width, height * 1.3 / leading, size=largest, max_lines=lines, face=look.display
     )
-    if not text:
-        return picture, True
-    written = lettering(np.asarray(ImageOps.contain(picture, (960, 960))))
-    words = _marked(picture.size, written, 0.3)
-    taken = np.array([heads, words, _marked(picture.size, [_STAMP], 0)]).max(axis=0) > 127
-    block = _clear_place(text, taken, _interest(picture, focus))
-    return (_write(picture, block), True) if block else (_apart(frame, text), False)
+    if not rows:
+        return _Headline(Image.new("RGBA", (1, 1)), largest)
+    count = letter_count(text)
+    stressed = letter_count(
+        rows[-1] if len(rows) > 1 else rows[0].partition(" ")[2].rpartition(" ")[2]
+    )
+    first, last = (
+        inked(
+            draw_text(rows, size, face=look.display, align=align, leading=leading, only=part),
+            colour,
+        )
+        for part, colour in zip(
+            (range(count - stressed), range(count - stressed, count)), colours, strict=True
+        )
+    )
+    first.alpha_composite(last)
+    return _Headline(first.crop(first.getbbox()), size)
+
+
+def _headline_on_top(
+    canvas: Image.Image, text: str, look: Look, colours: tuple[Colour, Colour]
+) -> int:
+    """Write it across the top, beside the logo's place, and return the height that it takes."""
+    room = WIDTH - 2 * _MARGIN - (_LOGO[0] + _MARGIN) * bool(look.brand.logo)
+    headline = _headline(text, look, colours, room, 140, 1)
+    if headline.size < LEGIBLE:
+        headline = _headline(text, look, colours, room, 220, 3)
+    height = max(headline.image.height, _LOGO[1]) + 72
+    put(canvas, headline.image, _MARGIN + room / 2, height / 2)
+    return height
+
+
+def _closer(still: Still) -> float:
+    """The zoom at which a head is half as high as the picture."""
+    return 0.55 / still.subject.core.height if still.subject.is_face else 1.0
+
+
+def _shade(canvas: Image.Image, box: Box) -> None:
+    """Darken the picture softly behind the box: the more, the brighter it is there."""
+    corners = box.left * 160, box.top * 90, box.right * 160, box.bottom * 90
+    small = canvas.convert("L").resize((160, 90))
+    bright = float(np.percentile(np.asarray(small.crop(corners)), 85)) if box.area > 1e-3 else 0
+    mask = Image.new("L", small.size)
+    ImageDraw.Draw(mask).rectangle(
+        [side + grown for side, grown in zip(corners, (-9, -9, 9, 9), strict=True)], 255
+    )
+    mask = mask.filter(ImageFilter.GaussianBlur(10)).resize(SIZE, Image.Resampling.BICUBIC)
+    canvas.alpha_composite(inked(mask, BLACK, 0.25 + 0.45 * bright / 255))
+
+
+def _lean_in(
+    canvas: Image.Image, picture: Image.Image, edge: int, slant: int, rule: Colour | None
+) -> None:
+    """Lay the picture from a leaning edge rightwards, with a rule along that edge."""
+    away = np.arange(picture.width + 12) - 12 - np.linspace(2 * slant, 0, canvas.height)[:, None]
+    if rule:
+        put(
+            canvas,
+            inked(Image.fromarray(np.uint8(255 * (away + 12).clip(0, 1))), rule),
+            edge - slant - 12,
+            0,
+            (0, 0),
+        )
+    picture.putalpha(Image.fromarray(np.uint8(255 * (away[:, 12:] + 1).clip(0, 1))))
+    put(canvas, picture, edge - slant, 0, (0, 0))
+
+
+def _logo_anchor(look: Look) -> tuple[float, float]:
+    """The brand's corner, unless the film's length is printed there."""
+    anchor = corner_anchor(look.brand.logo_corner)
+    return (1, 0) if anchor == (1, 1) else anchor
+
+
+def _logo_box(look: Look) -> list[Box]:
+    x, y = _logo_anchor(look)
+    reach = (_LOGO[0] + _MARGIN) / WIDTH, (_LOGO[1] + _MARGIN) / HEIGHT
+    return [Box(x, y, x, y).grown(*reach)] if look.brand.logo else []
+
+
+def _signed(
+    canvas: Image.Image, look: Look, anchor: tuple[float, float] | None = None, plated: bool = False
+) -> Image.Image:
+    """The picture with the logo, which needs a plate on the accent colour that it may share."""
+    if logo := look.logo(*_LOGO):
+        x, y = anchor = anchor or _logo_anchor(look)
+        if plated:
+            plate = block(logo.width + 24, logo.height + 24, look.background, 12)
+            put(plate, logo, plate.width / 2, plate.height / 2)
+            logo = plate
+        put(canvas, logo, 30 + x * (WIDTH - 60), 26 + y * (HEIGHT - 52), anchor)
+    return canvas.convert("RGB")

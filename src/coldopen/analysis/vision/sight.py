@@ -1,21 +1,21 @@
 """What is seen in one film. Each part is worked out when first asked for, and cached."""
 
-from collections.abc import Sequence
-from dataclasses import astuple
+from collections.abc import Callable, Sequence
+from dataclasses import astuple, replace
 from functools import cached_property, partial
+from itertools import pairwise
 from math import ceil
 
 import cv2
 import numpy as np
+from pydantic import TypeAdapter
 
 from coldopen.analysis.exclusions import pictures_outside, shots_outside
-from coldopen.analysis.vision import faces, shots
-from coldopen.analysis.vision.faces import FaceFinder
+from coldopen.analysis.vision import shots, watching
 from coldopen.analysis.vision.frame_index import VERSION, FrameIndex, embedded, gallery
-from coldopen.analysis.vision.lettering import lettering
 from coldopen.analysis.vision.traits import PROMPTS, traits_of
 from coldopen.core.errors import InputError
-from coldopen.core.pictures import Box, Floats, Pictures, Shot, Traits
+from coldopen.core.pictures import Box, Floats, Image, Pictures, Scene, Shot, Traits
 from coldopen.core.progress import task
 from coldopen.core.spans import Span
 from coldopen.media.decoder import Decoder
@@ -23,10 +23,13 @@ from coldopen.media.frames import images_at
 from coldopen.media.losses import warn_of_losses
 from coldopen.media.probe import MediaInfo
 from coldopen.models.catalogue import Models
+from coldopen.models.protocols import ThingFinder, WritingFinder
 from coldopen.store.cache import Cache
 
 PIECE = 30  # seconds in which a long span is searched for cuts, or embedded second by second
 OVERLAP = 0.1  # so that a cut on the edge of a piece is told from the edge itself
+_WATCHED_AT_ONCE = 16  # seconds, whose frames are all in memory
+_SCENES = TypeAdapter(list[Scene])
 
 
 class Sight:
@@ -41,6 +44,7 @@ class Sight:
         """`source` is the film's hash. No picture or shot comes from an `excluded` range."""
         self.excluded = excluded
         self.media, self.models, self.cache, self.source = media, models, cache, source
+        self._last_frame: tuple[float, Image] | None = None
         cv2.setNumThreads(models.threads)
 
     @cached_property
@@ -114,34 +118,69 @@ class Sight:
         return self.shots_in([Span(0, self.media.duration)])[0]
 
     def faces(self, time: float) -> list[Box]:
-        """The faces at that time, largest first."""
-        return [Box(*box) for box in self._regions(time)["faces"]]
+        """The faces at that time that are about a tenth as high as the picture, largest first."""
+        finder = self.models.thing_finder
+        return self._boxes("faces", finder.name, finder.faces, time)
 
     def lettering(self, time: float) -> list[Box]:
         """The lines of writing at that time, but for small print."""
-        return [Box(*box) for box in self._regions(time)["lettering"]]
+        finder = self.models.writing_finder
+        return self._boxes("writing", finder.name, finder.lines, time)
 
-    def subject(self, time: float) -> Box:
-        """What a crop should keep: the main faces, or else what stands out."""
-        return Box(*self._regions(time)["subject"])
+    def _boxes(
+        self, kind: str, model: str, find: Callable[[Image], list[Box]], time: float
+    ) -> list[Box]:
+        key = kind, model, self.source, round(time, 3)
+        found = self.cache.json(key, lambda: [astuple(box) for box in find(self._frame(time))])
+        return [Box(*box) for box in found]
 
-    def _regions(self, time: float) -> dict[str, list]:
-        def find() -> dict[str, list]:
-            video = self.media.picture
-            height = round(faces.SIDE * max(1, video.height / video.width))
-            [image] = images_at(self.media, [time], height, threads=1)
-            boxes = self._find_faces(image)
-            return {
-                "faces": [astuple(box) for box in boxes],
-                "lettering": [astuple(box) for box in lettering(image)],
-                "subject": list(astuple(faces.subject_of(image, boxes))),
-            }
+    def _frame(self, time: float) -> Image:
+        """Faces and writing are asked for in turn, so the last frame is kept."""
+        last = self._last_frame
+        if last is None or last[0] != time:
+            last = self._last_frame = time, self._frames([time])[0]
+        return last[1]
 
-        return self.cache.json(("regions", faces.VERSION, self.source, round(time, 3)), find)
+    def _frames(self, times: Sequence[float]) -> list[Image]:
+        video = self.media.picture
+        height = round(watching.SIDE * max(1, video.height / video.width))
+        return list(images_at(self.media, times, height, threads=1))
 
-    @cached_property
-    def _find_faces(self) -> FaceFinder:
-        return FaceFinder()
+    def scenes(self, span: Span, things: bool = True) -> list[Scene]:
+        """The span's shots, watched closely, from its start to its end with no gap.
+
+        Without `things`, their glances hold only writing, which costs far less. An instant gives
+        one scene of one glance.
+        """
+        edges = np.linspace(span.start, span.end, 2 + int(span.length / _WATCHED_AT_ONCE)).tolist()
+        finders = self.models.writing_finder, self.models.thing_finder if things else None
+        scenes: list[Scene] = []
+        for start, end in pairwise(edges):
+            key = watching.VERSION, [f and f.name for f in finders], round(start, 3), round(end, 3)
+            watch = partial(self._watch, Span(start, end), *finders)
+            first, *rest = _SCENES.validate_python(
+                self.cache.json(("scenes", self.source, key), watch)
+            )
+            if scenes and scenes[-1].area == first.area:  # one shot, watched in two parts
+                before = scenes.pop()
+                first = replace(before, end=first.end, glances=before.glances + first.glances)
+            scenes += [first, *rest]
+        return scenes
+
+    def _watch(self, span: Span, writing: WritingFinder, things: ThingFinder | None) -> list[Scene]:
+        inner = span.padded(-min(0.5 / self.media.picture.rate, span.length / 2))
+        times = np.linspace(inner.start, inner.end, 1 + round(inner.length / watching.STEP))
+        frames = self._frames(times.tolist())
+        shots = self.shots_in([span])[0] if watching.may_cut(frames) else []
+        cuts = [shot.start for shot in shots[1:]]
+        groups = np.split(np.arange(len(times)), np.searchsorted(times, cuts))
+        scenes: list[Scene] = []
+        for end, group in zip([*cuts, span.end], groups, strict=True):
+            if len(group):  # else the shot is only a glimpse, and is framed as the next one is
+                seen = [frames[n] for n in group]
+                watcher = watching.Watcher(times[group].tolist(), seen, writing, things)
+                scenes.append(watcher.scene(Span(scenes[-1].end if scenes else span.start, end)))
+        return [*scenes[:-1], replace(scenes[-1], end=span.end)]
 
     @cached_property
     def each_second(self) -> Floats:

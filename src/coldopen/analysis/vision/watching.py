@@ -1,0 +1,198 @@
+"""Watching one shot closely enough to frame it: its people and things, its writing, its bars.
+
+The detectors see a frame every few seconds. Between those, boxes are carried by optical flow.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
+
+import cv2
+import numpy as np
+
+from coldopen.analysis.vision.standout import standout
+from coldopen.core.pictures import WHOLE, Box, Floats, Glance, Image, Scene, Thing
+from coldopen.core.spans import Span
+from coldopen.models.protocols import ThingFinder, WritingFinder
+
+VERSION = 2
+SIDE = 320  # pixels on a watched frame's shorter side
+STEP = 0.25  # seconds between watched frames
+_FRAMES_A_GLANCE = 2
+_LIVELY_SECONDS, _CALM_SECONDS = 2.5, 8.0  # the longest between two searches for things
+_QUICKEST_SECONDS, _CARRIED = 0.7, 0.2  # the shortest; and the widths that flow is trusted for
+_WRITING_SECONDS = 2.0  # a lower third stays longer than this
+_CALM = 0.05  # the change of luma (0 to 1) over a shot under which nothing has moved far
+_SUDDEN = 0.02  # and the least change between two frames that may be a cut
+_BLACK = 14  # of 255: nothing in a bar is brighter, but for a logo
+_PLAIN = 0.55  # the share of a plain picture that has one brightness
+_LOWER_THIRD = 0.78
+_PINNED = 0.7  # the correlation of a line's edges between frames, if it is laid over the picture
+
+
+def may_cut(frames: Sequence[Image]) -> bool:
+    """Whether the picture anywhere changes much more than it does just before or after."""
+    changes = [0.0, *(_change(*pair) for pair in pairwise(map(_sketch, frames))), 0.0]
+    return any(
+        now > _SUDDEN + 1.3 * min(before, after)
+        for before, now, after in zip(changes, changes[1:], changes[2:], strict=False)
+    )
+
+
+class Watcher:
+    """Frames of one shot, about `STEP` apart. Without `things`, only writing is looked for."""
+
+    def __init__(
+        self,
+        times: Sequence[float],
+        frames: Sequence[Image],
+        writing: WritingFinder,
+        things: ThingFinder | None,
+    ) -> None:
+        self._times, self._frames, self._writing, self._things = times, frames, writing, things
+
+    def scene(self, span: Span) -> Scene:
+        count = len(self._frames)
+        read = {n: self._pinned_lines(n) for n in self._spread(_WRITING_SECONDS)}
+        found = self._found() if self._things else {}
+        glances = []
+        for n in sorted({*range(0, count, _FRAMES_A_GLANCE), count - 1}):
+            glance = Glance(self._times[n], read[min(read, key=lambda other: abs(other - n))])
+            if found:
+                origin = min(found, key=lambda other: abs(other - n))
+                things = [self._carried(thing, origin, n) for thing in found[origin]]
+                flow = self._flows[min(n, count - 2)] if count > 1 else None
+                glance = replace(
+                    glance,
+                    things=self._with_lips([t for t in things if t.box.share_in(WHOLE) > 0.4], n),
+                    standout=standout(self._frames[n], flow),
+                )
+            glances.append(glance)
+        area = picture_area(self._frames)
+        levels = np.bincount(_part(self._greys[count // 2], area).ravel(), minlength=256)
+        plain = np.convolve(levels, np.ones(7)).max() > _PLAIN * levels.sum()
+        return Scene(span.start, span.end, area, tuple(glances), bool(plain))
+
+    def _spread(self, seconds: float) -> list[int]:
+        """Evenly placed frames, at most that far apart."""
+        count = math.ceil((self._times[-1] - self._times[0]) / seconds) or 1
+        return sorted({int((part + 0.5) * len(self._frames) / count) for part in range(count)})
+
+    def _found(self) -> dict[int, list[Thing]]:
+        assert self._things
+        sketches = [_sketch(frame) for frame in self._frames]
+        calm = max(_change(sketch, sketches[len(sketches) // 2]) for sketch in sketches) < _CALM
+        # Each step uses up part of a search: by its time, or by how far things move if that is more.
+        steps = [STEP / (_CALM_SECONDS if calm else _LIVELY_SECONDS)] * (len(self._frames) - 1)
+        if not calm:
+            moves = np.array([np.percentile(np.abs(flow[::4, ::4, 0]), 90) for flow in self._flows])
+            steps = np.clip(moves / _CARRIED, steps, STEP / _QUICKEST_SECONDS).tolist()
+        used = np.cumsum([0, *steps])
+        count = math.ceil(used[-1] - 0.2) or 1
+        numbers = {
+            int(abs(used - (part + 0.5) * used[-1] / count).argmin()) for part in range(count)
+        }
+        return {n: self._things.find(self._frames[n]) for n in sorted(numbers)}
+
+    @cached_property
+    def _greys(self) -> list[np.ndarray]:
+        return [cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY) for frame in self._frames]
+
+    @cached_property
+    def _flows(self) -> list[Floats]:
+        """From each frame to the next, in fractions of the picture."""
+        size = 256, 144
+        finder = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
+        finder.setFinestScale(1)
+        small = [cv2.resize(grey, size, interpolation=cv2.INTER_AREA) for grey in self._greys]
+        return [finder.calc(a, b, None) / np.array(size, "f4") for a, b in pairwise(small)]  # type: ignore[call-overload]
+
+    def _carried(self, thing: Thing, origin: int, target: int) -> Thing:
+        box, sign = thing.box, 1 if target > origin else -1
+        for flow in self._flows[min(origin, target) : max(origin, target)][::sign]:
+            inner = _part(flow, box.grown(-box.width / 5, -box.height / 5))
+            x, y = (sign * np.median(inner.reshape(-1, 2), axis=0)).tolist()
+            box = Box(box.left + x, box.top + y, box.right + x, box.bottom + y)
+        return replace(thing, box=box)
+
+    def _with_lips(self, things: list[Thing], n: int) -> tuple[Thing, ...]:
+        """Lips matter only where there are faces to choose between."""
+        pairs = list(pairwise(self._greys[max(0, n - 1) : n + 2]))
+        if sum(thing.kind == "face" for thing in things) < 2 or not pairs:
+            return tuple(things)
+        return tuple(
+            replace(thing, lips=float(np.mean([_lips(*pair, thing.box) for pair in pairs])))
+            if thing.kind == "face"
+            else thing
+            for thing in things
+        )
+
+    def _pinned_lines(self, n: int) -> tuple[Box, ...]:
+        """The writing that holds still, as a graphic does and a passing sign does not.
+
+        A lower third counts even while it slides in.
+        """
+        beside = [self._greys[m] for m in (n - 1, n + 1) if 0 <= m < len(self._frames)]
+        return tuple(
+            line
+            for line in self._writing.lines(self._frames[n])
+            if line.top > _LOWER_THIRD
+            or max((_likeness(self._greys[n], other, line) for other in beside), default=1)
+            > _PINNED
+        )
+
+
+def picture_area(frames: Sequence[Image]) -> Box:
+    """The frames without their black bars: like on both sides, and with a straight inner edge."""
+    lit = np.max([frame[..., 1] for frame in frames[:: 1 + len(frames) // 8]], axis=0) > _BLACK
+
+    def bar(shares: np.ndarray) -> float:
+        widths = [int(np.argmax(side > 0.3)) for side in (shares, shares[::-1])]
+        straight = any(
+            side[min(width + 2, len(side) - 1)] - side[max(0, width - 2)] > 0.45
+            for side, width in zip((shares, shares[::-1]), widths, strict=True)
+        )
+        alike = max(widths) - min(widths) < 0.03 * len(shares)
+        return (max(widths) + 1) / len(shares) if straight and alike and min(widths) > 2 else 0.0
+
+    down = bar(lit.mean(axis=1))
+    across = bar(_part(lit, WHOLE.grown(0, -down)).mean(axis=0))
+    down = down or bar(_part(lit, WHOLE.grown(-across, 0)).mean(axis=1))
+    return WHOLE.grown(-across, -down) if max(across, down) < 0.4 else WHOLE
+
+
+def _lips(before: np.ndarray, after: np.ndarray, face: Box) -> float:
+    """How far the mouth and the jaw move against the eyes, in heights of the face."""
+    side = 48
+    one, other = (cv2.resize(_part(grey, face), (side, side)) for grey in (before, after))
+    down = cv2.calcOpticalFlowFarneback(one, other, None, 0.5, 2, 7, 2, 5, 1.1, 0)[..., 1]  # type: ignore[call-overload]
+    middle = down[:, side // 4 : -side // 4]
+    head = np.median(middle[side // 4 : side // 2])
+    return float(np.abs(middle[side * 5 // 8 : side * 15 // 16] - head).mean() / side)
+
+
+def _likeness(one: np.ndarray, other: np.ndarray, box: Box) -> float:
+    a, b = (cv2.Laplacian(_part(grey, box), cv2.CV_32F, ksize=3).ravel() for grey in (one, other))
+    return float(a @ b / (np.linalg.norm(a) * np.linalg.norm(b) + 1e-6))
+
+
+def _part(array: np.ndarray, box: Box) -> np.ndarray:
+    """At least one pixel, even of a box that has left the picture."""
+
+    def between(low: float, high: float, count: int) -> slice:
+        start = min(max(0, round(low * count)), count - 1)
+        return slice(start, max(start + 1, round(high * count)))
+
+    return array[
+        between(box.top, box.bottom, len(array)), between(box.left, box.right, array.shape[1])
+    ]
+
+
+def _sketch(frame: Image) -> np.ndarray:
+    return cv2.resize(frame[::4, ::4, 1], (32, 18), interpolation=cv2.INTER_AREA)
+
+
+def _change(one: np.ndarray, other: np.ndarray) -> float:
+    return float(cv2.absdiff(one, other).mean()) / 255

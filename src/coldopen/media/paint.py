@@ -1,0 +1,157 @@
+"""A brand's colours and fonts, and the few strokes from which every graphic is painted."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PIL import Image, ImageChops, ImageColor, ImageDraw, ImageFilter, ImageOps
+
+from coldopen.core.brand import Brand, Corner
+from coldopen.media.assets import picture_of
+from coldopen.media.fonts import Typeface
+from coldopen.media.typeset import draw_text, fit_text
+
+Colour = tuple[int, int, int]
+Size = tuple[int, int]
+WHITE, BLACK = (255, 255, 255), (0, 0, 0)
+_READABLE = 3.0  # the least contrast for large type, by WCAG 2
+
+
+class Look:
+    """A brand, ready to paint with. A colour that would not show on its ground is mended."""
+
+    def __init__(self, brand: Brand) -> None:
+        self.brand = brand
+        accent, text, self.background = (
+            _rgb(each)
+            for each in (brand.colours.accent, brand.colours.text, brand.colours.background)
+        )
+        self.text = readable(text, self.background)
+        self.accent = readable(accent, self.background)
+        self.glow = readable(accent, (70, 70, 70))  # the accent over a picture
+        self.regular, self.bold, self.display = (
+            Typeface(weight, brand.font) for weight in ("regular", "bold", "display")
+        )
+
+    def card(self, size: Size) -> Image.Image:
+        """The background, a little lighter towards the middle."""
+        across, down = np.meshgrid(np.linspace(-1, 1, 64), np.linspace(-1, 1, 64))
+        light = 13 - 10 * (across**2 + down**2)
+        small = Image.fromarray((light[..., None] + self.background).clip(0, 255).astype(np.uint8))
+        return small.resize(size, Image.Resampling.BICUBIC).convert("RGBA")
+
+    def logo(self, width: float, height: float) -> Image.Image | None:
+        """The logo without its clear margins, as large as fits."""
+        if not self.brand.logo:
+            return None
+        logo = picture_of(self.brand.logo)
+        logo = logo.crop(logo.getbbox())
+        scale = min(width / logo.width, height / logo.height)
+        size = max(1, round(logo.width * scale)), max(1, round(logo.height * scale))
+        return logo.resize(size, Image.Resampling.LANCZOS)
+
+
+def readable(colour: Colour, ground: Colour) -> Colour:
+    """The colour, moved towards white or black if it must be to show on the ground."""
+    far = max((WHITE, BLACK), key=lambda each: contrast(each, ground))
+    if contrast(colour, ground) < 1.3:  # nothing of its hue is worth keeping
+        return far
+    mixes = (mixed(colour, far, share / 10) for share in range(11))
+    return next(mix for mix in mixes if contrast(mix, ground) >= _READABLE)
+
+
+def contrast(one: Colour, other: Colour) -> float:
+    low, high = sorted(
+        float((np.array(each) / 255) ** 2.2 @ [0.2126, 0.7152, 0.0722]) for each in (one, other)
+    )
+    return (high + 0.05) / (low + 0.05)
+
+
+def mixed(one: Colour, other: Colour, share: float) -> Colour:
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(one, other, strict=True))
+    return red, green, blue
+
+
+def inked(mask: Image.Image, colour: Colour, opacity: float = 1.0) -> Image.Image:
+    image = Image.new("RGBA", mask.size, colour)
+    image.putalpha(mask if opacity == 1 else mask.point(lambda value: round(value * opacity)))
+    return image
+
+
+def words(
+    text: str,
+    face: Typeface,
+    colour: Colour,
+    size: float,
+    room: tuple[float, float],
+    lines: int = 2,
+    align: float = 0.5,
+) -> Image.Image | None:
+    """The text, no larger than `size` or the room, with no margin; None if there is nothing."""
+    rows, size = fit_text(text, *room, size=size, max_lines=lines, face=face)
+    leading = 1.08 if text.isupper() and text.isascii() else 1.2
+    mask = draw_text(rows, size, face=face, align=align, leading=leading) if rows else None
+    return inked(mask.crop(mask.getbbox()), colour) if mask and mask.getbbox() else None
+
+
+def block(width: float, height: float, colour: Colour, radius: float = 0) -> Image.Image:
+    size = max(1, round(width)), max(1, round(height))
+    return inked(rounded(size, radius), colour)
+
+
+def rounded(size: Size, radius: float) -> Image.Image:
+    mask = Image.new("L", (size[0] * 2, size[1] * 2))
+    ImageDraw.Draw(mask).rounded_rectangle((0, 0, mask.width - 1, mask.height - 1), radius * 2, 255)
+    return mask.reduce(2)
+
+
+def with_round_corners(image: Image.Image, radius: float) -> Image.Image:
+    image = image.convert("RGBA")
+    image.putalpha(ImageChops.multiply(image.getchannel("A"), rounded(image.size, radius)))
+    return image
+
+
+def stacked(parts: Sequence[Image.Image | None], gap: float, align: float = 0.5) -> Image.Image:
+    """The parts that there are, one under another."""
+    images = [part for part in parts if part] or [Image.new("RGBA", (1, 1))]
+    height = sum(image.height for image in images) + round(gap) * (len(images) - 1)
+    stack, top = Image.new("RGBA", (max(image.width for image in images), height)), 0
+    for image in images:
+        stack.paste(image, (round((stack.width - image.width) * align), top))
+        top += image.height + round(gap)
+    return stack
+
+
+def shadowed(image: Image.Image, blur: float, opacity: float) -> Image.Image:
+    """The image on a soft shadow, with the same margin added on every side."""
+    image = ImageOps.expand(image, round(3 * blur))
+    shadow = inked(image.getchannel("A").filter(ImageFilter.GaussianBlur(blur)), BLACK, opacity)
+    shadow.alpha_composite(image)
+    return shadow
+
+
+def put(
+    canvas: Image.Image,
+    image: Image.Image,
+    x: float,
+    y: float,
+    anchor: tuple[float, float] = (0.5, 0.5),
+) -> None:
+    """Lay the image so that its anchor, in fractions of itself, is at that pixel."""
+    left, top = round(x - image.width * anchor[0]), round(y - image.height * anchor[1])
+    canvas.alpha_composite(image, (max(0, left), max(0, top)), (max(0, -left), max(0, -top)))
+
+
+def corner_anchor(corner: Corner) -> tuple[float, float]:
+    return float(corner.endswith("right")), float(corner.startswith("bottom"))
+
+
+def washed(picture: Image.Image, size: Size, colour: Colour, share: float) -> Image.Image:
+    """A ground of that size: the picture blurred beyond knowing, mixed with the colour."""
+    small = ImageOps.fit(picture.convert("RGB"), (40, max(1, round(40 * size[1] / size[0]))))
+    ground = small.filter(ImageFilter.GaussianBlur(4)).resize(size, Image.Resampling.BICUBIC)
+    return Image.blend(ground, Image.new("RGB", size, colour), share).convert("RGBA")
+
+
+def _rgb(colour: str) -> Colour:
+    red, green, blue, *_ = ImageColor.getrgb(colour)
+    return red, green, blue

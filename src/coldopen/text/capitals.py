@@ -1,0 +1,17 @@
+"""Setting words in capitals."""
+
+import regex
+
+_MOST_CAPITALS = 32  # letters; a longer title is easier to read as it is written
+# What capitals would spoil: iPhone, 1990s, Greek's accents, and the dots of Turkish.
+_KEEPS_ITS_CASE = regex.compile(r"\p{Ll}\p{Lu}|\d\p{Ll}|\p{Greek}|[ıİğş]")
+
+
+def displayed(title: str, language: str | None) -> str:
+    """A short title in capitals, unless they would lose something."""
+    plain = len(title) <= _MOST_CAPITALS and not _KEEPS_ITS_CASE.search(title)
+    return capitals(title, language) if plain else title
+
+
+def capitals(text: str, language: str | None) -> str:
+    return (text.replace("i", "İ") if language in ("tr", "az") else text).upper()

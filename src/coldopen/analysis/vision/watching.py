@@ -84,7 +84,7 @@ class Watcher:
         assert self._things
         sketches = [_sketch(frame) for frame in self._frames]
         calm = max(_change(sketch, sketches[len(sketches) // 2]) for sketch in sketches) < _CALM
-        # Each step uses up part of a search: by its time, or by how far things move if that is more.
+        # Each step uses up part of a search: by its time or, if more, by how far things move.
         steps = [STEP / (_CALM_SECONDS if calm else _LIVELY_SECONDS)] * (len(self._frames) - 1)
         if not calm:
             moves = np.array([np.percentile(np.abs(flow[::4, ::4, 0]), 90) for flow in self._flows])

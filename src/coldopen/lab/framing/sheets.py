@@ -30,7 +30,7 @@ def draw_sheets(
     films: Sequence[Path], models: Models, folder: Path, count: int, seed: int
 ) -> list[Path]:
     """Write sheet-1.png and so on. A film's shots are framed as a quote and a cutaway in turn."""
-    tiles = []
+    tiles: list[Image.Image] = []
     for film in films:
         analysis = Analysis(film, models)
         for number, span in enumerate(_shots(analysis, count, seed)):

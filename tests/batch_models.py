@@ -11,7 +11,7 @@ from coldopen.api.project import Project
 
 
 def worker_models(journal, test_process, threads=None):
-    """A film called crash... kills its worker. One called slow... stalls half done, once."""
+    """A film called crash... kills its worker. Half done, slow... stalls once; stuck..., always."""
 
     def note(*words):
         with Path(journal).open("a") as file:
@@ -21,7 +21,8 @@ def worker_models(journal, test_process, threads=None):
         name = project.analysis.path.stem
         if name.startswith("crash"):
             os.kill(os.getpid(), signal.SIGKILL)
-        if name.startswith("slow") and "stalled" not in Path(journal).read_text():
+        first = "stalled" not in Path(journal).read_text()
+        if name.startswith("stuck") or (name.startswith("slow") and first):
             note("stalled", name)
             time.sleep(600)
         assert project.models.keep_loaded

@@ -31,6 +31,15 @@ def test_links_to_films_count(tmp_path):
     assert list(found(tmp_path / "chosen")) == ["link.mp4"]
 
 
+def test_linked_folders_are_followed_once(tmp_path, caplog):
+    touch(tmp_path, "store/b.mp4", "chosen/real/a.mp4", "private/c.mp4")
+    links = {"alias": "chosen/real", "more": "store", "more/back": "chosen", "up": ".", "usb": "x"}
+    for name, target in links.items():
+        (tmp_path / "chosen" / name).symlink_to(tmp_path / target)
+    assert list(found(tmp_path / "chosen")) == ["more/b.mp4", "real/a.mp4"]
+    assert "up is passed over" in caplog.text and "usb cannot be reached" in caplog.text
+
+
 @pytest.mark.parametrize(
     ("name", "text", "encoding"),
     [

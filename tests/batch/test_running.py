@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -17,6 +18,7 @@ import pytest
 from faked import PROMISED, TESTS, played
 
 import coldopen
+from coldopen.api.project import Project
 from coldopen.batch import cluster
 from coldopen.batch.archive import run_batch
 from coldopen.batch.films import find_films
@@ -62,6 +64,8 @@ def test_a_batch_survives_bad_films_and_resumes(archive, settings, journal):
     assert (report["done"], report["failed"], report["waiting"]) == (2, 2, 0)
     assert "broken.mp4" in report["films"][2]["error"]
     assert "crash" in report["films"][3]["error"]
+    for name in ("index.html", "report.json", "report.csv", "1961/reel.mp4.coldopen/index.html"):
+        assert folder.parent.name not in (out / name).read_text()
     links = re.findall(r'(?:href|src)="([^"]+)"', (out / "index.html").read_text())
     assert len(links) == 6 and all((out / unquote(link)).is_file() for link in links)
 
@@ -69,6 +73,43 @@ def test_a_batch_survives_bad_films_and_resumes(archive, settings, journal):
     (out / "1962/reel.mp4.coldopen/teaser.mp4").unlink()
     assert set(statuses(run_batch(folder, out, settings)).values()) == {"done"}
     assert published(journal) == ["broken", "reel", "reel", "reel"]
+
+
+def test_a_stalled_film_gives_way_to_the_others(archive, settings, journal, tmp_path):
+    folder, settings = archive("stuck.mp4", "z.mp4"), replace(settings, stall=1)
+    stuck, other = run_batch(folder, tmp_path / "out", settings, workers=1)
+    assert (stuck.status, other.status) == ("failed", "done") and "stalled" in stuck.error
+    assert (tmp_path / "journal").read_text().endswith("stalled stuck\n")
+    assert published(journal) == ["z"]
+
+
+def test_a_clusters_worker_leaves_a_stalled_film_behind(archive, settings, tmp_path, monkeypatch):
+    settings, woken, real = replace(settings, stall=0.2), threading.Event(), Project.publish
+    job = Job(find_films(Place.of(archive("a.mp4")))[0], Place.of(tmp_path / "out"), settings)
+    monkeypatch.setattr(Project, "publish", lambda *_, **__: woken.wait() and 1 / 0)
+    try:
+        assert "stalled" in cluster.watched_work(job).error
+        monkeypatch.setattr(Project, "publish", real)
+        patient = replace(job, settings=replace(settings, stall=None))
+        assert cluster.watched_work(patient).status == "done"
+    finally:
+        woken.set()
+
+
+def test_a_folder_that_lacks_any_result_is_not_done(archive, settings, tmp_path):
+    job = Job(find_films(Place.of(archive("a.mp4")))[0], Place.of(tmp_path / "out"), settings)
+    assert work(job) == job.finished()
+    for name in ("plan.json", "teaser.srt", "transcript.json", "keyframes/01.jpg"):
+        moved = (job.folder.local / name).rename(tmp_path / "moved")
+        assert job.finished() is None
+        moved.rename(job.folder.local / name)
+
+
+def test_messages_keep_no_folder_and_no_signature(archive, settings, tmp_path):
+    (film,) = find_films(Place.of(archive("Client NDA/a.mp4")))
+    job = Job(film, Place.of(tmp_path / "out"), settings)
+    said = f"{film.place.local}, {job.folder.local / 'plan.json'}, memory://me:pw@x/y/b.mp4?key=a/b"
+    assert job.failed(said).error == "a.mp4, plan.json, b.mp4"
 
 
 def test_a_changed_film_or_option_is_done_again(archive, settings, tmp_path):

@@ -200,3 +200,12 @@ def test_a_film_with_the_longest_name_gets_a_folder(run, film):
 def test_a_folder_that_cannot_be_made_is_refused_before_any_work(run, film, models, command):
     assert "-o" in run(command, film, "-o", film / "out", status=1)
     assert not models.transcriber.heard and not models.embedder.seen
+
+
+@pytest.mark.parametrize("name", ["Skerry®", "Skerry™", "¡Skerry!", ".Skerry", "Skerry++"])
+def test_a_names_marks_appear_once_however_often_it_is_spelt(make, out, glossary, name):
+    glossary.write_text(f"skerry -> {name}\n", "utf-8")
+    make("transcribe", "--glossary", glossary)
+    replace_in(out / "transcript.srt", "1887", "1888")
+    make("transcribe")
+    assert f"at {name} Point was built in 1888" in (out / "transcript.json").read_text("utf-8")

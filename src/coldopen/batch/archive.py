@@ -18,6 +18,7 @@ from coldopen.batch.report import write_report
 from coldopen.batch.work import Job, Outcome, Settings
 from coldopen.core.errors import InputError
 from coldopen.core.progress import task
+from coldopen.store.names import with_ending
 from coldopen.teaser.brief import Brief
 
 REPORT_SECONDS = 60  # how far the report of a running batch may lag
@@ -32,7 +33,7 @@ log = logging.getLogger("coldopen")
 def default_output(source: Location) -> Place:
     """FOLDER.coldopen, beside the folder or list; for a URL, in the working folder."""
     place = Place.of(source)
-    return Place.of(f"{place.local or place.name}{RESULTS}")
+    return Place.of(with_ending(place.local or place.name, RESULTS))
 
 
 def run_batch(

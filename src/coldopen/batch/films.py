@@ -10,9 +10,11 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import urlsplit
 
 from coldopen.batch.places import Place, is_url, staging
+from coldopen.batch.walking import files_under
 from coldopen.core.errors import InputError
 from coldopen.store.digests import digest
 from coldopen.store.files import FILM_SUFFIXES, encoded, read_text
+from coldopen.store.names import with_ending
 
 SUBTITLE_SUFFIXES = (".srt", ".vtt", ".ass")
 RESULTS = ".coldopen"
@@ -28,7 +30,7 @@ class Film:
 
     @property
     def folder(self) -> str:
-        return self.name + RESULTS
+        return with_ending(self.name, RESULTS)
 
 
 def find_films(source: Place) -> list[Film]:
@@ -45,16 +47,22 @@ def find_films(source: Place) -> list[Film]:
 
 def _in_folder(source: Place) -> Iterator[Film]:
     """Hidden files, a file server's previews and Coldopen's own teasers are passed over."""
-    names = sorted(source.files())
+    names = sorted(files_under(source.local, _is_hidden) if source.local else source.files())
     spelt = {name.lower(): name for name in names}
     for name in names:
         path = PurePosixPath(name)
-        hidden = any(p.startswith((".", "@eaDir")) or p.endswith(RESULTS) for p in path.parts)
-        made = "teaser" in path.stem and str(path.with_name("plan.json")).lower() in spelt
+        hidden = any(map(_is_hidden, path.parts))
+        teaser = "teaser" in path.stem and str(path.with_name("plan.json")).lower() in spelt
+        clip = path.parent.name == "clips" and str(path.with_suffix(".json")).lower() in spelt
+        made = teaser or (clip and path.stem.isdigit())
         if path.suffix.lower() in FILM_SUFFIXES and not hidden and not made:
             beside = (str(path.with_suffix(suffix)).lower() for suffix in SUBTITLE_SUFFIXES)
             subtitles = next((source / spelt[each] for each in beside if each in spelt), None)
             yield Film(source / name, name, subtitles)
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith((".", "@eaDir")) or name.endswith(RESULTS)
 
 
 def _in_list(source: Place) -> Iterator[Film]:

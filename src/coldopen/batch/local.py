@@ -1,5 +1,6 @@
-"""Workers on this machine. Each is a process, so that a crash costs one film and no more."""
+"""Workers on this machine. Each is a process, so that a crash or a stall costs only its film."""
 
+import ctypes
 import multiprocessing
 import os
 import signal
@@ -12,12 +13,17 @@ from multiprocessing.connection import Connection, wait
 
 import psutil
 
+from coldopen.batch.stalls import LAST_TRY, POLL_SECONDS, STALLED, StallWatch
 from coldopen.batch.work import Job, Outcome, work
+from coldopen.core.progress import Task, listening
 
 WORKER_BYTES = 7 * 10**9  # with every model loaded, a worker peaks at 5.7 GB on 720p films
 CORES_PER_WORKER = 2
 TRIES = 2
 CRASHED = "Its worker stopped each time it was tried, through a crash or for lack of memory."
+
+_IDLE_SHARE = 0.001  # of a core; waiting for a lock that another run holds takes more
+_DYING_SECONDS = 5  # a process that waits for a dead file server may outlive being killed
 
 
 def worker_count(cores: int, free_bytes: int) -> int:
@@ -39,17 +45,26 @@ def run_locally(jobs: Sequence[Job], workers: int | None) -> Iterator[Outcome]:
         while waiting or any(worker.job for worker in pool):
             for worker in pool:
                 if waiting and not worker.job:
-                    worker.give(waiting.popleft())
+                    job = waiting.popleft()
+                    tries[job.film.name] += 1
+                    longer = LAST_TRY if tries[job.film.name] == TRIES else 1
+                    worker.give(job, longer * settings.stall_seconds)
             busy = {worker.pipe: (worker, worker.job) for worker in pool if worker.job}
-            ready = wait(list(busy))
-            for worker, job in (busy[pipe] for pipe in busy if pipe in ready):
-                tries[job.film.name] += 1
-                if outcome := worker.take():
+            ready = wait(list(busy), POLL_SECONDS)
+            for pipe, (worker, job) in busy.items():
+                if pipe in ready:
+                    outcome, fault = worker.take(), CRASHED
+                elif worker.stalled():
+                    worker.stop()
+                    outcome, fault = None, STALLED
+                else:
+                    continue
+                if outcome:
                     yield outcome
                 elif tries[job.film.name] < TRIES:
-                    waiting.append(job)
+                    waiting.append(job)  # after all the others
                 else:
-                    yield job.failed(CRASHED)
+                    yield job.failed(fault)
     finally:
         for worker in pool:
             worker.stop()
@@ -70,17 +85,23 @@ class _Worker:
         self.job: Job | None = None
         self.pipe: Connection
         self._process: multiprocessing.process.BaseProcess | None = None
+        self._progress = multiprocessing.RawValue(ctypes.c_int64)
+        self._watch: StallWatch
 
-    def give(self, job: Job) -> None:
+    def give(self, job: Job, stall_seconds: float) -> None:
         if not self._process:
             context = multiprocessing.get_context("spawn")
             self.pipe, far_end = context.Pipe()
-            self._process = context.Process(target=_serve, args=(far_end,))
+            self._process = context.Process(target=_serve, args=(far_end, self._progress))
             self._process.start()
             far_end.close()
         self.job = job
+        self._watch = StallWatch(self._process.pid or 0, stall_seconds, _IDLE_SHARE)
         with suppress(OSError):  # `take` reports a worker that has died
             self.pipe.send(job)
+
+    def stalled(self) -> bool:
+        return self._watch.stalled(self._progress.value)
 
     def take(self) -> Outcome | None:
         """The outcome, or None after a crash. A worker that has grown too large is replaced."""
@@ -94,17 +115,21 @@ class _Worker:
         return outcome
 
     def stop(self) -> None:
+        self.job = None
         if self._process:
             self._process.kill()  # every write is whole or absent, so nothing is lost
-            self._process.join()
+            self._process.join(_DYING_SECONDS)
             self.pipe.close()
             self._process = None
 
 
-def _serve(pipe: Connection) -> None:
+def _serve(pipe: Connection, progress: ctypes.c_int64) -> None:
+    def count(_: Task) -> None:
+        progress.value += 1
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    with suppress(EOFError):
+    with suppress(EOFError), listening(count):
         while True:
             outcome = work(pipe.recv())
             pipe.send((outcome, psutil.Process().memory_info().rss))

@@ -109,7 +109,7 @@ def staging() -> Iterator[Path]:
 
 @contextmanager
 def mirrored(place: Place, folder: Path, names: Iterable[str], last: str = "") -> Iterator[Path]:
-    """Work on a local copy of some files of a folder, then send back whatever is new or changed.
+    """Work on a local copy of some files of a folder, then do to the folder what was done to it.
 
     Because the user's edits come along, they are honoured as they would be in a local folder.
     """
@@ -120,3 +120,5 @@ def mirrored(place: Place, folder: Path, names: Iterable[str], last: str = "") -
     for name in sorted(after, key=lambda name: (name == last, RECORDS not in name.split("/"))):
         if file_digest(folder / name) != before.get(name):
             (place / name).put(folder / name)
+    for name in before.keys() - set(after):
+        place.system.rm_file((place / name).path)

@@ -2,28 +2,34 @@
 
 import json
 import logging
-import threading
+import os
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from coldopen.batch.films import Film
 from coldopen.batch.places import Place, mirrored, staging
+from coldopen.batch.stalls import POLL_SECONDS, SERVER_SECONDS, USUAL_SECONDS
 from coldopen.core.errors import ColdopenError
+from coldopen.core.progress import task
+from coldopen.models import hub
 from coldopen.models.catalogue import Models
+from coldopen.store.cache import Cache
 from coldopen.store.files import reason, write_text, writing
-from coldopen.store.outputs import RECORDS
+from coldopen.store.names import with_ending
+from coldopen.store.outputs import RECORDS, was_written
+from coldopen.store.plans import PLAN_NAME
 
 RECEIPT = f"{RECORDS}/batch.json"  # written last: a folder that has one is complete
 
 log = logging.getLogger("coldopen")
-_one_film_at_a_time = threading.Lock()  # a worker's threads share one set of models
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,11 @@ class Settings:
     models: dict[str, Any] = field(default_factory=dict)  # of `make_models`
     make_models: Callable[..., Models] = Models
     with_subtitles: bool = False  # use a subtitle file that lies beside a film
+    stall: float | None = None  # seconds; see `stalls.USUAL_SECONDS`
+
+    @property
+    def stall_seconds(self) -> float:
+        return self.stall or (SERVER_SECONDS if self.models.get("writer_url") else USUAL_SECONDS)
 
 
 @dataclass
@@ -79,18 +90,43 @@ class Job:
         with suppress(OSError, ValueError, LookupError, TypeError):
             receipt = json.loads(self.folder.system.cat_file((self.folder / RECEIPT).path))
             outcome = Outcome(**receipt["outcome"])
-            if receipt["order"] == self.order() and set(outcome.files) <= set(self.folder.files()):
-                return outcome
+            needed = set(outcome.files)
+            if "teaser.mp4" in needed:  # 0.1.0 did not list the plan
+                needed.add(PLAN_NAME)
+            if receipt["order"] == self.order() and needed <= set(self.folder.files()):
+                return self.without_paths(outcome)
         return None
 
     def failed(self, error: str) -> Outcome:
-        return Outcome(self.film.name, "failed", error=error)
+        return self.without_paths(Outcome(self.film.name, "failed", error=error))
+
+    def without_paths(self, outcome: Outcome) -> Outcome:
+        """The outcome, whose messages go on a page for sharing, with files known by name alone."""
+        options = (self.settings.publish | self.settings.reading | self.settings.models).values()
+        named = [Path(value) for value in options if isinstance(value, str | Path)]
+        files = [*named, *filter(None, [self.film.place.local, self.folder.local])]
+        folders = [file.parent for file in files if file.is_absolute()]
+        folders += [*filter(None, [self.folder.local]), Cache().root, hub.root(), Path.home()]
+        folders += [folder.resolve() for folder in folders]
+        known = sorted({str(f) for f in folders if f != f.parent}, key=len, reverse=True)
+        sep = re.escape(os.sep)
+        staged = rf"(?:\.coldopen-partial-\w+{sep})?"
+        paths = re.compile(rf"(?:{'|'.join(map(re.escape, known))}){sep}{staged}|\w+://\S*/")
+
+        def hidden(message: str) -> str:
+            return paths.sub("", re.sub(r"(\w+://\S*?)\?\S*", r"\1", message))
+
+        warnings = [hidden(warning) for warning in outcome.warnings]
+        return replace(outcome, error=hidden(outcome.error), warnings=warnings)
 
 
-def work(job: Job) -> Outcome:
-    """Make a film's folder, unless another run has. A fault is an outcome, never an exception."""
+def work(job: Job, claim: FileLock | None = None) -> Outcome:
+    """Make a film's folder, unless another run has. A fault is an outcome, never an exception.
+
+    A caller that may have to give the film up from another thread passes its `claim_on` the job.
+    """
     try:
-        with _one_film_at_a_time, _claimed(job):
+        with _claimed(claim or claim_on(job)):
             return job.finished() or _publish(job)
     except ColdopenError as error:
         return job.failed(str(error))
@@ -101,15 +137,29 @@ def work(job: Job) -> Outcome:
         return job.failed(f"Unexpected {type(error).__name__}: {error}")
 
 
-@contextmanager
-def _claimed(job: Job) -> Iterator[None]:
+def claim_on(job: Job) -> FileLock | None:
     """Two batches over one archive take turns at a film, and the second finds it done."""
-    with ExitStack() as stack:
-        if job.output.local:
-            lock = job.output.local / RECORDS / "claims" / f"{job.film.name}.lock"
-            with writing(lock.parent):
-                stack.enter_context(FileLock(lock))
+    if not job.output.local:
+        return None
+    path = with_ending(job.output.local / RECORDS / "claims" / job.film.name, ".lock")
+    return FileLock(path, timeout=POLL_SECONDS, thread_local=False)
+
+
+@contextmanager
+def _claimed(claim: FileLock | None) -> Iterator[None]:
+    while claim and not claim.is_locked:
+        with writing(Path(claim.lock_file).parent), suppress(Timeout), task("Waiting for a turn"):
+            claim.acquire()
+    try:
         yield
+    finally:
+        if claim:
+            claim.release()
+
+
+def drop_models() -> None:
+    """Have the next film load its own, because a stalled one may yet use these."""
+    _models.cache_clear()
 
 
 def _publish(job: Job) -> Outcome:
@@ -123,7 +173,7 @@ def _publish(job: Job) -> Outcome:
         project = Project(
             film, folder=folder, subtitles=subtitles, models=models, **settings.reading
         )
-        written = project.publish(**settings.publish)
+        project.publish(**settings.publish)
         outcome = Outcome(
             job.film.name,
             "done",
@@ -133,8 +183,13 @@ def _publish(job: Job) -> Outcome:
             duration=round(project.analysis.duration, 2),
             seconds=round(time.monotonic() - started, 1),
             warnings=warnings,
-            files=[path.relative_to(folder).as_posix() for path in written if path.is_file()],
+            files=sorted(
+                path.relative_to(folder).as_posix()
+                for path in folder.rglob("*")
+                if was_written(path)
+            ),
         )
+        outcome = job.without_paths(outcome)
         write_text(folder / RECEIPT, json.dumps({"order": order, "outcome": asdict(outcome)}))
     return outcome
 

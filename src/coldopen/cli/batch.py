@@ -42,6 +42,10 @@ def batch(
     glossary: Annotated[
         Path | None, Option(metavar="FILE", help="How names are spelt and spoken.")
     ] = None,
+    stall: Annotated[
+        float | None,
+        Option(min=1, metavar="SECONDS", help="Put an idle film last after this.  [default: 60]"),
+    ] = None,
     forget: Forget = False,
 ) -> None:
     """Make everything for many films, here or on a Dask cluster.
@@ -62,6 +66,7 @@ def batch(
         reading={"language": language, "glossary": glossary, "forget": forget or None},
         models=vars(models),
         with_subtitles=with_subtitles,
+        stall=stall,
     )
     outcomes = run_batch(source, output, settings, workers=workers, scheduler=scheduler)
     print(f"{(output or default_output(source).root).rstrip('/')}/index.html")

@@ -16,6 +16,7 @@ from coldopen.text.timed_words import bare, pieces, text_of
 _ARROW = re.compile(r"-+>|=>|→")
 _SPOKEN_AS = re.compile(r"=|\t|:\s")
 _EDGES = regex.compile(r"([^\p{L}\p{N}]*)(.*?)((?:['’]s)?[^\p{L}\p{M}\p{N}]*)", regex.DOTALL)
+_MARKS = regex.compile(r"^([^\p{L}\p{N}]*).*?([^\p{L}\p{M}\p{N}]*)$")
 _MOST_WORDS = 12
 
 
@@ -80,9 +81,11 @@ class Glossary:
                 if owned and (name := self._name(heard + owned[0])):
                     found = last, before + name + after[2:]
                 elif name := self._name(heard):
-                    tail = name[len(name.rstrip("+#.!?'’*)")) :]  # as in C++ and Jr.
-                    if after.startswith(tail) or _key(heard) != _key(name):
-                        found = last, before + name + after.removeprefix(tail)
+                    head, tail = _MARKS.findall(name)[0]  # as in .NET, C++, Jr. and Ferry®
+                    marked = before.endswith(head) and after.startswith(tail)
+                    # "C" is not C++, unless the glossary says that it was misheard.
+                    if marked or _key(heard) != _key(name) or self._spellings[_key(heard)][1]:
+                        found = last, before.removesuffix(head) + name + after.removeprefix(tail)
             yield first, *found
             first = found[0]
 

@@ -30,6 +30,9 @@ def test_options_outlast_their_files(make, run, film, out, glossary, models):
     again = coldopen.load(out, models).regenerate()
     assert "Skerry" not in again.plan.model_dump_json(include={"beats"})
 
+    copy = coldopen.load(again.save(out.with_name("copy")), models)
+    assert copy.project.transcript == again.project.transcript
+
     run("transcribe", film, "-o", out, "--forget")
     heard = (out / "transcript.srt").read_text()
     assert "Skerry" in heard and "Mara Holt" in heard  # the fake transcriber's words

@@ -18,6 +18,7 @@ from coldopen.api.folder import (
     discard,
     transcript_folder,
 )
+from coldopen.api.migration import folder_record
 from coldopen.api.ranges import excluded_by, parse_ranges
 from coldopen.api.recall import Recalled, recall
 from coldopen.core.errors import InputError
@@ -138,21 +139,15 @@ class Films:
         Unedited descriptions that no longer hold, of an earlier export or from a range that is
         excluded now, are removed. `new_words` says that the transcript is written afresh.
         """
-        files, hashes = [a.path for a in self.analyses], [a.hash for a in self.analyses]
+        files = [analysis.path for analysis in self.analyses]
+        _ = [analysis.hash for analysis in self.analyses]  # slow, so not while others wait
         with locked(self.folder):
             recalled = recall(self.folder, files, self.models)
             outdated = self._outdated(recalled) if recalled else []
             record = self._with_options(recalled, len(files)) if recalled else self._record
-            for number, (analysis, film) in enumerate(
-                zip(self.analyses, record.films, strict=False)
-            ):
-                film.name, film.place = analysis.path.name, place_of(analysis.path, self.folder)
-                film.hashes, film.duration = film.hashes or [hashes[number]], analysis.duration
-                film.exclude(analysis.excluded)
-                if self._subtitles[number]:
-                    film.subtitles = analysis.hearing.subtitles
-                if new_words:
-                    film.earlier_words = None
+            self._describe_films(record, self.folder)
+            for film in record.films[: len(files)] if new_words else ():
+                film.earlier_words = None
             if gone := [path for place, names in outdated for path in discard(place, names)]:
                 log.warning(
                     "The film or its exclusions have changed, so %s and the like are outdated "
@@ -161,6 +156,24 @@ class Films:
                 )
             write_record(record, self.folder)
             self._record, self._forget = record, False
+
+    def copy_record(self, folder: Path) -> None:
+        """Have a plan that is saved in another folder, one without a record, open as here."""
+        with locked(folder):
+            if folder_record(folder) is None:
+                record = self._record.model_copy(deep=True)
+                self._describe_films(record, folder)
+                write_record(record, folder)
+
+    def _describe_films(self, record: Record, folder: Path) -> None:
+        for analysis, film, named in zip(
+            self.analyses, record.films, self._subtitles, strict=False
+        ):
+            film.name, film.place = analysis.path.name, place_of(analysis.path, folder)
+            film.hashes, film.duration = film.hashes or [analysis.hash], analysis.duration
+            film.exclude(analysis.excluded)
+            if named:
+                film.subtitles = analysis.hearing.subtitles
 
     def _outdated(self, recalled: Recalled) -> list[tuple[Path, tuple[str, ...]]]:
         outdated: list[tuple[Path, tuple[str, ...]]] = []

@@ -68,8 +68,10 @@ class Teaser(Generic[ProjectT]):
         """
         path = Path(folder).absolute() / self.path.name if folder else self.path
         text, changed = plan_text(self.plan, path.parent), self.plan != self._untouched
-        if at_home := path.parent == self.project.folder:
+        if at_home := path.parent.resolve() == self.project.folder.resolve():
             self.project.remember()
+        else:
+            self.project.copy_record(path.parent)
         self.path = write_editable(path, text, by_user=changed, over=self._on_disk)
         self._on_disk = file_digest(self.path)
         if at_home:

@@ -7,7 +7,6 @@ from itertools import groupby
 from math import inf
 
 import av
-import av.filter
 import numpy as np
 
 from coldopen.core.errors import InputError
@@ -15,6 +14,7 @@ from coldopen.core.pictures import Image
 from coldopen.core.spans import clock
 from coldopen.media.combing import is_combed
 from coldopen.media.decoder import Decoded, Decoder
+from coldopen.media.graphs import new_graph
 from coldopen.media.normalise import TICK, Format, Normaliser, Size, add_source, even_size
 from coldopen.media.probe import MediaInfo
 
@@ -111,7 +111,7 @@ def _progressive(run: Iterator[Decoded], needed_from: float) -> Iterator[Decoded
 
 
 def _deinterlaced(items: Iterator[Decoded]) -> Iterator[Decoded]:
-    graph, waiting = av.filter.Graph(), None
+    graph, waiting = new_graph(threads=0), None
     for count, item in enumerate(items):
         if waiting is None:
             source = add_source(graph, item.frame)

@@ -10,6 +10,7 @@ import av.filter
 from av.video.reformatter import ColorPrimaries, ColorRange, ColorTrc
 
 from coldopen.media.colour import cube_table
+from coldopen.media.graphs import new_graph
 from coldopen.media.probe import VideoInfo
 from coldopen.media.pyav import pixel_shape
 
@@ -110,8 +111,7 @@ class Normaliser:
             self._graph = None
             return
 
-        self._graph = graph = av.filter.Graph()
-        graph.threads = self.threads
+        self._graph = graph = new_graph(self.threads)
         last = self._source = add_source(graph, frame)
 
         def then(name: str, arguments: str = "", **options: str) -> None:

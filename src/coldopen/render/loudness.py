@@ -10,10 +10,10 @@ from itertools import chain
 from typing import NamedTuple
 
 import av
-import av.filter
 import numpy as np
 
 from coldopen.core.pictures import Floats
+from coldopen.media.graphs import new_graph
 
 RATE = 48_000
 
@@ -74,8 +74,7 @@ def _filtered(
     blocks: Iterable[Floats], layout: str, name: str, options: str
 ) -> Iterator[av.AudioFrame]:
     """What a filter gives for blocks of channels x samples."""
-    graph, done = av.filter.Graph(), 0
-    graph.threads = 1
+    graph, done = new_graph(), 0
     source = graph.add_abuffer(format="fltp", sample_rate=RATE, layout=layout)
     graph.link_nodes(source, graph.add(name, options), graph.add("abuffersink")).configure()
 

@@ -18,8 +18,8 @@ import coldopen
 from coldopen.cli.app import main
 from coldopen.core.errors import InputError
 from coldopen.export.formats import FORMATS, export
-from coldopen.export.timecode import to_frames, to_timecode
 from coldopen.export.urls import file_url, premiere_url
+from coldopen.media.timecode import to_frames, to_timecode
 from coldopen.render.mix import stems
 
 NTSC = Fraction(1000, 1001)
@@ -118,17 +118,17 @@ def test_channel_counts_are_true_and_links_resolve(teaser_of):
     for path in teaser.export("premiere")[1:]:
         with wave.open(str(path)) as file:
             counts[path.name] = file.getnchannels()
-    assert (counts["timeline-narration.wav"], counts["timeline-bed.wav"]) == (1, 2)
+    assert (counts["timeline-narration.wav"], counts["timeline-bed.wav"]) == (2, 2)  # no pan law
 
     root = xml(teaser, "premiere")
     files = [file for file in root.iter("file") if len(file)]
     assert len(files) == len(counts)
     assert {f.findtext("name"): int(f.findtext(".//channelcount")) for f in files} == counts
     kinds = [track.get("premiereTrackType") for track in root.findall("sequence/media/audio/track")]
-    assert kinds == ["Mono", "Mono", "Stereo", "Stereo"]
+    assert kinds == ["Stereo"] * 6
     ids = [clip.get("id") for clip in root.iter("clipitem")]
     assert len(ids) == len(set(ids))
-    assert {link.text for link in root.iter("linkclipref")} == set(ids[-2:])
+    assert {link.text for link in root.iter("linkclipref")} == set(ids[-6:])
 
     root = xml(teaser, "finalcut")
     assert {a.get("name"): int(a.get("audioChannels")) for a in root.iter("asset")} == counts
@@ -139,7 +139,7 @@ def test_quotes_play_the_track_that_the_teaser_used(teaser_of):
     teaser = teaser_of(channels=(1, 1))
     teaser.plan.sources[0].audio_track = 1
     with wave.open(str(teaser.export("resolve")[1])) as file:
-        loud = np.frombuffer(file.readframes(48000), np.int8)[2::3]
+        loud = np.frombuffer(file.readframes(48000), np.int8)[2::6]
     assert np.abs(np.fft.rfft(loud)).argmax() == 600
     clip = xml(teaser, "resolve").find(".//spine/asset-clip")
     assert (clip.get("srcEnable"), clip.find("adjust-volume").get("amount")) == ("video", "-96dB")
@@ -204,15 +204,12 @@ def test_a_cut_never_overruns_its_film(teaser_of, tmp_path):
         assert (clip.frames, clip.timecode + clip.frames) == (30, 120)
 
 
-def test_sony_timecode_is_for_resolve_and_not_final_cut(teaser_of, tmp_path):
-    timeline = teaser_of(timecode="01:00:00:00").timeline
-    [film] = timeline.media
-    sony = replace(
-        timeline, media=(replace(film, video=replace(film.video, timecode_in_tmcd=False)),)
-    )
-    paths = [export(sony, stems(sony), tmp_path, to)[0] for to in ("finalcut", "resolve")]
-    starts = [read(path, 25).picture[0].timecode for path in paths]
-    assert starts == [25, 90025]
+def test_final_cut_gets_no_name_that_it_refuses(teaser_of):
+    card = {"kind": "title", "text": "9/11:\nA\\B"}
+    root = xml(teaser_of([QUOTE, card], plan={"title": "9/11: Story"}), "finalcut")
+    assert root.find(".//project").get("name") == "9-11: Story"
+    assert root.find(".//title").get("name") == "9-11: A-B"
+    assert "9/11" in root.findtext(".//title/text/text-style")
 
 
 def test_text_stays_text(teaser_of):

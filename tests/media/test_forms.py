@@ -205,19 +205,22 @@ def test_cover_art_is_not_the_picture(resave, clean, models):
 
 
 @pytest.mark.parametrize(
-    ("options", "rate", "timecode", "drop_frame"),
+    ("name", "options", "rate", "timecode"),
     [
-        ("-timecode 14:09:42:12", 25, "14:09:42:12", False),
-        ("-r 30000/1001 -timecode 01:00:58;00", Fraction(30000, 1001), "01:00:58;00", True),
-        ("-r 30000/1001 -timecode 01:00:58:00", Fraction(30000, 1001), "01:00:58:00", False),
-        ("-r 15 -timecode 01:00:00:14", 30, "01:00:00:28", False),
-        ("-r 100 -timecode 01:00:00:98", 50, "01:00:00:49", False),
-        ("-r 24000/1001", Fraction(24000, 1001), None, False),
+        ("a.mov", "-timecode 14:09:42:12", 25, "14:09:42:12"),
+        ("a.mov", "-r 30000/1001 -timecode 01:00:58;00", Fraction(30000, 1001), "01:00:58;00"),
+        ("a.mp4", "-r 30000/1001 -timecode 01:00:58:00", Fraction(30000, 1001), "01:00:58:00"),
+        ("a.mov", "-r 15 -timecode 01:00:00:14", 15, "01:00:00:14"),
+        ("a.mov", "-r 100 -timecode 01:00:00:98", 100, "01:00:00:98"),
+        ("a.mxf", "-timecode 10:00:00:03", 25, "10:00:00:03"),
+        ("a.mov", "-r 24000/1001", Fraction(24000, 1001), "None"),
+        ("a.mkv", "-vf fps=120000/1001", Fraction(120000, 1001), "None"),
+        ("a.mp4", "-r 12.5", Fraction(25, 2), "None"),
     ],
 )
-def test_timecode_is_counted_at_the_standard_rate(options, rate, timecode, drop_frame, resave):
-    video = probe(resave("camera.mov", f"-t 2 -an {options}")).video
-    assert (video.rate, video.timecode, video.drop_frame) == (rate, timecode, drop_frame)
+def test_a_files_own_rate_and_timecode(name, options, rate, timecode, resave):
+    video = probe(resave(name, f"-t 2 -an {options}")).video
+    assert (video.own_rate, str(video.timecode)) == (rate, timecode)
 
 
 def test_a_drop_flag_at_24_frames_a_second_is_ignored(resave):
@@ -226,7 +229,7 @@ def test_a_drop_flag_at_24_frames_a_second_is_ignored(resave):
     data[data.rindex(b"tmcd") + 19] |= 1  # the flags of the track's sample description
     path.write_bytes(data)
     video = probe(path).video
-    assert (video.timecode, video.drop_frame) == ("10:20:30:12", False)
+    assert str(video.timecode) == "10:20:30:12"
 
 
 def test_a_title_that_is_not_utf8(resave):

@@ -1,10 +1,11 @@
 """CMX 3600 edit decision lists."""
 
 import logging
+import math
 
 from coldopen.core.errors import OutputError
 from coldopen.export.sequence import Item, Sequence
-from coldopen.export.timecode import to_timecode
+from coldopen.media.timecode import can_drop, to_frames, to_timecode
 
 MOST_EVENTS = 999
 _CHANNELS = ("A", "A2", "A3")
@@ -54,10 +55,18 @@ def _source(sequence: Sequence, item: Item | None) -> tuple[int, bool]:
     file, rate = item.file, sequence.rate
     if file.video is None:  # a WAV has no timecode, and counts as the list does
         return item.first, sequence.drop_frame
-    if file.rate == rate:
-        return file.origin + item.first, file.drop_frame
+    start = file.timecode
+    frames = start.frames + item.first * start.rate / file.rate
+    if start.rate == rate:
+        return math.floor(frames), start.drop_frame
     # Timecode counts its own seconds, so keep the hours, minutes and seconds as they read.
-    return (file.origin + item.first) * round(rate) // round(file.rate), False
+    drop_frame = start.drop_frame and can_drop(rate)
+    if start.drop_frame and not drop_frame:
+        frames += to_frames(to_timecode(int(frames), start.rate, True), start.rate, False) - int(
+            frames
+        )
+    base = start.rate if start.rate.denominator == 2 else round(start.rate)
+    return math.floor(frames * round(rate) / base), drop_frame
 
 
 def _counting(drop_frame: bool) -> str:

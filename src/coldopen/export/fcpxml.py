@@ -1,5 +1,6 @@
 """FCPXML 1.10, for Final Cut Pro and for Resolve."""
 
+import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from fractions import Fraction
@@ -27,6 +28,11 @@ def _time(seconds: Fraction, rate: Fraction) -> str:
     """Rational seconds, over the rate's own time scale where that is exact: 3003/30000s."""
     ticks = seconds * rate.numerator
     return f"{ticks}/{rate.numerator}s" if ticks and ticks.denominator == 1 else f"{seconds}s"
+
+
+def _allowed(name: str) -> str:
+    """Final Cut refuses the whole file if any name has a slash or a line break."""
+    return re.sub(r"[/\\]", "-", " ".join(name.splitlines()))
 
 
 @dataclass(frozen=True)
@@ -63,10 +69,10 @@ class _Writer:
             "format", frameDuration=_time(1 / rate, rate), width=size[0], height=size[1], **shape
         ).attrib["id"]
 
-    def origin(self, file: File) -> int:
+    def origin(self, file: File) -> Fraction:
         """Final Cut does not read Sony's timecode, and would find no media at that time."""
-        unread = file.video and not file.video.timecode_in_tmcd and not self.resolve
-        return 0 if unread else file.origin
+        unread = file.timecode.cameras_own and not self.resolve
+        return Fraction(0) if unread else file.timecode.seconds
 
     def asset(self, file: File) -> Element:
         if file not in self.assets:
@@ -87,7 +93,7 @@ class _Writer:
             self.assets[file] = self.resource(
                 "asset",
                 name=file.path.name,  # Resolve links by name, extension included
-                start=_time(self.origin(file) / file.rate, file.rate),
+                start=_time(self.origin(file), file.rate),
                 duration=_time(file.frames / file.rate, file.rate),
                 **streams,
             )
@@ -123,6 +129,8 @@ class _Writer:
             host, start = self.anchor(mark.at)
             value = mark.text or mark.kind
             add(host, "marker", start=start, duration=self.frames(1), value=value, note=mark.kind)
+        for element in root.iterfind(".//*[@name]"):
+            element.set("name", _allowed(element.attrib["name"]))
         return root
 
     def anchor(self, frame: int) -> tuple[Element, str]:
@@ -132,7 +140,7 @@ class _Writer:
         return host.element, _time(host.start + (frame - host.at) / rate, rate)
 
     def start(self, item: Item) -> Fraction:
-        return (self.origin(item.file) + item.first) / item.file.rate
+        return self.origin(item.file) + item.first / item.file.rate
 
     def clip(self, parent: Element, item: Item, offset: str, **attributes: object) -> Element:
         return add(
@@ -158,7 +166,7 @@ class _Writer:
             item,
             self.frames(item.at),
             format=self.asset(file).get("format"),
-            tcFormat="DF" if file.drop_frame else "NDF",
+            tcFormat="DF" if file.timecode.drop_frame else "NDF",
             srcEnable="video" if file.audio else None,
         )
         if file.rate != self.sequence.rate:  # or Final Cut would change its speed to match

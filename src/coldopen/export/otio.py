@@ -48,17 +48,18 @@ def _track(sequence: Sequence, name: str, kind: str, items: tuple[Item, ...]) ->
 
 def _clip(item: Item, frames: int, rate: Fraction) -> _Object:
     file = item.file
+    origin = file.timecode.seconds * file.rate
     reference = _named(
         "ExternalReference.1",
         file.path.name,
-        available_range=_range(file.origin, file.frames, file.rate, file.rate),
+        available_range=_range(origin, file.frames, file.rate, file.rate),
         available_image_bounds=None,
         target_url=file_url(file.path),
     )
     return _item(
         "Clip.2",
         file.path.name,
-        source_range=_range(file.origin + item.first, frames, file.rate, rate),
+        source_range=_range(origin + item.first, frames, file.rate, rate),
         media_references={"DEFAULT_MEDIA": reference},
         active_media_reference_key="DEFAULT_MEDIA",
     )
@@ -72,7 +73,7 @@ def _item(schema: str, name: str, **fields: Any) -> _Object:
     return _named(schema, name, source_range=None, effects=[], markers=[], enabled=True) | fields
 
 
-def _range(start: int, frames: int, start_rate: Fraction, rate: Fraction) -> _Object:
+def _range(start: int | Fraction, frames: int, start_rate: Fraction, rate: Fraction) -> _Object:
     return {
         "OTIO_SCHEMA": "TimeRange.1",
         "duration": _time(frames, rate),
@@ -80,5 +81,5 @@ def _range(start: int, frames: int, start_rate: Fraction, rate: Fraction) -> _Ob
     }
 
 
-def _time(frames: int, rate: Fraction) -> _Object:
+def _time(frames: int | Fraction, rate: Fraction) -> _Object:
     return {"OTIO_SCHEMA": "RationalTime.1", "rate": float(rate), "value": float(frames)}

@@ -5,10 +5,11 @@ from fractions import Fraction
 from xml.etree.ElementTree import Element
 
 from coldopen.edit.timeline import Mark
-from coldopen.export.sequence import SAMPLE_RATE, File, Item, Sequence, Track
-from coldopen.export.timecode import to_timecode
+from coldopen.export.sequence import File, Item, Sequence, Track
 from coldopen.export.urls import premiere_url
+from coldopen.export.wav import SAMPLE_RATE
 from coldopen.export.xmltext import add, add_values, document
+from coldopen.media.tags import Timecode
 
 # The format names pixel shapes, and has no way to give a ratio.
 _PIXELS = {
@@ -35,15 +36,11 @@ def _rate(parent: Element, rate: Fraction) -> None:
     add_values(add(parent, "rate"), timebase=round(rate), ntsc=_flag(rate.denominator == 1001))
 
 
-def _timecode(parent: Element, frame: int, rate: Fraction, drop_frame: bool) -> None:
+def _timecode(parent: Element, start: Timecode) -> None:
     timecode = add(parent, "timecode")
-    _rate(timecode, rate)
-    add_values(
-        timecode,
-        string=to_timecode(frame, rate, drop_frame),
-        frame=frame,
-        displayformat="DF" if drop_frame else "NDF",
-    )
+    _rate(timecode, start.rate)
+    counting = "DF" if start.drop_frame else "NDF"
+    add_values(timecode, string=str(start), frame=start.frames, displayformat=counting)
 
 
 def _picture(parent: Element, rate: Fraction, size: tuple[int, int], pixel: Fraction) -> None:
@@ -91,7 +88,7 @@ class _Writer:
         media = add(top, "media")
         self.video(add(media, "video"))
         self.audio(add(media, "audio"))
-        _timecode(top, 0, sequence.rate, sequence.drop_frame)
+        _timecode(top, Timecode(0, sequence.rate, sequence.drop_frame))
         for mark in sequence.marks:
             marker = add_values(add(top, "marker"), name=mark.text or mark.kind, comment=mark.kind)
             add_values(marker, **{"in": mark.at, "out": mark.at + mark.frames})
@@ -118,7 +115,6 @@ class _Writer:
     def sound_track(self, audio: Element, track: Track) -> None:
         """A stereo track is written as one track for each channel, with their clips linked."""
         channels = range(track.file.channels)
-        kind = "Stereo" if len(channels) == 2 else "Mono"
         before = len(audio.findall("track"))
         ids = [[next(self.ids) for _ in channels] for _ in track.items]
         for channel in channels:
@@ -127,14 +123,14 @@ class _Writer:
                 "track",
                 currentExplodedTrackIndex=channel,
                 totalExplodedTrackCount=len(channels),
-                premiereTrackType=kind,
+                premiereTrackType="Stereo",
                 **{"MZ.TrackName": track.name},
             )
             for index, item in enumerate(track.items):
                 clip = self.clip(element, item, ids[index][channel])
-                clip.set("premiereChannelType", kind.lower())
+                clip.set("premiereChannelType", "stereo")
                 add_values(add(clip, "sourcetrack"), mediatype="audio", trackindex=channel + 1)
-                for other in channels if kind == "Stereo" else ():
+                for other in channels:
                     add_values(
                         add(clip, "link"),
                         linkclipref=ids[index][other],
@@ -143,8 +139,7 @@ class _Writer:
                         clipindex=index + 1,
                         groupindex=1,
                     )
-            if kind == "Stereo":
-                add(element, "outputchannelindex", channel + 1)
+            add(element, "outputchannelindex", channel + 1)
 
     def place(self, clip: Element, name: str, at: int, frames: int, first: int, of: int) -> None:
         add_values(clip, name=name, enabled="TRUE", duration=of)
@@ -167,13 +162,16 @@ class _Writer:
 
     def define(self, element: Element, file: File) -> None:
         add_values(element, name=file.path.name, pathurl=premiere_url(file.path))
-        _rate(element, file.rate)
-        add(element, "duration", file.frames)
-        _timecode(element, file.origin, file.rate, file.drop_frame)
+        rate = file.rate * 2 if file.rate.denominator == 2 else file.rate  # the format has no 12.5
+        _rate(element, rate)
+        add(element, "duration", file.frames_at(rate))
+        _timecode(
+            element, file.timecode if file.timecode.frames else file.timecode._replace(rate=rate)
+        )
         media = add(element, "media")
         if video := file.video:
             stored = (video.stored_width, video.stored_height)
-            _picture(add(media, "video"), file.rate, stored, video.pixel_aspect)
+            _picture(add(media, "video"), rate, stored, video.pixel_aspect)
         for sound in file.audio:
             audio = add(media, "audio")
             _sound(audio, sound.rate)

@@ -10,10 +10,9 @@ from pathlib import Path
 from coldopen.edit.framing import view_at
 from coldopen.edit.timeline import Cut, Mark, Timeline
 from coldopen.edit.views import views_of
-from coldopen.export.timecode import to_frames
+from coldopen.export.linking import Linked
 from coldopen.media.probe import AudioInfo, MediaInfo, VideoInfo
-
-SAMPLE_RATE = 48_000
+from coldopen.media.tags import Timecode
 
 log = logging.getLogger("coldopen")
 
@@ -25,8 +24,11 @@ class File:
     frames: int
     audio: tuple[AudioInfo, ...]
     video: VideoInfo | None = None
-    origin: int = 0  # the timecode of its first frame, as a count of frames
-    drop_frame: bool = False
+
+    @property
+    def timecode(self) -> Timecode:
+        """Of its first frame. A file without one counts from zero."""
+        return (self.video.timecode if self.video else None) or Timecode(0, self.rate)
 
     @property
     def channels(self) -> int:
@@ -98,16 +100,20 @@ class Sequence:
             yield reached, self.frames - reached, None
 
 
-def sequence_of(timeline: Timeline, sound: Iterable[Track]) -> Sequence:
-    used = sorted({cut.source for cut in timeline.cuts})
-    films = {source: _film(timeline.media[source]) for source in used}
+def sequence_of(timeline: Timeline, media: list[Linked], sound: Iterable[Track]) -> Sequence:
+    """`media` holds what each of the timeline's cuts links to."""
+    films = {info: _film(info) for info in dict.fromkeys(linked.media for linked in media)}
+    timecodes = [film.timecode for film in films.values() if film.rate == timeline.rate]
     return Sequence(
         name=timeline.plan.title or "Teaser",
         rate=timeline.rate,
-        drop_frame=any(f.drop_frame and f.rate == timeline.rate for f in films.values()),
+        drop_frame=any(timecode.drop_frame for timecode in timecodes),
         size=(timeline.width, timeline.height),
         frames=timeline.frames,
-        picture=tuple(_item(timeline, cut, films[cut.source]) for cut in timeline.cuts),
+        picture=tuple(
+            _item(timeline, cut, films[linked.media], linked.start)
+            for cut, linked in zip(timeline.cuts, media, strict=True)
+        ),
         sound=tuple(sound),
         marks=timeline.marks,
     )
@@ -115,26 +121,23 @@ def sequence_of(timeline: Timeline, sound: Iterable[Track]) -> Sequence:
 
 def _film(media: MediaInfo) -> File:
     video = media.picture
-    drop_frame = video.drop_frame and round(video.rate) % 30 == 0  # some cameras flag other rates
     if video.variable_rate:
         log.warning(
             "%s has a variable frame rate; its cuts are placed by time at %.5g frames a second,"
             " and an editing program may show them a frame off.",
             media.path.name,
-            video.rate,
+            video.own_rate,
         )
     return File(
         path=media.path.absolute(),
-        rate=video.rate,
-        frames=max(1, math.floor(video.end * video.rate + 0.1)),
+        rate=video.own_rate,
+        frames=max(1, math.floor(video.end * video.own_rate + 0.1)),
         audio=media.audio,
         video=video,
-        origin=to_frames(video.timecode, video.rate, drop_frame) if video.timecode else 0,
-        drop_frame=drop_frame,
     )
 
 
-def _item(timeline: Timeline, cut: Cut, film: File) -> Item:
+def _item(timeline: Timeline, cut: Cut, film: File, start: float) -> Item:
     """A cut that would pass the film's last frame slips back: Final Cut refuses an overrun."""
     assert film.video
     frames = min(cut.frames, film.frames_at(timeline.rate))
@@ -147,4 +150,7 @@ def _item(timeline: Timeline, cut: Cut, film: File) -> Item:
         right=width * (1 - shown.left - shown.right) / 2,
         down=height * (1 - shown.top - shown.bottom) / 2,
     )
-    return Item(film, cut.at, frames, min(round(cut.start * film.rate), latest), placement)
+    first = math.floor(
+        (cut.start - start) * film.rate + 0.4
+    )  # in a slow film, the one still showing
+    return Item(film, cut.at, frames, min(first, latest), placement)

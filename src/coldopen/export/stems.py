@@ -9,8 +9,8 @@ import numpy as np
 
 from coldopen.core.pictures import Floats
 from coldopen.edit.timeline import Timeline
-from coldopen.export.sequence import SAMPLE_RATE, File, Item, Track
-from coldopen.export.wav import wav_bytes
+from coldopen.export.sequence import File, Item, Track
+from coldopen.export.wav import SAMPLE_RATE, wav_bytes
 from coldopen.media.probe import AudioInfo
 from coldopen.store.files import atomic
 
@@ -20,19 +20,18 @@ _NAMES = {"voice": "Narration", "quotes": "Quotes", "bed": "Bed"}
 
 
 def sound_tracks(timeline: Timeline, stems: Stems, folder: Path) -> Iterator[Track]:
-    """Write each stem that is not silent, and give its track."""
+    """Write each stem that is not silent, and give its track.
+
+    Each is stereo. An editing program would play a mono one 3 dB lower, by its pan law.
+    """
     length = math.ceil(timeline.frames * SAMPLE_RATE / timeline.rate)
     for (key, name), whole in zip(_NAMES.items(), stems, strict=True):
         stem = whole[:length]
         if not stem.any():
             continue
-        stem = stem.reshape(len(stem), -1)
-        if (stem == stem[:, :1]).all():
-            stem = stem[:, :1]
         stem = np.pad(stem, ((0, length - len(stem)), (0, 0)))
         path = _keep(folder, f"timeline-{name.lower()}", wav_bytes(stem, SAMPLE_RATE, bits=24))
-        channels = stem.shape[1]
-        audio = AudioInfo(channels, SAMPLE_RATE, "mono" if channels == 1 else "stereo")
+        audio = AudioInfo(2, SAMPLE_RATE, "stereo")
         file = File(path.absolute(), timeline.rate, timeline.frames, (audio,))
         clips = _clips(timeline, key, stem)
         yield Track(name, file, tuple(Item(file, at, end - at, at) for at, end in clips))

@@ -7,6 +7,8 @@ import numpy as np
 
 from coldopen.core.pictures import Floats
 
+SAMPLE_RATE = 48_000  # of all the sound that a timeline links to
+
 
 def wav_bytes(samples: Floats, rate: int, bits: int = 16) -> bytes:
     """The samples, of shape (n,) or (n, channels), as a file of 16 or 24 bits."""

@@ -160,6 +160,11 @@ class Cursor:
         self._position = 0  # the byte at which the container was opened
         self._passed: list[InputContainer] = []  # whose packets a reader may still be holding
 
+    @property
+    def is_spliced(self) -> bool:
+        """Whether the file joins recordings, or its clock jumps."""
+        return self._splices is not None
+
     def close(self) -> None:
         while self._passed:
             self._passed.pop().close()

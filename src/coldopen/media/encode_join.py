@@ -48,7 +48,7 @@ def join(
     chapters: Sequence[Chapter] = (),
 ) -> None:
     """Copy the packets into an .mp4 or a .mov that starts at 0 and has its index at the front."""
-    options = {"movflags": "+faststart+write_colr", "movie_timescale": str(_timescale(rate))}
+    options = {"movflags": "+faststart+write_colr", "movie_timescale": str(timescale(rate))}
     options["video_track_timescale"] = options["movie_timescale"]
     format = "mov" if path.suffix.lower() == ".mov" else "mp4"
     with (
@@ -74,7 +74,7 @@ def join(
         )
         pictures = ((packet, video) for packet in _picture_packets(pieces, rate))
         heard = ((packet, audio) for packet in sounds.demux() if packet.size)
-        for packet, stream in heapq.merge(pictures, heard, key=lambda item: _time(item[0])):
+        for packet, stream in heapq.merge(pictures, heard, key=lambda item: decoding_time(item[0])):
             packet.stream = stream
             container.mux(packet)
 
@@ -93,12 +93,12 @@ def check_plays(path: Path, frames: int, rate: Fraction) -> None:
     raise OutputError(f"The rendered {path.name} does not play, so it was not kept.")
 
 
-def _timescale(rate: Fraction) -> int:
+def timescale(rate: Fraction) -> int:
     """Ticks in a second, of which a frame has a whole number."""
     return rate.numerator * -(-10_000 // rate.numerator)
 
 
-def _time(packet: av.Packet) -> float:
+def decoding_time(packet: av.Packet) -> float:
     return (packet.dts or 0) * float(packet.time_base or 0)
 
 

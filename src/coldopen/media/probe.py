@@ -19,8 +19,8 @@ from coldopen.core.spans import clock
 from coldopen.media import splices
 from coldopen.media.container import Cursor, open_container, packet_time, packets, version_of
 from coldopen.media.pyav import pixel_shape
-from coldopen.media.rates import cadence, standard_rate
-from coldopen.media.tags import read_timecode, read_title
+from coldopen.media.rates import cadence, own_rate, standard_rate
+from coldopen.media.tags import Timecode, read_timecode, read_title
 
 log = logging.getLogger("coldopen")
 
@@ -48,12 +48,11 @@ class VideoInfo:
     stored_width: int
     stored_height: int
     pixel_aspect: Fraction
-    rate: Fraction  # the nearest standard rate
+    rate: Fraction  # the nearest standard rate, at which a teaser is made
+    own_rate: Fraction  # at which the file's frames are counted, such as 15 or 120
     variable_rate: bool
-    timecode: str | None  # of the first frame, counted at `rate`
-    drop_frame: bool
+    timecode: Timecode | None
     codec: str
-    timecode_in_tmcd: bool = True  # False when it is only in a camera maker's own data track
     coded_pixel: Fraction = Fraction(
         1
     )  # the first frame's own shape, which a container may override
@@ -98,6 +97,7 @@ class MediaInfo:
     video: VideoInfo | None
     audio: tuple[AudioInfo, ...]
     origin: float = 0.0  # the file's own clock at our time zero
+    container: str = ""  # FFmpeg's first name for the format, such as "mov" or "matroska"
     sound: tuple[Feed, ...] = (Feed(),)  # what is heard when the film's sound is read
 
     def playing(self, *feeds: Feed) -> "MediaInfo":
@@ -135,7 +135,8 @@ def _probe(path: Path, version: tuple[int, ...]) -> MediaInfo:
     with open_container(path) as container:
         picture, sounds = _usable_streams(path, container)
         claimed = (container.duration or 0) / av.time_base
-        stated = container.format.name.split(",")[0] in STATED_LENGTH
+        kind = container.format.name.split(",")[0]
+        stated = kind in STATED_LENGTH
         _check_limits(path, claimed if stated else 0, picture)
         starts = {sound: _first_time(path, sound) for sound in sounds}
         origin = min((start for start in starts.values() if start is not None), default=None)
@@ -161,7 +162,7 @@ def _probe(path: Path, version: tuple[int, ...]) -> MediaInfo:
                 "%s is cut short: it should last %s, but only the first %s is there to be used.",
                 *(path.name, clock(round(promised)), clock(duration)),
             )
-        return MediaInfo(path, duration, read_title(container), video, audio, origin)
+        return MediaInfo(path, duration, read_title(container), video, audio, origin, kind)
 
 
 def _usable_streams(
@@ -290,20 +291,18 @@ def _video(
     pixel = coded_pixel if broadcast else pixel_shape(stream.sample_aspect_ratio)
     width, height = round(frame.width * pixel), frame.height
     transposed, mirrored, flipped = _orientation(frame)
-    rate = standard_rate(1 / gap)
-    timecode = read_timecode(path, container, stream, 1 / gap, rate)
+    rate = own_rate(1 / gap, variable)
     return VideoInfo(
         width=height if transposed else width,
         height=width if transposed else height,
         stored_width=frame.width,
         stored_height=frame.height,
         pixel_aspect=pixel,
-        rate=rate,
+        rate=standard_rate(1 / gap),
+        own_rate=rate,
         variable_rate=variable,
-        timecode=timecode.text,
-        drop_frame=timecode.drop_frame,
+        timecode=read_timecode(path, container, stream, rate),
         codec=stream.codec_context.codec.canonical_name,
-        timecode_in_tmcd=timecode.in_tmcd,
         coded_pixel=coded_pixel,
         index=stream.index,
         start=first - origin,

@@ -25,6 +25,21 @@ def standard_rate(rate: float) -> Fraction:
     return min(fitting, key=misfit)
 
 
+def exact_rate(rate: float) -> Fraction:
+    """The whole, NTSC or half-way rate that a measured one stands for: 120, 15000/1001 or 25/2."""
+    whole = max(1, round(rate))
+    choices = Fraction(whole), Fraction(whole * 1000, 1001), Fraction(max(1, round(2 * rate)), 2)
+    return min(choices, key=lambda choice: abs(choice / rate - 1))
+
+
+def own_rate(rate: float, variable: bool) -> Fraction:
+    """The rate at which to count a file's frames. One that varies gets a standard one."""
+    standard = standard_rate(rate)
+    if variable:
+        return standard * max(1, round(rate / standard))
+    return standard if abs(standard / rate - 1) < 0.005 else exact_rate(rate)
+
+
 def cadence(runs: Sequence[Sequence[float]], declared: float | None) -> tuple[float, bool]:
     """The usual seconds between frames, and whether that varies, from runs of frame times."""
     # The last few packets of a run lack the frames that are stored after them but shown before.

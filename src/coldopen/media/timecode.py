@@ -4,6 +4,11 @@ import re
 from fractions import Fraction
 
 
+def can_drop(rate: Fraction) -> bool:
+    """Drop frame exists only at 30 frames a second and its multiples. Some cameras flag others."""
+    return round(rate) % 30 == 0
+
+
 def _dropped(rate: Fraction, drop_frame: bool) -> int:
     """How many frame numbers are skipped in nine minutes out of ten."""
     return round(rate) // 15 if drop_frame else 0
@@ -17,7 +22,7 @@ def to_frames(timecode: str, rate: Fraction, drop_frame: bool) -> int:
 
 
 def to_timecode(frames: int, rate: Fraction, drop_frame: bool) -> str:
-    base, dropped = round(rate), _dropped(rate, drop_frame)
+    base, dropped = max(1, round(rate)), _dropped(rate, drop_frame)
     tens, rest = divmod(frames, 600 * base - 9 * dropped)
     frames += dropped * (9 * tens + max(0, rest - dropped) // (60 * base - dropped))
     seconds, frame = divmod(frames, base)

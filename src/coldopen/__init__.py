@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from coldopen.api.teaser import Teaser
     from coldopen.core.plan import Beat, Clip, Plan
     from coldopen.core.progress import listening
+    from coldopen.edit.brand_file import read_brand
     from coldopen.models.catalogue import Models
 
     open = Project
@@ -34,6 +35,7 @@ __all__ = [
     "listening",
     "load",
     "open",
+    "read_brand",
 ]
 
 # Imported on first use, so that the command starts quickly.
@@ -47,6 +49,7 @@ _HOMES = {
     "listening": "core.progress.listening",
     "load": "api.loading.load",
     "open": "api.project.Project",
+    "read_brand": "edit.brand_file.read_brand",
 }
 
 

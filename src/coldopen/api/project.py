@@ -1,5 +1,6 @@
 """One or more films, opened to make things from."""
 
+import logging
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 __all__ = ["Project", "transcript_folder"]
 
 MOST_TAKES = 10
+
+log = logging.getLogger("coldopen")
 
 
 class Project(Publishing):
@@ -47,7 +50,7 @@ class Project(Publishing):
         return self._takes(self._planner(count, brief), count)
 
     def write_teaser(self, takes: int = 1, prepend: bool = False, **brief: Any) -> list[Path]:
-        """Plan, save and render into the folder, as `coldopen teaser` does. Returns the videos."""
+        """Plan, save and render into the folder, as `coldopen teaser` does. Returns the results."""
         planner = self._planner(takes, brief)
         check_writable(self.folder)
         if prepend:
@@ -64,15 +67,16 @@ class Project(Publishing):
     def publish(self, **options: Any) -> list[Path]:
         """Write the whole folder, as bare `coldopen FILM` does. It takes `write_teaser`'s keywords.
 
-        A sound file or subtitles get all that needs no picture.
+        A sound file gets a cold open and an audiogram, and subtitles all that needs only words.
         """
         self.check_chapters()
-        if any(analysis.has_picture for analysis in self.analyses):
+        if any(analysis.media for analysis in self.analyses):
             written = self.write_teaser(**options)
         else:
+            log.warning("%s has only words, so it gets no teaser.", self.analysis.path.name)
             self.exclude(options.get("exclude"))
             written = self.write_transcript()
-        return [*written, *self.write_companions()]
+        return [*written, *self.write_companions(options.get("brand"))]
 
     def _planner(self, takes: int, brief: dict[str, Any]) -> "Planner":
         from coldopen.teaser.brief import Brief

@@ -9,6 +9,8 @@ from coldopen.core.chapters import Chapter
 from coldopen.core.plugins import plugin
 
 if TYPE_CHECKING:
+    from os import PathLike
+
     from coldopen.analysis.film import Analysis
     from coldopen.summary.digest import Summary
 
@@ -54,11 +56,18 @@ class Publishing(Films):
 
         return headline(self.analysis.publishable, self.title)
 
-    def thumbnail(self, text: str | None = None, time: float | None = None) -> Path:
+    def thumbnail(
+        self,
+        text: str | None = None,
+        time: float | None = None,
+        brand: "str | PathLike[str] | None" = None,
+    ) -> Path:
         """Write thumbnail.jpg, and three alternatives beside it.
 
-        Words or a frame that are given here are saved, and later runs keep to them.
+        Words or a frame that are given here are saved, and later runs keep to them. Without a
+        `brand` file, the brand is that of the folder's plan.
         """
+        from coldopen.edit.brand_file import brand_of_plan, read_brand
         from coldopen.thumbnail import covers
 
         saved = covers.read_choice(self.folder) or covers.Choice()
@@ -68,10 +77,11 @@ class Publishing(Films):
         choice = saved.model_copy(update=given)
         covers.check(self.analysis.publishable, choice)
         check_writable(self.folder)
+        look = read_brand(brand) if brand else brand_of_plan(self.folder)
         words = self.headline() if choice.text is None else choice.text
         self.remember()
         path = covers.write_thumbnails(
-            self.analysis.publishable, self.folder, self.title, words, choice.time
+            self.analysis.publishable, self.folder, self.title, words, choice.time, look
         )
         if given:
             covers.save_choice(choice, self.folder)
@@ -90,7 +100,7 @@ class Publishing(Films):
 
         return write_page(self._films(), self.title)
 
-    def write_companions(self) -> list[Path]:
+    def write_companions(self, brand: "str | PathLike[str] | None" = None) -> list[Path]:
         """Write everything above into the folder, keeping what the user has edited.
 
         Each further film gets its chapters and summary beside its transcript.
@@ -101,7 +111,7 @@ class Publishing(Films):
 
         written = self.write_summary()
         if self.analysis.has_picture:
-            written.append(self.thumbnail())
+            written.append(self.thumbnail(brand=brand))
         for analysis, folder in self._films()[1:]:
             if analysis.has_picture or analysis.transcript.sentences:
                 chapters = outline(analysis, folder, summarizing=True)

@@ -28,6 +28,7 @@ _REUSED = ("length", "prompt", "style", "exclude")
 ProjectT = TypeVar("ProjectT", bound=Publishing)
 
 log = logging.getLogger("coldopen")
+_EPISODE = ".m4a"  # for a whole recording with its cold open in front
 
 
 class Teaser(Generic[ProjectT]):
@@ -81,32 +82,40 @@ class Teaser(Generic[ProjectT]):
     def render(self, path: "str | PathLike[str] | None" = None, overwrite: bool = False) -> Path:
         """Write the video, and its captions beside it. By default they go beside the plan.
 
-        `path` is a file or a folder. A file that is not Coldopen's needs `overwrite`.
+        `path` is a file or a folder. A file that is not Coldopen's needs `overwrite`. A .wav, .mp3
+        or .m4a file gets the sound alone.
         """
-        from coldopen.render.video import render
+        from coldopen.render.video import is_sound_file, render
 
         target, project = self._target(path, "teaser", overwrite), self.project
         timeline = self.timeline
         video = render(timeline, target, project.analysis.cache, project.models.threads)
-        if video.parent.resolve() == project.folder.resolve():
+        if video.parent.resolve() == project.folder.resolve() and not is_sound_file(video):
             note_render(video, timeline, self.path.name, project.analyses)
             self._update_page()
         return video
 
     def prepend(self, path: "str | PathLike[str] | None" = None, overwrite: bool = False) -> Path:
         """Write the first film with the teaser in front, and its captions and chapters shifted."""
-        return self._prepend(self._target(path, "film-with-teaser", overwrite))
+        suffix = ".mp4" if self.project.analysis.has_picture else _EPISODE
+        return self._prepend(self._target(path, "film-with-teaser", overwrite, suffix))
 
     def deliver(
         self, path: Path | None = None, *, prepend: bool = False, overwrite: bool = False
     ) -> list[Path]:
-        """`render`, and then `prepend` beside it if asked. Returns the videos."""
+        """`render`, and then `prepend` beside it if asked. Returns what they write.
+
+        From sound alone, a folder gets the cold open as a .wav file beside its audiogram.
+        """
         if prepend:
             self.project.check_chapters()
         video = self.render(path, overwrite)
-        if not prepend:
-            return [video]
-        return [video, self._prepend(self._placed(video.with_stem(f"film-with-{video.stem}")))]
+        written, whole = [video], video.with_stem(f"film-with-{video.stem}")
+        if not self.project.analysis.has_picture:
+            whole = whole.with_suffix(_EPISODE)
+            if not _names_a_file(path):
+                written.append(self.render(self._placed(video.with_suffix(".wav"))))
+        return [*written, self._prepend(self._placed(whole))] if prepend else written
 
     def _prepend(self, target: Path) -> Path:
         from coldopen.chapters.files import as_json, as_text
@@ -181,14 +190,16 @@ class Teaser(Generic[ProjectT]):
         except ColdopenError as error:
             log.warning("index.html is not brought up to date. %s", error)
 
-    def _target(self, path: "str | PathLike[str] | None", stem: str, overwrite: bool) -> Path:
+    def _target(
+        self, path: "str | PathLike[str] | None", stem: str, overwrite: bool, suffix: str = ".mp4"
+    ) -> Path:
         """plan-2.json renders as teaser-2.mp4, and plan.new.json as teaser.new.mp4."""
         given = Path(path) if path else self.path.parent
-        if path and not given.is_dir() and given.suffix not in ("", ".coldopen"):
+        if _names_a_file(path):
             return self._placed(given, named=True, overwrite=overwrite)
         own = self.path.stem
         name = stem + own.removeprefix("plan") if own.startswith("plan") else f"{stem}-{own}"
-        return self._placed(given / f"{stem if path else name}.mp4")
+        return self._placed(given / f"{stem if path else name}{suffix}")
 
     def _placed(self, path: Path, named: bool = False, overwrite: bool = False) -> Path:
         from coldopen.render.video import film_path
@@ -198,3 +209,8 @@ class Teaser(Generic[ProjectT]):
             protect([Path(source.path) for source in self.plan.sources], path)
         adopt_video(path)
         return place_for(path, named=named, overwrite=overwrite)
+
+
+def _names_a_file(path: "str | PathLike[str] | None") -> bool:
+    given = Path(path or "")
+    return not given.is_dir() and given.suffix not in ("", ".coldopen")

@@ -6,7 +6,16 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from coldopen.cli.common import Film, FilmOptions, Input, Json, Output, Overwrite, command
+from coldopen.cli.common import (
+    BrandFile,
+    Film,
+    FilmOptions,
+    Input,
+    Json,
+    Output,
+    Overwrite,
+    command,
+)
 from coldopen.core.errors import InputError
 
 app = typer.Typer()
@@ -117,6 +126,7 @@ def thumbnail(
     time: Annotated[
         float | None, Option(min=0, metavar="SECONDS", help="The frame.  [default: the best]")
     ] = None,
+    brand: BrandFile = None,
     output: Output = None,
 ) -> None:
     """Make a 1280x720 thumbnail with a headline, and three alternatives.
@@ -126,4 +136,4 @@ def thumbnail(
       coldopen thumbnail film.mp4
       coldopen thumbnail film.mp4 --text "Is it worth it?" --time 95.5
     """
-    typer.echo(options.open(film, folder=output).thumbnail(text, time))
+    typer.echo(options.open(film, folder=output).thumbnail(text, time, brand))

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 Film = Annotated[Path, Argument(metavar="FILM", help="A video file.", show_default=False)]
 Films = Annotated[
-    list[Path], Argument(metavar="FILM...", help="One or more video files.", show_default=False)
+    list[Path],
+    Argument(metavar="FILM...", help="One or more video or sound files.", show_default=False),
 ]
 Input = Annotated[
     Path,
@@ -32,6 +33,10 @@ Folder = Annotated[
 Output = Annotated[
     Path | None,
     Option("--output", "-o", metavar="DIR", help="Where results go.  [default: FILM.coldopen]"),
+]
+BrandFile = Annotated[
+    Path | None,
+    Option("--brand", metavar="FILE", help="A TOML file: logo, font, colours, captions, end card."),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Overwrite = Annotated[

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from coldopen.cli.common import Folder, ModelOptions, Overwrite, command
+from coldopen.cli.common import BrandFile, Folder, ModelOptions, Overwrite, command
 from coldopen.core.errors import InputError
 
 app = typer.Typer()
@@ -18,7 +18,7 @@ def render(
     options: ModelOptions,
     output: Annotated[
         Path | None,
-        Option("--output", "-o", metavar="PATH", help="An .mp4 or .mov file, or a folder."),
+        Option("--output", "-o", metavar="PATH", help="A video or sound file, or a folder."),
     ] = None,
     aspect: Annotated[
         str | None, Option(metavar="SHAPE", help="source, 16:9, 9:16 or 1:1.")
@@ -29,6 +29,7 @@ def render(
     captions: Annotated[
         bool | None, Option("--captions/--no-captions", help="Burn the captions in.")
     ] = None,
+    brand: BrandFile = None,
     voice: Annotated[
         str | None, Option(metavar="NAME", help="A Piper voice, or its .onnx file.")
     ] = None,
@@ -62,6 +63,8 @@ def render(
         problem = error.errors()[0]
         wanted = problem["msg"].removeprefix("Input ")
         raise InputError(f"--{problem['loc'][0]} {wanted}.") from None
+    if brand:
+        teaser.plan.delivery.brand = coldopen.read_brand(brand)
     teaser.plan.voice = voice or teaser.plan.voice
     for path in teaser.deliver(output, prepend=prepend, overwrite=overwrite):
         print(path)

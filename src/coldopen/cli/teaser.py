@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer import Option
 
-from coldopen.cli.common import FilmOptions, Films, Input, Json, Output, command
+from coldopen.cli.common import BrandFile, FilmOptions, Films, Input, Json, Output, command
 
 app = typer.Typer()
 
@@ -47,6 +47,7 @@ class TeaserOptions(WordOptions):
     music: Annotated[Path | None, Option(metavar="FILE", help="Music for the bed.")] = None
     aspect: Annotated[str, Option(metavar="SHAPE", help="source, 16:9, 9:16 or 1:1.")] = "source"
     captions: Annotated[bool, Option("--captions", help="Burn the captions in.")] = False
+    brand: BrandFile = None
     size: Annotated[
         int | None,
         Option(metavar="PIXELS", help="The short side.  [default: the film's, up to 1080]"),
@@ -92,6 +93,7 @@ def teaser(films: Films, teaser: TeaserOptions, film: FilmOptions, output: Outpu
       coldopen teaser film.mp4
       coldopen teaser film.mp4 --length 30 --aspect 9:16 --captions
       coldopen teaser film.mp4 --prompt "the rescue" --exclude 41:00-end --takes 3
+      coldopen teaser episode.mp3 --brand show.toml    a cold open, and an audiogram
       coldopen teaser one.mp4 two.mov --script words.txt --music theme.mp3
     """
     for path in film.open(*films, folder=output).write_teaser(**teaser.given()):

@@ -1,4 +1,4 @@
-"""Reading a brand from its TOML file."""
+"""Reading a brand from its TOML file, or from a folder's plan."""
 
 import tomllib
 from collections.abc import Iterator
@@ -13,6 +13,8 @@ from coldopen.core.brand import Asset, Brand
 from coldopen.core.errors import InputError
 from coldopen.media import assets, fonts
 from coldopen.store.files import read_text
+from coldopen.store.plan_checks import parse_plan
+from coldopen.store.plans import PLAN_NAME
 
 _AMERICAN = {"colors": "colours"}
 
@@ -46,6 +48,14 @@ def read_brand(file: str | PathLike[str]) -> Brand:
     for problem in _unknown(brand):
         raise InputError(f"In {path}, {problem}.")
     return brand
+
+
+def brand_of_plan(folder: Path) -> Brand | None:
+    """The brand in the folder's plan.json, if there is one that can be read."""
+    try:
+        return parse_plan(read_text(folder / PLAN_NAME)).delivery.brand
+    except InputError:
+        return None
 
 
 def _asset(brand: Path, name: str, value: Any) -> Asset:

@@ -1,6 +1,6 @@
 """The frame-exact timeline that render, export and preview all read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
@@ -82,6 +82,9 @@ class Timeline:
     @property
     def brand(self) -> Brand:
         return self.plan.delivery.brand or Brand()
+
+    def without_end_card(self) -> "Timeline":
+        return replace(self, frames=self.frames - self.end_card, end_card=0)
 
     def is_audiogram(self, mark: Mark) -> bool:
         """Whether the beat is heard with nothing to see, in a plan that is made from sound."""

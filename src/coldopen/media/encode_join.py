@@ -15,6 +15,7 @@ from coldopen.core.pictures import Floats
 
 # The encoder's searches are slow, and at this bit rate they gain little.
 _AAC = {"aac_coder": "fast", "aac_pns": "0", "aac_is": "0", "aac_tns": "0", "aac_ms": "1"}
+SOUND_FILES = {".wav": ("wav", "pcm_s24le"), ".mp3": ("mp3", "libmp3lame"), ".m4a": ("ipod", "aac")}
 
 
 class MismatchError(OutputError):
@@ -22,12 +23,15 @@ class MismatchError(OutputError):
 
 
 def encode_sound(blocks: Iterable[Floats], rate: int, path: Path, lossless: bool) -> None:
-    """Write stereo blocks to a QuickTime file, as AAC or as 24-bit PCM."""
-    with av.open(f"file:{path}", "w", format="mov") as container:
-        stream = container.add_stream("pcm_s24le" if lossless else "aac", rate, layout="stereo")
+    """Write stereo blocks to one of `SOUND_FILES`, or else to QuickTime as AAC or 24-bit PCM."""
+    in_quicktime = "mov", "pcm_s24le" if lossless else "aac"
+    format, codec = SOUND_FILES.get(path.suffix.lower(), in_quicktime)
+    with av.open(f"file:{path}", "w", format=format) as container:
+        stream = container.add_stream(codec, rate, layout="stereo")
         assert isinstance(stream, av.AudioStream)
-        if not lossless:
-            stream.bit_rate, stream.codec_context.options = 192_000, dict(_AAC)
+        if codec != "pcm_s24le":
+            stream.bit_rate = 192_000
+            stream.codec_context.options = dict(_AAC) if codec == "aac" else {}
         done = 0
         for block in blocks:
             for start in range(0, len(block), rate):

@@ -20,10 +20,10 @@ from coldopen.render.loudness import RATE, measure
 from coldopen.render.mix import mix_tape, samples_before
 from coldopen.render.segments import Segment, segments, split
 from coldopen.render.subtitles import captions_text
-from coldopen.render.video import Watch, film_path, write_film
+from coldopen.render.video import Watch, film_path, is_sound_file, write_film
 from coldopen.store.cache import Cache
 from coldopen.store.files import protect
-from coldopen.store.outputs import write_editable
+from coldopen.store.outputs import recorded, write_editable
 from coldopen.text.timed_words import pieces, spread
 
 TEASER_CHAPTER = "Teaser"
@@ -55,20 +55,11 @@ def prepend(
     cache, plan, info = cache or Cache(), timeline.plan, timeline.media[source]
     path = film_path(Path(path), plan.delivery.codec)
     protect([media.path for media in timeline.media], path)
-    if not info.video:
-        raise InputError(f"{info.path} has no picture for a teaser to go in front of.")
-    short = plan.delivery.size or min(info.video.width, info.video.height)
-    size = frame_size(
-        plan.delivery.model_copy(update={"size": short, "aspect": "source"}), info.video
-    )
-    body = timeline.frames - timeline.end_card  # the film follows, so nothing ends here
-    timeline = replace(timeline, width=size[0], height=size[1], frames=body, end_card=0)
+    if not (info.video or is_sound_file(path)):
+        raise InputError(f"{info.path} has no picture, so name a .wav, .mp3 or .m4a file.")
+    timeline = timeline.without_end_card()  # the film follows, so nothing ends here
     rate, offset = timeline.rate, timeline.seconds
     frames = max(1, round(info.duration * rate))
-    film = [
-        Segment(size, rate, count, source, 0.0, Crop(mode="fit"), skip, frames)
-        for skip, count in split(frames, rate, _SEGMENT)
-    ]
     moved = [Chapter(c.start + offset, c.end + offset, c.title) for c in chapters]
     listed = (Chapter(0.0, offset, TEASER_CHAPTER), *moved) if moved else ()
 
@@ -77,10 +68,26 @@ def prepend(
         blocks = _sound(timeline, source, count, cache, watched)
         encode_sound(blocks, RATE, file, lossless=plan.delivery.codec == "prores")
 
-    write_film(timeline, segments(timeline) + film, write_sound, path, cache, threads, listed)
+    if is_sound_file(path):
+        with recorded(path) as temporary:
+            write_sound(temporary, iter)
+    else:
+        parts = _segments(timeline, source, frames)
+        write_film(timeline, parts, write_sound, path, cache, threads, listed)
     captions = [*timeline.captions, *_film_captions(transcript, offset, info.duration)]
     write_editable(path.with_suffix(".srt"), captions_text(captions))
     return Prepended(path, offset, listed)
+
+
+def _segments(timeline: Timeline, source: int, frames: int) -> list[Segment]:
+    """The teaser's, in the film's shape, and then the film's own."""
+    video, delivery, rate = timeline.media[source].picture, timeline.plan.delivery, timeline.rate
+    short = delivery.size or min(video.width, video.height)
+    size = frame_size(delivery.model_copy(update={"size": short, "aspect": "source"}), video)
+    return segments(replace(timeline, width=size[0], height=size[1])) + [
+        Segment(size, rate, count, source, 0.0, Crop(mode="fit"), skip, frames)
+        for skip, count in split(frames, rate, _SEGMENT)
+    ]
 
 
 def _sound(

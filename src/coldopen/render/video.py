@@ -13,7 +13,7 @@ from coldopen.core.pictures import Floats
 from coldopen.core.plan import Codec
 from coldopen.edit.timeline import Timeline
 from coldopen.media.encode import encoders
-from coldopen.media.encode_join import MismatchError, check_plays, encode_sound, join
+from coldopen.media.encode_join import SOUND_FILES, MismatchError, check_plays, encode_sound, join
 from coldopen.media.probe import probe
 from coldopen.media.sound import stream_sound
 from coldopen.models.hardware import allowed_cores
@@ -38,27 +38,41 @@ log = logging.getLogger("coldopen")
 def render(
     timeline: Timeline, path: Path | str, cache: Cache | None = None, threads: int | None = None
 ) -> Path:
-    """Write the film and its .srt. A ProRes film asked for as .mp4 is written as .mov."""
+    """Write the film and its .srt. A ProRes film asked for as .mp4 is written as .mov.
+
+    A .wav, .mp3 or .m4a file gets the sound alone, without the end card's seconds.
+    """
     cache = cache or Cache()
     path = film_path(Path(path), timeline.plan.delivery.codec)
     protect([info.path for info in timeline.media], path)
-    write_film(
-        timeline,
-        segments(timeline),
-        lambda file, _: _write_sound(timeline, file, cache),
-        path,
-        cache,
-        threads,
-    )
+    if is_sound_file(path):
+        with recorded(path) as temporary:
+            _write_sound(timeline.without_end_card(), temporary, cache)
+    else:
+        parts = segments(timeline)
+        write_film(
+            timeline,
+            parts,
+            lambda file, _: _write_sound(timeline, file, cache),
+            path,
+            cache,
+            threads,
+        )
     write_editable(path.with_suffix(".srt"), captions_text(timeline.captions))
     return path
+
+
+def is_sound_file(path: Path) -> bool:
+    return path.suffix.lower() in SOUND_FILES
 
 
 def film_path(path: Path, codec: Codec) -> Path:
     if path.is_dir():
         raise OutputError(f"{path} is a folder; name a file such as {path / 'teaser.mp4'}.")
+    if is_sound_file(path):
+        return path
     if path.suffix.lower() not in SUFFIXES["h264"]:
-        raise InputError(f"{path.name} should end in .mp4 or .mov.")
+        raise InputError(f"{path.name} should end in .mp4 or .mov, or in .wav, .mp3 or .m4a.")
     return path if path.suffix.lower() in SUFFIXES[codec] else path.with_suffix(".mov")
 
 

@@ -37,9 +37,12 @@ class Planner:
     ) -> None:
         self.analyses, self.brief = analyses, brief
         first = analyses[0]
+        self.pictured = any(analysis.has_picture for analysis in analyses)
         for analysis in analyses:
-            if not analysis.has_picture:
-                raise InputError(f"{analysis.path} has no picture, and a teaser needs a film.")
+            if not analysis.has_picture and (self.pictured or brief.method != "editor"):
+                raise InputError(f"{analysis.path} has no picture, and this teaser needs films.")
+            if not analysis.media:
+                raise InputError(f"{analysis.path} has only words; a teaser needs a film or sound.")
         self.excluded = [analysis.excluded for analysis in analyses]
         self.pronunciations = pronunciations or dict(
             first.glossary.pronunciations if first.glossary else {}
@@ -59,14 +62,17 @@ class Planner:
             raise InputError(f"The voice-over {brief.voiceover} is over the limit of 10 minutes.")
         if brief.method != "editor":
             plugin("pictures").check(brief.method, brief.weights)
-        self.length = self._length()
+        brand = brief.delivery.brand
+        card = brand.end_card.seconds if brand and brand.end_card else 0
+        length = self._length()
+        self.length = max(length - card, length / 2)
 
     def plan(self, title: str | None, seed: int = 0, stale: Sequence[Beat] = ()) -> Plan:
         """A teaser that avoids the `stale` beats' words and pictures where the film allows.
 
         Without a title, one is written.
         """
-        with meanwhile(lambda: [analysis.sight.traits for analysis in self.analyses]):
+        with meanwhile(lambda: [each.sight.traits for each in self.analyses if self.pictured]):
             for analysis in self.analyses:
                 _ = analysis.transcript
         own_words = bool(self.recording or self.brief.script or self.brief.narration)
@@ -79,11 +85,13 @@ class Planner:
         if name and not any(beat.kind == "title" for beat in beats):
             beats.append(Beat(kind="title", text=name))
         wordless = all(beat.kind == "title" for beat in beats)
+        if wordless and not self.pictured:
+            raise InputError(f"{self.analyses[0].path} has no speech to cut a teaser from.")
         if wordless:
             timed = self._montage(beats, stale)
         else:
             timed = self._timed(beats, self.length if self.brief.length or not own_words else 0)
-        cut(timed, self.analyses, self.brief, self.excluded, name, stale, self._give)
+        self._cut(timed, name, stale)
         total = sum(seconds for _, seconds in timed)
         if own_words and self.brief.length and total > 1.1 * self.brief.length:
             log.warning("The words are kept whole, so the teaser lasts %.0f s.", total)
@@ -117,8 +125,12 @@ class Planner:
                 later = old[old.index(beat) :]
                 beats.insert(len(beats) if all(b in kept for b in later) else old.index(beat), beat)
             timed = self._timed(beats, self.length)
-        cut(timed, self.analyses, self.brief, self.excluded, plan.title, plan.beats, self._give)
+        self._cut(timed, plan.title, plan.beats)
         return [beat for beat, _ in timed]
+
+    def _cut(self, timed: list[tuple[Beat, float]], title: str, stale: Sequence[Beat]) -> None:
+        if self.pictured:
+            cut(timed, self.analyses, self.brief, self.excluded, title, stale, self._give)
 
     def _length(self) -> float:
         footage = sum(
@@ -155,7 +167,7 @@ class Planner:
 
     def _timed(self, beats: Sequence[Beat], length: float) -> list[tuple[Beat, float]]:
         least = [self._seconds(beat) for beat in beats]
-        if self.recording or self.brief.method != "editor":  # neither has room for pauses
+        if self.recording or self.brief.method != "editor" or not self.pictured:  # no pauses
             return list(zip(beats, least, strict=True))
         holds = [beat.kind == "narration" and not beat.clips for beat in beats]
         return pacing.paced(beats, least, length, holds)

@@ -1,6 +1,6 @@
 """Watching one shot closely enough to frame it: its people and things, its writing, its bars.
 
-The detectors see a frame every few seconds. Between those, boxes are carried by optical flow.
+The detectors see a frame every few seconds. Between those, each box is followed by its look.
 """
 
 import math
@@ -17,15 +17,20 @@ from coldopen.core.pictures import WHOLE, Box, Floats, Glance, Image, Scene, Thi
 from coldopen.core.spans import Span
 from coldopen.models.protocols import ThingFinder, WritingFinder
 
-VERSION = 2
+VERSION = 3
 SIDE = 320  # pixels on a watched frame's shorter side
 STEP = 0.25  # seconds between watched frames
 _FRAMES_A_GLANCE = 2
 _LIVELY_SECONDS, _CALM_SECONDS = 2.5, 8.0  # the longest between two searches for things
-_QUICKEST_SECONDS, _CARRIED = 0.7, 0.2  # the shortest; and the widths that flow is trusted for
+_QUICKEST_SECONDS, _CARRIED = 0.7, 0.2  # the shortest; and the widths that a box is followed for
 _WRITING_SECONDS = 2.0  # a lower third stays longer than this
-_CALM = 0.05  # the change of luma (0 to 1) over a shot under which nothing has moved far
-_SUDDEN = 0.02  # and the least change between two frames that may be a cut
+# The change of luma (0 to 1) under which nothing has moved far: in a picture, and in a thing's box.
+_CALM, _CALM_THING = 0.035, 0.1
+_SMALL = 0.005  # of the picture: a thing that would not be the subject
+_TRACKED = 256, 144  # the size at which things are followed
+_REACH = 0.15, 0.08  # how far a thing is looked for in the next frame, across and down
+_RECOGNISED = 0.6  # the correlation from which it is taken to be found
+_SUDDEN = 0.02  # the least change between two frames that may be a cut
 _BLACK = 14  # of 255: nothing in a bar is brighter, but for a logo
 _PLAIN = 0.55  # the share of a plain picture that has one brightness
 _LOWER_THIRD = 0.78
@@ -56,19 +61,14 @@ class Watcher:
     def scene(self, span: Span) -> Scene:
         count = len(self._frames)
         read = {n: self._pinned_lines(n) for n in self._spread(_WRITING_SECONDS)}
-        found = self._found() if self._things else {}
+        found = self._tracked() if self._things else {}
         glances = []
         for n in sorted({*range(0, count, _FRAMES_A_GLANCE), count - 1}):
             glance = Glance(self._times[n], read[min(read, key=lambda other: abs(other - n))])
             if found:
-                origin = min(found, key=lambda other: abs(other - n))
-                things = [self._carried(thing, origin, n) for thing in found[origin]]
                 flow = self._flows[min(n, count - 2)] if count > 1 else None
-                glance = replace(
-                    glance,
-                    things=self._with_lips([t for t in things if t.box.share_in(WHOLE) > 0.4], n),
-                    standout=standout(self._frames[n], flow),
-                )
+                things = self._with_lips(found[n], n)
+                glance = replace(glance, things=things, standout=standout(self._frames[n], flow))
             glances.append(glance)
         area = picture_area(self._frames)
         levels = np.bincount(_part(self._greys[count // 2], area).ravel(), minlength=256)
@@ -81,41 +81,79 @@ class Watcher:
         return sorted({int((part + 0.5) * len(self._frames) / count) for part in range(count)})
 
     def _found(self) -> dict[int, list[Thing]]:
+        """The things in a few frames: fewest where all is calm, and most where things move fast."""
         assert self._things
-        sketches = [_sketch(frame) for frame in self._frames]
-        calm = max(_change(sketch, sketches[len(sketches) // 2]) for sketch in sketches) < _CALM
+        found = {}
+        if self._is_calm(WHOLE, _CALM):
+            found = {n: self._things.find(self._frames[n]) for n in self._spread(_CALM_SECONDS)}
+            boxes = (thing.box for things in found.values() for thing in things)
+            if all(self._is_calm(box, _CALM_THING) for box in boxes if box.area > _SMALL):
+                return found
+        moves = np.array([np.percentile(np.abs(flow[::4, ::4, 0]), 95) for flow in self._flows])
         # Each step uses up part of a search: by its time or, if more, by how far things move.
-        steps = [STEP / (_CALM_SECONDS if calm else _LIVELY_SECONDS)] * (len(self._frames) - 1)
-        if not calm:
-            moves = np.array([np.percentile(np.abs(flow[::4, ::4, 0]), 90) for flow in self._flows])
-            steps = np.clip(moves / _CARRIED, steps, STEP / _QUICKEST_SECONDS).tolist()
+        steps = np.clip(moves / _CARRIED, STEP / _LIVELY_SECONDS, STEP / _QUICKEST_SECONDS)
         used = np.cumsum([0, *steps])
         count = math.ceil(used[-1] - 0.2) or 1
-        numbers = {
-            int(abs(used - (part + 0.5) * used[-1] / count).argmin()) for part in range(count)
-        }
-        return {n: self._things.find(self._frames[n]) for n in sorted(numbers)}
+        for part in range(count):
+            n = int(abs(used - (part + 0.5) * used[-1] / count).argmin())
+            found[n] = found.get(n) or self._things.find(self._frames[n])
+        return found
+
+    def _is_calm(self, box: Box, limit: float) -> bool:
+        parts = [
+            cv2.resize(_part(grey, box), (8, 8), interpolation=cv2.INTER_AREA)
+            for grey in self._greys[::2]
+        ]
+        return max(_change(part, parts[len(parts) // 2]) for part in parts) < limit
 
     @cached_property
     def _greys(self) -> list[np.ndarray]:
         return [cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY) for frame in self._frames]
 
     @cached_property
+    def _small(self) -> list[np.ndarray]:
+        return [cv2.resize(grey, _TRACKED, interpolation=cv2.INTER_AREA) for grey in self._greys]
+
+    @cached_property
     def _flows(self) -> list[Floats]:
         """From each frame to the next, in fractions of the picture."""
-        size = 256, 144
         finder = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
         finder.setFinestScale(1)
-        small = [cv2.resize(grey, size, interpolation=cv2.INTER_AREA) for grey in self._greys]
-        return [finder.calc(a, b, None) / np.array(size, "f4") for a, b in pairwise(small)]  # type: ignore[call-overload]
+        size = np.array(_TRACKED, "f4")
+        return [finder.calc(a, b, None) / size for a, b in pairwise(self._small)]  # type: ignore[call-overload]
 
-    def _carried(self, thing: Thing, origin: int, target: int) -> Thing:
-        box, sign = thing.box, 1 if target > origin else -1
-        for flow in self._flows[min(origin, target) : max(origin, target)][::sign]:
-            inner = _part(flow, box.grown(-box.width / 5, -box.height / 5))
-            x, y = (sign * np.median(inner.reshape(-1, 2), axis=0)).tolist()
-            box = Box(box.left + x, box.top + y, box.right + x, box.bottom + y)
-        return replace(thing, box=box)
+    def _tracked(self) -> dict[int, list[Thing]]:
+        """Every frame's things, followed outwards from the nearest frame that was searched."""
+        things = self._found()
+        searched = list(things)
+        origins = {n: min(searched, key=lambda m: abs(m - n)) for n in range(len(self._frames))}
+        for n in sorted(origins.keys() - searched, key=lambda n: abs(origins[n] - n)):
+            before = n + (1 if origins[n] > n else -1)
+            moved = (self._followed(thing, before, n) for thing in things[before])
+            things[n] = [thing for thing in moved if thing.box.share_in(WHOLE) > 0.4]
+        return things
+
+    def _followed(self, thing: Thing, before: int, after: int) -> Thing:
+        """Where its patch is found again in the next frame or, failing that, where flow leads."""
+        box, size = thing.box, np.array(_TRACKED)
+        patch, around = box.grown(0.01, 0.01), box.grown(*_REACH)
+        fits = cv2.matchTemplate(
+            _part(self._small[after], around),
+            _part(self._small[before], patch),
+            cv2.TM_CCOEFF_NORMED,
+        )
+        _, best, _, place = cv2.minMaxLoc(fits)
+        if best > _RECOGNISED:
+            start, corner = (
+                (np.maximum([b.left, b.top], 0) * size).round() for b in (patch, around)
+            )
+            x, y = ((corner + place - start) / size).tolist()
+        else:
+            flow = _part(
+                self._flows[min(before, after)], box.grown(-box.width / 5, -box.height / 5)
+            )
+            x, y = ((after - before) * np.median(flow.reshape(-1, 2), axis=0)).tolist()
+        return replace(thing, box=Box(box.left + x, box.top + y, box.right + x, box.bottom + y))
 
     def _with_lips(self, things: list[Thing], n: int) -> tuple[Thing, ...]:
         """Lips matter only where there are faces to choose between."""

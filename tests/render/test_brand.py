@@ -1,0 +1,180 @@
+import json
+import shutil
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+import pytest
+from clips import make_film, tone
+from PIL import Image
+from render.reels import clip, images, line, plan_of, quote, title
+from typer.testing import CliRunner
+
+import coldopen
+from coldopen.cli.app import app
+from coldopen.cli.common import ModelOptions
+from coldopen.core.brand import Brand
+from coldopen.core.errors import InputError
+from coldopen.edit.conform import conform
+from coldopen.edit.straps import straps
+from coldopen.media import fonts
+from coldopen.media.paint import Look, contrast
+from coldopen.media.typeset import draw_text, letter_count
+from coldopen.render.picture import segment_frames
+from coldopen.render.segments import segments
+from coldopen.render.video import render
+
+LOGO, ACCENT, NAVY = (255, 0, 0), (0, 255, 0), (0, 0, 128)
+BRAND = """
+logo = "art/my logo.png"
+[colors]
+accent = "#0f0"
+background = "navy"
+[end_card]
+text = "Out on Friday"
+seconds = 1
+"""
+
+
+def where(image, colour):
+    return np.argwhere((abs(np.asarray(image, int) - colour) < 50).all(axis=2))
+
+
+def frames(plan, models, *numbers):
+    """Those frames of the plan's first segment, without encoding."""
+    timeline = conform(plan.model_copy(update={"rate": Fraction(10)}), models)
+    part = segments(timeline)[0]
+    drawn = (next(segment_frames(part.after(n), timeline.media[0])) for n in numbers)
+    return [frame.to_ndarray(format="rgb24") for frame in drawn]
+
+
+@pytest.fixture(scope="module")
+def dark(tmp_path_factory):
+    path = tmp_path_factory.mktemp("dark") / "dark.mp4"
+    return make_film(path, [(12, (60, 60, 60))], speed=0, rate=10, sound=tone(12))
+
+
+@pytest.fixture
+def brand(tmp_path):
+    (tmp_path / "art").mkdir()
+    Image.new("RGB", (80, 40), LOGO).save(tmp_path / "art" / "my logo.png")
+    (tmp_path / "brand.toml").write_text(BRAND, "utf-16")  # as Notepad may save it
+    return tmp_path / "brand.toml"
+
+
+def test_one_file_brands_the_teaser_its_end_card_and_later_thumbnails(
+    dark, brand, models, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(ModelOptions, "models", lambda options: models)
+    out = tmp_path / "out"
+    common = [str(dark), "-q", "-o", str(out), "--title", "Night"]
+    for words in (["teaser", *common, "--brand", str(brand)], ["thumbnail", *common]):
+        result = CliRunner().invoke(app, words)
+        assert result.exit_code == 0, result.stderr
+    pictures = images(out / "teaser.mp4")
+    assert len(pictures) == pytest.approx(270, abs=6)  # the card is within the usual length
+    row, column = where(pictures[3], LOGO).mean(axis=0)
+    assert row < 30 and column > 270
+    card = pictures[-15]
+    assert where(card, LOGO).mean(axis=0)[1] == pytest.approx(160, abs=2)
+    assert len(where(card, NAVY)) > 0.8 * 320 * 180
+    thumbnails = [Image.open(path) for path in out.glob("thumbnail*.jpg")]
+    assert len(thumbnails) == 4 and all(len(where(t, LOGO)) > 5000 for t in thumbnails)
+
+
+def test_a_plan_cannot_draw_a_file_that_its_author_has_not_seen(dark, brand, models, tmp_path):
+    private = tmp_path / "passport.png"
+    Image.new("RGB", (80, 40), "yellow").save(private)
+    logo = coldopen.read_brand(brand).logo.model_dump() | {"path": str(private)}
+    for setting in ({"logo": logo}, {"font": logo}, {"end_card": {"image": logo}}):
+        plan = plan_of(dark, title("Hi"), delivery={"brand": setting})
+        with pytest.raises(InputError, match="not the file that the plan's brand was made with"):
+            render(conform(plan, models), tmp_path / "a.mp4")
+    data = plan.model_dump() | {"delivery": {"brand": {"logo": {"path": str(private)}}}}
+    (tmp_path / "plan.json").write_text(json.dumps(data))
+    with pytest.raises(InputError, match='"sha256" is missing'):
+        coldopen.load(tmp_path, models=models)
+    assert not (tmp_path / "a.mp4").exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("logo = logo.png", "is not TOML"),
+        ('logo = "gone.png"', "there is no such file"),
+        ('logo = "brand.toml"', "as a picture"),
+        ('font = "brand.toml"', "as a font"),
+        ("logo = 3", "logo should be a file's name"),
+        ('[colours]\naccent = "sunset"', "colours.accent should be a colour"),
+        ("[captions]\nhighlite = true", "captions.highlite is not a setting"),
+        ('[captions]\nstyle = "neon"', "captions.style should be 'plate'"),
+        ('end_card = "Bye"', r"should be a table, \[end_card\]"),
+    ],
+)
+def test_a_slip_in_a_brand_is_named_before_any_work(text, message, dark, models, tmp_path):
+    (tmp_path / "brand.toml").write_text(text)
+    with pytest.raises(InputError, match=message):
+        coldopen.open(dark, models=models).publish(brand=tmp_path / "brand.toml")
+    assert models.embedder.seen == 0
+
+
+def test_a_brands_font_is_used(dark, models, tmp_path):
+    shutil.copy(
+        Path(fonts.__file__).with_name("typefaces") / "Barlow-Medium.ttf", tmp_path / "a.ttf"
+    )
+    (tmp_path / "b.toml").write_text('font = "a.ttf"')
+    usual, light = (
+        frames(plan_of(dark, title("Night", clip(0, 2)), delivery={"brand": brand}), models, 8)[0]
+        for brand in (None, coldopen.read_brand(tmp_path / "b.toml"))
+    )
+    assert 0 < len(where(light, (255,) * 3)) < 0.8 * len(where(usual, (255,) * 3))
+
+
+@pytest.mark.parametrize("background", ["#ffffff", "#000000", "#777777", "#ffc83d"])
+def test_words_show_on_any_background(background):
+    look = Look(Brand(colours={"background": background}))
+    assert min(contrast(each, look.background) for each in (look.text, look.accent)) >= 3
+
+
+def test_the_spoken_word_is_coloured_in_turn_clear_of_a_phones_buttons(dark, models):
+    delivery = {
+        "aspect": "9:16",
+        "captions": True,
+        "size": 360,
+        "brand": {"colours": {"accent": "#00ff00"}},
+    }
+    plan = plan_of(dark, line("Waves went wild.", clip(0, 4)), delivery=delivery)
+    first, last = frames(plan, models, 4, 12)
+    assert where(first, ACCENT)[:, 1].max() < 180 < where(last, ACCENT)[:, 1].min()
+    plan.beats[0].text = "WWWWWWW MMMMMMM WWWWWWW MMMMMMM WWWWWWW"
+    white = where(frames(plan, models, 4)[0], (255,) * 3)
+    assert white[:, 0].max() < 0.75 * 640 and white[:, 1].max() < 0.87 * 360
+    plan.delivery.brand = Brand(captions={"highlight": False}, colours={"accent": "#00ff00"})
+    assert not len(where(frames(plan, models, 4)[0], ACCENT))
+
+
+@pytest.mark.parametrize("text", ["fine office day", "שלום עולם 1984", "été 東京 नमस्ते"])
+def test_the_words_of_a_line_drawn_one_by_one_make_the_line(text):
+    edges = np.cumsum([0, *map(letter_count, text.split())])
+    parts = [np.asarray(draw_text([text], 30, only=range(*edges[n : n + 2]))) for n in range(3)]
+    assert all(part.any() for part in parts)
+    assert (np.max(parts, axis=0) == np.asarray(draw_text([text], 30))).all()
+
+
+def test_a_name_is_shown_once_and_only_over_its_own_picture(dark, models):
+    ada = {"speaker": "Ada Okafor, pilot"}
+    plan = plan_of(
+        dark,
+        quote("Over a cutaway.", clip(9, 11), sound=clip(0, 2), **ada),
+        quote("Nobody knows me.", clip(2, 4), speaker="Speaker 1"),
+        quote("Here I am.", clip(4, 7), **ada),
+        quote("Again.", clip(7, 9), **ada),
+    )
+    assert [(s.name, s.start, s.end) for s in straps(conform(plan, models))] == [
+        (ada["speaker"], 129, 210)
+    ]
+    del plan.beats[:2]
+    plan.delivery.brand = Brand(colours={"background": "#000080"})
+    before, during = frames(plan, models, 0, 15)
+    row, column = where(during, NAVY).mean(axis=0)
+    assert row > 130 and column < 80 and not len(where(before, NAVY))

@@ -1,4 +1,5 @@
-from itertools import pairwise
+from dataclasses import replace
+from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
@@ -7,11 +8,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from coldopen.chapters.boundaries import decide, find_starts
-from coldopen.chapters.cues import CUES, cues
+from coldopen.chapters.divisions import boundary_log_chances
+from coldopen.chapters.vectors import Vectors
 from coldopen.core.errors import InputError
 from coldopen.core.pictures import Pictures
 from coldopen.core.transcript import Sentence, Transcript
 from coldopen.lab.chapters.scoring import boundary_f1
+
+
+def encoded(sentences):
+    rows = FakeEncoder().encode([sentence.text for sentence in sentences])
+    return Vectors(rows, rows, FakeEncoder.name)
 
 
 def talk(lengths, language="en", opening=None):
@@ -25,7 +32,7 @@ def talk(lengths, language="en", opening=None):
             sentences.append(Sentence(now, now + 5.5, opening if opening and not index else text))
             now += 5.8 + 0.4 * random.random()
         now += 2
-    vectors = FakeEncoder().encode([sentence.text for sentence in sentences])
+    vectors = encoded(sentences)
     return Transcript(language, tuple(sentences)), vectors, now, starts
 
 
@@ -67,11 +74,11 @@ def test_a_count_is_met_on_sentence_starts(count):
 @pytest.mark.parametrize("count", [0, 11])
 def test_a_count_that_cannot_fit_is_refused(count):
     with pytest.raises(InputError, match="from 1 to 10"):
-        find_starts(Transcript(None), np.zeros((0, 0)), 100, count=count)
+        find_starts(Transcript(None), encoded([]), 100, count=count)
 
 
 def test_pictures_alone_give_chapters():
-    found = find_starts(Transcript(None), np.zeros((0, 0)), 600, scenes([120, 200, 100, 180]))
+    found = find_starts(Transcript(None), encoded([]), 600, scenes([120, 200, 100, 180]))
     assert found == [0, 120, 320, 420]
 
 
@@ -95,24 +102,33 @@ def test_any_transcript_gives_chapters_that_youtube_takes(gaps, tail, share):
         sentences.append(Sentence(now + pause, now := now + pause + length, text))
     duration, room = now + tail, max(1, int((now + tail) // 10))
     count = None if share is None else max(1, round(share * room))
-    vectors = FakeEncoder().encode([sentence.text for sentence in sentences])
+    vectors = encoded(sentences)
     found = find_starts(Transcript("en", tuple(sentences)), vectors, duration, count=count)
     assert found[0] == 0
     assert len(found) == count if count else len(found) >= min(3, room)
     assert duration < 10 or all(int(b) - int(a) >= 10 for a, b in pairwise([*found, duration]))
 
 
-@pytest.mark.parametrize(
-    ("sentence", "held"),
-    [
-        ("Okay, so let’s move on.", {"proposes", "moves", "lead so", "lead now"}),
-        ("And it melts.", {"carries on", "lead and"}),
-        ("How did you start?", {"enquires"}),
-        ("Lettuce grows fast.", set()),
-    ],
-)
-def test_cues(sentence, held):
-    assert {name for name, holds in zip(CUES, cues(sentence), strict=True) if holds} == held
+def test_a_chapter_starts_with_the_new_voice_where_the_words_leave_it_open():
+    sentences = [Sentence(start, start + 3.5, "On and on.") for start in range(0, 600, 4)]
+    voiced = [replace(s, speaker=f"Speaker {s.start // 212}") for s in sentences]
+    assert decide(Transcript("en", tuple(voiced)), np.full(150, -4.0), 600, count=3) == [
+        0,
+        212,
+        424,
+    ]
+
+
+def test_chances_are_sums_over_every_division():
+    worth = np.random.default_rng(0).normal(size=(7, 7))
+    worth += worth.T
+    weights = np.zeros(7)
+    for cuts in (cuts for count in range(6) for cuts in combinations(range(1, 6), count)):
+        parts = list(pairwise([0, *cuts, 6]))
+        if all(end - start <= 3 for start, end in parts):
+            weights[[0, *cuts, 6]] += np.exp(sum(worth[part] for part in parts))
+    found = boundary_log_chances(7, 3, lambda others, place: worth[others, place])
+    assert np.exp(found) == pytest.approx(weights / weights[0])
 
 
 def test_f1_pairs_one_to_one_and_leaves_out_the_start():

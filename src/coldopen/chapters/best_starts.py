@@ -1,20 +1,15 @@
 """From the odds of a boundary at each candidate time to the best list of chapter starts."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from coldopen.chapters.divisions import Column, boundary_log_chances
 from coldopen.chapters.files import FEWEST, SHORTEST
 
-Column = NDArray[np.floating]
-
 USUAL = 190.0  # seconds: the median length of the chapters that the weights are fitted to
-# A film keeps to one rhythm. Each is a median length, as a share of the usual, and its prior.
-_RHYTHMS = ((0.3, 0.02), (0.55, 0.13), (1.0, 0.7), (1.7, 0.15))
-_SPREAD = 0.6  # of the logarithm of a chapter's length
+_SPREAD = 0.8  # of the logarithm of a chapter's length
 _NEAR = 9.5  # seconds within which a start counts as right
 _APART = 0.25  # of the usual length: a start nearer than this to another is worth less
-_LEVELLING = 0.6
-_BOLDNESS = 0.9  # the chances run a little low, since a start may be right by a near miss
+_LEVELLING = 0.8  # at 1 every film would expect the usual number of boundaries
 _SURPLUS = 1.3  # where all is in doubt F1 favours many guesses, but a reader does not
 _LOOK_BACK = 600  # candidates that a chapter may span, which keeps the work linear
 
@@ -33,11 +28,6 @@ def levelled(odds: Column, duration: float) -> Column:
     return odds + _LEVELLING * np.log(duration / USUAL / max(expected, 0.01))
 
 
-def _log_sum(values: Column) -> float:
-    top = values.max()
-    return float(top + np.log(np.exp(values - top).sum()))
-
-
 def _length_odds(lengths: Column, median: float) -> Column:
     """The log-normal density of a chapter's length, with a long tail, against an even rate."""
     lengths = np.maximum(lengths, 0.01)
@@ -46,28 +36,16 @@ def _length_odds(lengths: Column, median: float) -> Column:
     return np.log(USUAL * density) - 20 * (lengths < SHORTEST)
 
 
-def _forward(times: Column, odds: Column, median: float) -> Column:
-    """For each time, the log of the weight of all ways to cut the film up to a boundary there."""
-    sums = np.zeros(len(times))
-    for now in range(1, len(times)):
-        past = slice(max(0, now - _LOOK_BACK), now)
-        sums[now] = odds[now] + _log_sum(
-            sums[past] + _length_odds(times[now] - times[past], median)
-        )
-    return sums
-
-
 def chances(times: Column, odds: Column, duration: float) -> Column:
     """The probability of a boundary at each time, given all the log-odds and chapters' lengths."""
     edges, odds = np.r_[0, times, duration], np.r_[0, odds, 0]
     usual = usual_length(duration)
-    evidence, shares = [], []
-    for share, prior in _RHYTHMS:
-        forward = _forward(edges, odds, share * usual)
-        backward = _forward(-edges[::-1], odds[::-1], share * usual)[::-1]
-        evidence.append(forward[-1] + np.log(prior))
-        shares.append(np.exp(forward + backward - odds - forward[-1])[1:-1])
-    return np.exp(np.array(evidence) - _log_sum(np.array(evidence))) @ np.array(shares)
+
+    def worth(others: slice, place: int) -> Column:
+        ends = (odds[others] + odds[place]) / 2  # each boundary is shared by two chapters
+        return ends + _length_odds(abs(edges[others] - edges[place]), usual)
+
+    return np.exp(boundary_log_chances(len(edges), _LOOK_BACK, worth)[1:-1])
 
 
 def _room(starts: list[float], times: Column, duration: float) -> int:
@@ -101,7 +79,7 @@ def choose(times: Column, chance: Column, duration: float, count: int | None) ->
         gains = (total[high] - total[low] + 0.25 * chance) * np.minimum(1, clear / apart) ** 2
         best = int(np.argmax(np.where(clear >= SHORTEST, gains, -1)))
         gain = min(1.0, total[high[best]] - total[low[best]]) * min(1, clear[best] / apart) ** 2
-        pays = gain * (len(starts) - 1 + expected) > _BOLDNESS * hits
+        pays = gain * (len(starts) - 1 + expected) > hits
         if len(starts) >= needed and not (pays and len(starts) <= _SURPLUS * expected + 0.5):
             break
         tried = sorted([*starts, float(times[best])])

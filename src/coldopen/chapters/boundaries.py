@@ -1,22 +1,27 @@
 """Where a film's chapters start, from its words, its pauses and its pictures together."""
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import NDArray
 
 from coldopen.chapters import scenes
 from coldopen.chapters.best_starts import capacity, chances, choose, levelled, usual_length
-from coldopen.chapters.features import Column, features_of
+from coldopen.chapters.divisions import Column
+from coldopen.chapters.features import features_of
 from coldopen.chapters.files import FEWEST, SHORTEST
 from coldopen.chapters.formulas import formulas
+from coldopen.chapters.vectors import Vectors
 from coldopen.chapters.weights import shipped
 from coldopen.core.errors import InputError
-from coldopen.core.pictures import Floats, Pictures
+from coldopen.core.pictures import Pictures
 from coldopen.core.transcript import Transcript
 
 MOST = 200
 _SILENCE = 20.0  # seconds before a sentence from which a chapter may start on a picture instead
 _WITH_WORDS, _ALONE = 0.6, 1.0  # log-odds for each standard deviation of the picture's change
 _FORMULA = 4.0  # log-odds for a sentence with which the programme opens its items
+_NEW_VOICE = 0.7  # log-odds where another person starts to speak; set by reason, not fitted
 _UNLIKELY = -12.0
 
 
@@ -47,6 +52,7 @@ def decide(
     """The starts, given the log-odds of a boundary at each sentence."""
     times = np.array([sentence.start for sentence in transcript.sentences])
     odds = np.r_[_UNLIKELY, odds[1:]][: len(times)]  # the first sentence opens the first chapter
+    odds[1:] += [_NEW_VOICE * (not b.continues(a)) for a, b in pairwise(transcript.sentences)]
     odds = levelled(odds, duration)
     odds[1:] += _FORMULA * formulas(transcript)[1:]
     if pictures is not None and len(pictures) > 1:
@@ -78,16 +84,14 @@ def decide(
 
 def find_starts(
     transcript: Transcript,
-    vectors: Floats,
+    vectors: Vectors,
     duration: float,
     pictures: Pictures | None = None,
     count: int | None = None,
-    encoder: str = "",
 ) -> list[float]:
-    """The chapters' starts, the first at zero. `encoder` names the model that made the vectors."""
+    """The chapters' starts, the first at zero."""
     check_count(count, duration)
     odds: Column = np.zeros(0)
     if transcript.sentences:
-        scorer = shipped().scorer(transcript.language, encoder)
-        odds = scorer.odds(features_of(transcript, vectors, duration), vectors)
+        odds = shipped().odds(features_of(transcript, vectors.meanings, duration), vectors)
     return decide(transcript, odds, duration, pictures, count)

@@ -9,20 +9,23 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from coldopen.chapters.cues import CUES, cues
+from coldopen.chapters.divisions import Column, boundary_log_chances
 from coldopen.core.pictures import Floats
 from coldopen.core.transcript import Transcript
 from coldopen.text.keyphrases import is_unspaced, terms
 
-Column = NDArray[np.floating]
 Features = dict[str, Column]
 
 _REACHES = (200, 500, 1200, 2500)  # letters, at about 15 a second
 _NEARBY = 600
 _FORGOTTEN = 3000  # a word that has not been heard for this many letters is new again
 _SLOTS = 1024  # stems are hashed into this many columns
+# Two views of a run of sentences on one subject: how many sentences it takes to show the subject,
+# and how much their agreement counts.
+_RUNS = {"short": (4.0, 12.0), "long": (10.0, 14.0)}
+_RUN_COST = 4.0  # log-odds against each new run
+_LONGEST_RUN = 150  # sentences
 
 
 def scaled(values: Column) -> Column:
@@ -79,7 +82,36 @@ def _cohesion(name: str, rows: Column, lengths: Column) -> Features:
     return signs
 
 
-def _wording(stems: Sequence[list[str]], lengths: Column) -> Features:
+def _run_starts(rows: Column, sizes: Column, settling: float, trust: float) -> Column:
+    """The log of the chance that a run on one subject starts at each row, over all divisions."""
+    sums = np.cumsum(np.vstack([np.zeros_like(rows[:1]), rows]), axis=0, dtype=float)
+    squares, places = np.einsum("ij,ij->i", sums, sums), np.r_[0, np.cumsum(sizes)]
+
+    def worth(others: slice, place: int) -> Column:
+        agreement = squares[others] + squares[place] - 2 * sums[others] @ sums[place]
+        size = abs(places[others] - places[place])
+        return trust * (agreement / (size + settling) - np.log1p(size / settling)) - _RUN_COST
+
+    found = boundary_log_chances(len(sums), _LONGEST_RUN, worth)[:-1]
+    return np.r_[np.median(found), found[1:]]
+
+
+def _runs(meanings: Floats, lengths: Column) -> Features:
+    """Where the film falls apart into runs on one subject, when it is weighed as a whole."""
+    sizes = np.minimum(lengths, 200) / 100  # in usual sentences
+    rows = (meanings - np.average(meanings, 0, sizes)) * sizes[:, None]
+    rows /= np.sqrt(np.square(rows).sum() / sizes.sum()) + 1e-6
+    signs = {}
+    for name, view in _RUNS.items():
+        starts = _run_starts(rows, sizes, *view)
+        signs[f"{name} run odds"] = scaled(np.maximum(starts, -15))
+        signs |= {
+            f"{name} run {by:+}": shifted(scaled(np.exp(0.3 * starts)), by) for by in range(-1, 3)
+        }
+    return signs
+
+
+def _shared_words(stems: Sequence[list[str]], lengths: Column) -> Features:
     """Cohesion by shared words, and the words that are taken up or dropped near each sentence."""
     uses = defaultdict(list)
     for row, some in enumerate(stems):
@@ -148,17 +180,12 @@ def letters(texts: Sequence[str]) -> Column:
 
 
 def features_of(transcript: Transcript, vectors: Floats, duration: float) -> Features:
-    """A column for each sign, with a row for each sentence. Cues are known only in English."""
+    """A column for each sign, with a row for each sentence. None depends on the language."""
     texts = [sentence.text for sentence in transcript.sentences]
     starts, ends = np.array([(s.start, s.end) for s in transcript.sentences]).T
     lengths = letters(texts)
     weights = np.sqrt(np.minimum(lengths, 200)).astype(np.float32)
     meanings = (vectors - np.average(vectors, 0, weights)) * weights[:, None]
-    signs = _cohesion("meaning", meanings, lengths)
-    signs |= _wording([terms(text, transcript.language) for text in texts], lengths)
-    signs |= _timing(starts, ends, lengths, duration) | _form(texts, lengths)
-    if transcript.language == "en":
-        said = np.array([cues(text) for text in texts], float).T
-        for name, column in zip(CUES, said, strict=True):
-            signs |= {f"cue {name} {by:+}": shifted(column, by) for by in (-1, 0, 1)}
-    return signs
+    signs = _cohesion("meaning", meanings, lengths) | _runs(vectors, lengths)
+    signs |= _shared_words([terms(text, transcript.language) for text in texts], lengths)
+    return signs | _timing(starts, ends, lengths, duration) | _form(texts, lengths)

@@ -14,6 +14,7 @@ from coldopen.chapters.files import (
     youtube_problems,
 )
 from coldopen.chapters.titles import write_titles
+from coldopen.chapters.vectors import vectors_of
 from coldopen.core.chapters import Chapter
 from coldopen.core.errors import InputError
 from coldopen.core.progress import task
@@ -32,15 +33,9 @@ def starts_of(analysis: Analysis, count: int | None = None) -> list[float]:
             f"{analysis.path.name} has no speech and no picture to make chapters from."
         )
     check_count(count, analysis.duration)
-    transcript = analysis.transcript
-    starts = find_starts(
-        transcript,
-        analysis.hearing.sentence_vectors,
-        analysis.duration,
-        analysis.sight.pictures if analysis.has_picture else None,
-        count,
-        encoder=analysis.models.encoder(transcript.language).name,
-    )
+    pictures = analysis.sight.pictures if analysis.has_picture else None
+    vectors = vectors_of(analysis)
+    starts = find_starts(analysis.transcript, vectors, analysis.duration, pictures, count)
     return _on_cuts(analysis, starts) if analysis.has_picture else starts
 
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from coldopen.chapters.features import Column, cosines, sides
+from coldopen.chapters.divisions import Column
+from coldopen.chapters.features import cosines, sides
 from coldopen.core.pictures import Pictures
 
 _REACHES = (12.0, 45.0)  # seconds

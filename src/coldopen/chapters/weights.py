@@ -9,34 +9,43 @@ from importlib.resources import files
 import numpy as np
 from pydantic import BaseModel
 
-from coldopen.chapters.features import Column, Features, shifted
-from coldopen.core.pictures import Floats
+from coldopen.chapters.divisions import Column
+from coldopen.chapters.features import Features, shifted
+from coldopen.chapters.vectors import Vectors
 
-NEIGHBOURS = (-1, 0, 1)
+# Where a sentence stands to a chapter's first, and the near sentences for which that is asked.
+PLACES = {"last": -1, "first": 0, "second": 1}
+_ASKED = {"last": (-2, -1), "first": (-2, -1, 0, 1, 2), "second": (1,)}
 
 
-class Scorer(BaseModel):
-    bias: float
-    signs: dict[str, float]
-    directions: list[list[float]] = []  # in the encoder's space, one for each of `NEIGHBOURS`
+def wording(vectors: Vectors) -> Column:
+    """The rows in whose space the directions lie."""
+    rows = np.hstack([vectors.meanings, vectors.openings])
+    return rows - rows.mean(axis=0)
 
-    def odds(self, signs: Features, vectors: Floats) -> Column:
-        odds = np.full(len(vectors), self.bias)
-        for name, weight in self.signs.items():
-            odds += weight * signs[name]
-        for by, direction in zip(NEIGHBOURS, self.directions, strict=False):
-            leaning = vectors @ direction
-            odds += shifted(leaning - leaning.mean(), by)
-        return odds
+
+def leanings(vectors: Vectors, directions: dict[str, list[float]]) -> Features:
+    """How much the near sentences sound like a chapter's first, its second, or its last."""
+    rows = wording(vectors)
+    signs: Features = {}
+    for place, direction in directions.items():
+        leaning = rows @ np.array(direction, np.float32)
+        leaning /= leaning.std() + 1e-6
+        signs |= {f"sounds {place} {by:+}": shifted(leaning, by) for by in _ASKED[place]}
+    return signs
 
 
 class Weights(BaseModel):
-    encoder: str  # the model in whose space the English scorer's directions lie
-    english: Scorer
-    general: Scorer  # for any language and any encoder: it knows no words
+    bias: float
+    signs: dict[str, float]
+    encoder: str  # the model in whose space the directions lie
+    directions: dict[str, list[float]]  # for each of `PLACES`
 
-    def scorer(self, language: str | None, encoder: str) -> Scorer:
-        return self.english if language == "en" and self.encoder in encoder else self.general
+    def odds(self, signs: Features, vectors: Vectors) -> Column:
+        """The log-odds of a boundary at each sentence. Wording counts with one encoder only."""
+        if self.encoder in vectors.encoder:
+            signs = signs | leanings(vectors, self.directions)
+        return self.bias + np.sum([self.signs[name] * sign for name, sign in signs.items()], axis=0)
 
 
 @cache

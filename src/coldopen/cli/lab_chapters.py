@@ -15,8 +15,6 @@ Data = Annotated[
     Path,
     Argument(metavar="DATA", help="A folder for each kind, of NAME.srt and NAME.chapters.json."),
 ]
-Kinds = Annotated[str, Option("--fit", metavar="KINDS", help="The kinds to fit to, with commas.")]
-_FITTED = "explainers,podcasts"
 
 
 def _show(table: dict[str, dict[str, float]], json: bool) -> None:
@@ -32,31 +30,28 @@ def fit_chapters(
     data: Data,
     options: ModelOptions,
     output: Annotated[Path, Option("--output", "-o", metavar="FILE")] = Path("weights.json"),
-    kinds: Kinds = _FITTED,
 ) -> None:
     """Fit the weights that find chapter boundaries.
 
     \b
     Example:
-      coldopen lab fit-chapters data/chapters -o src/coldopen/summary/weights.json
+      coldopen lab fit-chapters data/chapters -o src/coldopen/chapters/weights.json
     """
     from coldopen.lab.chapters.corpus import read_corpus
-    from coldopen.lab.chapters.fitting import fit_weights, of_kinds
+    from coldopen.lab.chapters.fitting import Fitter
     from coldopen.store.files import write_text
 
-    videos = of_kinds(read_corpus(data, options.models()), kinds.split(","))
-    typer.echo(write_text(output, fit_weights(videos).model_dump_json() + "\n"))
+    weights = Fitter(read_corpus(data, options.models())).fit()
+    typer.echo(write_text(output, weights.model_dump_json() + "\n"))
 
 
 @command(app, "eval-chapters")
 def eval_chapters(
     data: Data,
     options: ModelOptions,
-    kinds: Kinds = _FITTED,
-    folds: Annotated[int, Option(min=2, metavar="N")] = 8,
     json: Json = False,
 ) -> None:
-    """Boundary F1 for each kind. No video is scored by weights that were fitted to it.
+    """Boundary F1 for each kind, under weights that were fitted to the other kinds.
 
     \b
     Example:
@@ -64,10 +59,8 @@ def eval_chapters(
     """
     from coldopen.lab.chapters.corpus import read_corpus
     from coldopen.lab.chapters.evaluation import score_boundaries
-    from coldopen.lab.chapters.fitting import of_kinds
 
-    videos = read_corpus(data, options.models())
-    _show(score_boundaries(videos, of_kinds(videos, kinds.split(",")), folds), json)
+    _show(score_boundaries(read_corpus(data, options.models())), json)
 
 
 @command(app, "eval-titles")

@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from coldopen.analysis.film import Analysis
+from coldopen.chapters.divisions import Column
 from coldopen.chapters.features import Features, features_of
+from coldopen.chapters.vectors import Vectors, vectors_of
 from coldopen.core.errors import InputError
 from coldopen.models.catalogue import Models
 from coldopen.store.files import read_text
@@ -31,11 +34,21 @@ class Video:
         return [mark.start for mark in self.marks]
 
     @cached_property
+    def labels(self) -> Column:
+        """1 for the sentence nearest to each chapter's start, except the video's first."""
+        times = np.array([sentence.start for sentence in self.analysis.transcript.sentences])
+        labels = np.zeros(len(times), np.float32)
+        labels[[np.abs(times - start).argmin() for start in self.starts]] = 1
+        labels[:1] = 0
+        return labels
+
+    @cached_property
+    def vectors(self) -> Vectors:
+        return vectors_of(self.analysis)
+
+    @cached_property
     def signs(self) -> Features:
-        analysis = self.analysis
-        return features_of(
-            analysis.transcript, analysis.hearing.sentence_vectors, analysis.duration
-        )
+        return features_of(self.analysis.transcript, self.vectors.meanings, self.analysis.duration)
 
 
 def read_corpus(data: Path, models: Models) -> list[Video]:

@@ -1,4 +1,4 @@
-"""Cross-validated boundary F1, and titles against their creators'."""
+"""Boundary F1 on kinds that were left out of the fit, and titles against their creators'."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -12,51 +12,39 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from coldopen.chapters.best_starts import USUAL
 from coldopen.chapters.boundaries import decide
 from coldopen.chapters.titles import write_titles
-from coldopen.chapters.weights import Scorer
 from coldopen.core.progress import task
 from coldopen.core.spans import Span
 from coldopen.lab.chapters.corpus import Video
-from coldopen.lab.chapters.fitting import fit_scorer
+from coldopen.lab.chapters.fitting import Fitter
 from coldopen.lab.chapters.scoring import boundary_f1
 
 Table = dict[str, dict[str, float]]  # by kind, then by measure
 _KEYWORDS = (3, 5)
 
 
-def _f1(video: Video, scorer: Scorer) -> float:
-    analysis = video.analysis
-    odds = scorer.odds(video.signs, analysis.hearing.sentence_vectors)
-    return boundary_f1(decide(analysis.transcript, odds, analysis.duration), video.starts)
-
-
-def _held_out(
-    videos: Sequence[Video], fitted: Sequence[Video], folds: int, english: bool
-) -> dict[Video, float]:
-    """Each video's F1, under weights that were fitted without it."""
-    groups = [fitted[fold::folds] for fold in range(folds)]
-    groups.append([video for video in videos if video not in fitted])
-    scores: dict[Video, float] = {}
-    with task("Cross-validating", len(groups)) as work:
-        for group in filter(None, groups):
-            scorer = fit_scorer([video for video in fitted if video not in group], english)
-            scores |= {video: _f1(video, scorer) for video in group}
-            work.advance()
-    return scores
-
-
-def score_boundaries(videos: Sequence[Video], fitted: Sequence[Video], folds: int) -> Table:
-    english, general = (_held_out(videos, fitted, folds, flag) for flag in (True, False))
+def score_boundaries(videos: Sequence[Video]) -> Table:
+    """Each kind's F1 under weights that were fitted to all the other kinds."""
+    fitter, kinds = Fitter(videos), list(dict.fromkeys(video.kind for video in videos))
     table: Table = {}
-    for kind in dict.fromkeys(video.kind for video in videos):
-        some = [video for video in videos if video.kind == kind]
-        even = [boundary_f1(np.arange(0, v.analysis.duration, USUAL), v.starts) for v in some]
-        table[kind] = {
-            "videos": len(some),
-            "F1": mean(english[video] for video in some),
-            "standard error": float(np.std([english[v] for v in some]) / np.sqrt(len(some))),
-            "without English": mean(general[video] for video in some),
-            "even spacing": mean(even),
-        }
+    with task("Leaving out each kind", len(kinds)) as work:
+        for kind in kinds:
+            weights, rows = fitter.fit(without=[kind]), []
+            for video in (video for video in videos if video.kind == kind):
+                transcript, duration = video.analysis.transcript, video.analysis.duration
+                found = decide(transcript, weights.odds(video.signs, video.vectors), duration)
+                scores = [
+                    boundary_f1(s, video.starts) for s in (found, np.arange(0, duration, USUAL))
+                ]
+                rows.append((*scores, len(found), len(video.starts)))
+            f1, even, ours, theirs = np.array(rows).T
+            table[kind] = {
+                "videos": len(rows),
+                "F1": float(f1.mean()),
+                "standard error": float(f1.std() / np.sqrt(len(rows))),
+                "even spacing": float(even.mean()),
+                "chapters for each true one": float(ours.sum() / theirs.sum()),
+            }
+            work.advance()
     return table
 
 

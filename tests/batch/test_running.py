@@ -193,7 +193,8 @@ def dask(tmp_path):
     def start(*arguments):
         command = [sys.executable, "-m", "dask", *map(str, arguments), "--host", "127.0.0.1"]
         command += ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-        variables = {"PYTHONPATH": str(TESTS), "DASK_TEMPORARY_DIRECTORY": str(tmp_path)}
+        paths = os.pathsep.join([str(TESTS), str(TESTS.parent / "src")])
+        variables = {"PYTHONPATH": paths, "DASK_TEMPORARY_DIRECTORY": str(tmp_path)}
         processes.append(subprocess.Popen(command, env=os.environ | variables))
         return processes[-1]
 

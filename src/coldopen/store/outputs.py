@@ -137,7 +137,7 @@ def _free_place(path: Path) -> Path:
 
 def _tell_if_beside(path: Path, target: Path) -> None:
     if target != path:
-        log.warning("%s is yours, so it is kept; the new one is %s.", path, target.name)
+        log.warning("%s may hold your work, so it is kept; the new one is %s.", path, target.name)
 
 
 def _stamp(path: Path) -> tuple[int, int, int] | None:

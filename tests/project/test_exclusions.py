@@ -116,6 +116,17 @@ def test_what_was_published_before_a_range_was_excluded_is_made_again(make, run,
     assert "teaser.mp4" not in (out / "index.html").read_text()
 
 
+def test_the_page_takes_no_excluded_line_from_a_summary_that_was_kept(make, film, out, models):
+    make("summary")
+    with edited_json(out / "summary.json") as summary:
+        assert SECRET_WORDS.search(summary["summary"])
+    project = coldopen.open(film, folder=out, title="Mine", models=models)
+    project.exclude([RANGE])
+    (out / "chapters.txt").write_text("0:00 One\n0:30 Two\n")
+    project.write_page()
+    assert "index.html" not in leaks(out)
+
+
 def test_an_unedited_plan_from_before_an_exclusion_is_not_rendered(make, run, film, out, models):
     make("teaser", "--prompt", "Zorblat Quince and the arsenic")
     project = coldopen.open(film, folder=out, models=models)

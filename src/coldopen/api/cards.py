@@ -18,7 +18,7 @@ from coldopen.core.spans import Span
 from coldopen.media.frames import images_at
 from coldopen.store.files import read_text
 from coldopen.story.stills import save_jpeg
-from coldopen.summary.digest import ChapterSummary, Summary
+from coldopen.summary.digest import ChapterSummary, CitedSentence, Summary
 
 _FRAMES_TRIED = 5
 _FRAME_HEIGHT = 360
@@ -43,6 +43,16 @@ def saved_summary(folder: Path) -> Summary:
     except (ValidationError, InputError):
         log.warning("%s is no longer a summary, so the page leaves it out.", path)
     return Summary(title="", chapters=[])
+
+
+def without_excluded(summary: Summary, analysis: Analysis) -> Summary:
+    """The summary less its lines from excluded ranges, which an edited or a 0.1.0 one may have."""
+    summary = summary.model_copy(deep=True)
+    for part in (summary, *summary.chapters):
+        kept = [x for x in part.lines if all(analysis.allows(e.span) for e in x.evidence)]
+        if kept != part.lines:
+            part.lines, part.summary = kept, _joined(kept)
+    return summary
 
 
 def chapter_cards(analysis: Analysis, folder: Path, summary: Summary) -> list[Card]:
@@ -71,16 +81,20 @@ def _text(analysis: Analysis, chapter: Chapter, summarized: Sequence[ChapterSumm
         if (int(old.start), int(old.end)) == (int(chapter.start), int(chapter.end)):
             return old.summary
     lines = [
-        f"“{line.text}”" if line.quoted else line.text
+        line
         for old in summarized
         for line in old.lines
         if line.evidence and all(_holds(chapter, part.span.middle) for part in line.evidence)
     ]
     if lines or not summarized:
-        return " ".join(lines)
+        return _joined(lines)
     said = [s.text for s in analysis.transcript.sentences if _holds(chapter, s.span.middle)]
     fullest = max((text for text in said if len(text) <= _LONGEST_QUOTATION), key=len, default="")
     return fullest and f"“{fullest}”"
+
+
+def _joined(lines: Sequence[CitedSentence]) -> str:
+    return " ".join(f"“{line.text}”" if line.quoted else line.text for line in lines)
 
 
 def _picture(
@@ -95,7 +109,7 @@ def _picture(
     if not (analysis.media and analysis.media.video and parts):
         return None
     part = max(parts, key=lambda span: span.length)
-    path = folder / "keyframes" / f"at-{part.start:.0f}-{part.end:.0f}.jpg"
+    path = folder / "keyframes" / f"at-{chapter.start:.0f}-{chapter.end:.0f}.jpg"
     if path.is_file():
         return path
     times = np.linspace(part.start, part.end, _FRAMES_TRIED + 2)[1:-1].tolist()

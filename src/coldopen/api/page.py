@@ -12,7 +12,7 @@ import pysubs2
 from jinja2 import Environment, StrictUndefined
 
 from coldopen.analysis.film import Analysis
-from coldopen.api.cards import chapter_cards, saved_summary
+from coldopen.api.cards import chapter_cards, saved_summary, without_excluded
 from coldopen.api.folder import TRANSCRIPTS, results
 from coldopen.api.ranges import overtaken_beats
 from coldopen.api.renders import Render, main_render
@@ -65,7 +65,7 @@ def write_page(films: Sequence[tuple[Analysis, Path]], title: str) -> Path:
 
 
 def _film(analysis: Analysis, own_folder: Path, page_folder: Path) -> dict[str, object]:
-    summary = saved_summary(own_folder)
+    summary = without_excluded(saved_summary(own_folder), analysis)
     cards = chapter_cards(analysis, own_folder, summary)
     return {
         "plays": analysis.media is not None,

@@ -21,10 +21,11 @@ Ballot = Mapping[str, float]  # the probability of each language
 
 _PHRASE_PAUSE = 0.25  # seconds; nobody changes language in less
 _ENOUGH = 3.0  # seconds of speech from which a language can be named among all the others
-_SURE = 0.8  # the probability that another language needs to take over
-_RULED_OUT = 0.05  # while the one that was assumed has less than this
+_SURE = 0.5  # the probability that another language needs to take over
+_RULED_OUT = 0.1  # while the one that was assumed has less than this
 _UNDOUBTED = 0.95  # the probability of a window's language above which only its words raise doubt
 _POORLY_HEARD = 0.6  # the mean confidence of words below which they do
+_MOST_ASKED = 3  # runs of phrases in a window whose language is in doubt; in any other, one
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,9 @@ class Phrases:
         self.spans = [phrase for run in runs for phrase in short_runs(run, loudness)]
         self.languages = [language] * len(self.spans)
         self._ask = ask
+        self._disproved: set[tuple[int, str]] = (
+            set()
+        )  # phrases, with a language that they are not in
 
     def within(self, window: Window) -> range:
         """The numbers of the phrases that a window hears, wholly or partly."""
@@ -88,15 +92,24 @@ class Phrases:
 
     def revise(self, heard: Mapping[Window, Heard]) -> None:
         """Take up what these windows show of other languages."""
+        main = self.main_language()
         for window, result in heard.items():
-            numbers: Sequence[int] = self.within(window)
-            other = _takes_over(result.ballot, result.language)
-            if not other and (numbers := self._doubtful(numbers, result)):
-                other = _takes_over(self._ballot(numbers), result.language)
-            if other and self._seconds(numbers) >= _ENOUGH:
-                for number in numbers:
-                    self.languages[number] = other
+            numbers, ballot = self.within(window), result.ballot
+            if other := _takes_over(ballot, result.language):
+                self._assign(numbers, other)
+            elif ballot.get(result.language, 0) < min(_RULED_OUT, ballot.get(main, 0)):
+                self._disproved.update((number, result.language) for number in numbers)
+                self._assign(numbers, main)
+            else:
+                for run in self._doubtful(numbers, result):
+                    if other := _takes_over(self._ballot(run), result.language):
+                        self._assign(run, other)
         self._settle_changes()
+
+    def _assign(self, numbers: Sequence[int], language: str) -> None:
+        for number in numbers:
+            if (number, language) not in self._disproved:
+                self.languages[number] = language
 
     def _changes(self) -> list[int]:
         return [n for n, (a, b) in enumerate(pairwise(self.languages), 1) if a != b]
@@ -107,8 +120,8 @@ class Phrases:
     def _ballot(self, numbers: Iterable[int]) -> Ballot:
         return self._ask(Window(tuple(self.spans[n] for n in numbers), _PHRASE_PAUSE))
 
-    def _doubtful(self, numbers: Sequence[int], heard: Heard) -> Sequence[int]:
-        """The run of phrases, just long enough to ask about, that a window heard worst."""
+    def _doubtful(self, numbers: Sequence[int], heard: Heard) -> list[Sequence[int]]:
+        """The runs of phrases, each just long enough to ask about, that a window heard worst."""
         confidences = {
             n: [w.confidence for w in heard.words if span.start <= anchor(w) <= span.end]
             for n in numbers
@@ -126,9 +139,14 @@ class Phrases:
             longer = (numbers[first:last] for last in range(first + 1, len(numbers) + 1))
             if run := next((run for run in longer if self._seconds(run) >= _ENOUGH), None):
                 runs.append(run)
-        worst = min(runs, key=confidence, default=())
         unsure = heard.ballot.get(heard.language, 0) < _UNDOUBTED
-        return worst if worst and (unsure or confidence(worst) < _POORLY_HEARD) else ()
+        worst: list[Sequence[int]] = []
+        # Words that were garbled say more than those skipped, which may only come after them.
+        for run in sorted(runs, key=lambda run: confidence(run) or _POORLY_HEARD - 0.01):
+            apart = not any(set(run) & set(other) for other in worst)
+            if apart and (confidence(run) < _POORLY_HEARD or (unsure and not worst)):
+                worst.append(run)
+        return worst[: _MOST_ASKED if unsure else 1]
 
     def _settle_changes(self) -> None:
         """Move each change of language on, a phrase at a time, while the next one sounds so."""
@@ -138,7 +156,7 @@ class Phrases:
             if not 0 <= to < len(languages) or languages[to] == languages[source]:
                 return False
             ballot = self._ballot([to])
-            return ballot.get(languages[source], 0) > ballot.get(languages[to], 0)
+            return ballot.get(languages[source], 0) > max(_RULED_OUT, ballot.get(languages[to], 0))
 
         for change in self._changes():
             for source, step in ((change - 1, 1), (change, -1)):

@@ -110,7 +110,7 @@ class Soundtrack:
         count = max(1, math.ceil(self.media.duration / CHUNK))
         with task("Finding speech", count) as work:
             for index in range(count):
-                key = ("speech", 2, *self.key, self._detector.name, CHUNK, index)
+                key = ("speech", 3, *self.key, self._detector.name, CHUNK, index)
                 chunks.append(self._cache.arrays(key, measure))
                 work.advance()
         measures = {name: np.concatenate([chunk[name] for chunk in chunks]) for name in chunks[0]}

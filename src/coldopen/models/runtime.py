@@ -1,6 +1,7 @@
 """Running converted models with OpenVINO on the CPU."""
 
 import os
+import platform
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,12 +14,14 @@ from coldopen.core.pictures import Floats
 # OpenVINO picks kernels for the processor, unaware of a limit that is set for oneDNN.
 ISA_LIMIT = (os.getenv("ONEDNN_MAX_CPU_ISA") or os.getenv("DNNL_MAX_CPU_ISA") or "ALL").upper()
 _WITHOUT_VNNI = ("SSE41", "AVX", "AVX2", "AVX512_CORE")
+ON_ARM = platform.machine().lower() in ("aarch64", "arm64")
+# On ARM, OpenVINO keeps weights as bytes only if activations are rounded a whole row at a time.
+# With any other group it holds them in 32 bits, which takes several times the memory.
+_WHOLE_ROW = str(2**64 - 1)
+_GROUP = _WHOLE_ROW if ON_ARM else 0 if ISA_LIMIT in _WITHOUT_VNNI else 128
 # For int8 weights. Only at f32 does OpenVINO round the activations to int8 as well, which is
 # quicker than bfloat16. It takes VNNI; without that, the activations stay as they are.
-INT8 = {
-    "INFERENCE_PRECISION_HINT": "f32",
-    "DYNAMIC_QUANTIZATION_GROUP_SIZE": 0 if ISA_LIMIT in _WITHOUT_VNNI else 128,
-}
+INT8 = {"INFERENCE_PRECISION_HINT": "f32", "DYNAMIC_QUANTIZATION_GROUP_SIZE": _GROUP}
 
 
 @cache
@@ -29,7 +32,9 @@ def core() -> Core:
 def settings(threads: int) -> dict[str, Any]:
     """Properties for `compile_model`."""
     # Pinned threads cannot move aside for the stages and processes that run beside them.
-    return {"INFERENCE_NUM_THREADS": threads, "ENABLE_CPU_PINNING": False}
+    shared = {"INFERENCE_NUM_THREADS": threads, "ENABLE_CPU_PINNING": False}
+    # ARM's default is float16, whose narrow range no model here has been tried in.
+    return shared | {"INFERENCE_PRECISION_HINT": "f32"} if ON_ARM else shared
 
 
 def compiled(model: Path | Model, threads: int, **properties: Any) -> CompiledModel:

@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 from coldopen.core.pictures import Floats, Image
 from coldopen.models import hub
 from coldopen.models.hardware import Hardware
-from coldopen.models.runtime import INT8, compiled, unit_rows
+from coldopen.models.runtime import INT8, ON_ARM, compiled, unit_rows
 
 Tower = Callable[[Sequence[NDArray]], Floats]
 
@@ -74,7 +74,9 @@ class Siglip:
     def _tower(self, name: str) -> Tower:
         if self._hardware.torch_device:
             return self._torch_towers[name]
-        model = compiled(hub.prepared(self.recipe) / f"{name}.xml", self._hardware.threads, **INT8)
+        rounding = {} if ON_ARM else INT8  # ARM's is coarser, and untried on pictures
+        file = hub.prepared(self.recipe) / f"{name}.xml"
+        model = compiled(file, self._hardware.threads, **rounding)
 
         def run(rows: Sequence[NDArray]) -> Floats:
             request = model.create_infer_request()

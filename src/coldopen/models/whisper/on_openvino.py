@@ -9,7 +9,7 @@ import openvino as ov
 
 from coldopen.core.pictures import Floats
 from coldopen.models.hardware import return_memory
-from coldopen.models.runtime import ISA_LIMIT, compiled, core
+from coldopen.models.runtime import ISA_LIMIT, ON_ARM, compiled, core
 
 _MEMORY_BYTES = 250_000_000  # for the keys and values of the windows in one batch
 _OWN_INPUTS = 3  # of the decoder, before the keys and values
@@ -18,11 +18,9 @@ _GROWTH = 32  # tokens for which room is made at a time
 
 def computing_type() -> ov.Type:
     """bfloat16 where the processor has it. OpenVINO's answer ignores a limit set for oneDNN."""
-    if not re.search("ALL|DEFAULT|16|AMX|AVX10", ISA_LIMIT):
+    if ON_ARM or not re.search("ALL|DEFAULT|16|AMX|AVX10", ISA_LIMIT):
         return ov.Type.f32
-    # On ARM it would choose float16, whose narrow range these graphs have not been tried in.
-    best = core().get_property("CPU", "INFERENCE_PRECISION_HINT")
-    return best if best == ov.Type.bf16 else ov.Type.f32
+    return core().get_property("CPU", "INFERENCE_PRECISION_HINT")
 
 
 class OpenVinoNetwork:

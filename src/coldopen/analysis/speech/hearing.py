@@ -209,9 +209,13 @@ class Hearing:
 
     def set_speaker(self, index: int, speaker: str) -> None:
         """Save another speaker, known or new, for that one sentence."""
-        sentence = self._sentence(index)
-        turn = sentence.start, sentence.end, checked_name(speaker)
-        self._save_edit(lambda shown: with_turns(shown, [turn]))
+        self.set_speakers({index: speaker})
+
+    def set_speakers(self, speakers: dict[int, str]) -> None:
+        """The same for many sentences at once, by their numbers."""
+        named = [(self._sentence(index), checked_name(name)) for index, name in speakers.items()]
+        turns = [(sentence.start, sentence.end, name) for sentence, name in named]
+        self._save_edit(lambda shown: with_turns(shown, turns))
 
     def reload(self) -> None:
         """Take up changes to the corrections on disk."""

@@ -1,6 +1,7 @@
 import json
 import shutil
 import time
+from uuid import uuid4
 
 import pytest
 from fakes import fake_models
@@ -8,12 +9,11 @@ from starlette.testclient import TestClient
 from stories import SENTENCES, spoken_film
 
 import coldopen
+from coldopen import edit
 from coldopen.core.plan import Beat, Bed, Clip, Evidence, Plan, Range
-from coldopen.core.spans import Span
-from coldopen.teaser.editing import quote_beat
 from coldopen.web.editor import Editor
+from coldopen.web.guard import Keys
 from coldopen.web.server import application
-from coldopen.web.workspace import Workspace
 
 TITLE = "Light & <img src=x onerror=alert(1)>"
 COLOURS = ["grey", "red", "green", "orange", "yellow", "cyan", "purple", "blue", *["grey"] * 4]
@@ -52,14 +52,16 @@ def made(tmp_path_factory):
             ("two", "Storms wrecked forty ships.", 2, [clip(3, 2.5)]),
         ]
     ]
-    quote = quote_beat(project.analysis, 0, Span(20, 25)).model_copy(update={"id": "quote"})
     plan = Plan(
         title=TITLE,
         language="en",
         sources=[{"path": str(film)}],
-        beats=[lines[0], quote, lines[1], Beat(id="end", kind="title", text=TITLE)],
+        beats=[*lines, Beat(id="end", kind="title", text=TITLE)],
         bed=Bed(excerpts=[{"start": 1, "end": 4}]),
         brief={"subtitled": True, "length": 20},
+    )
+    plan = edit.apply(
+        plan, project.analyses, [edit.Quote(start=20, end=25, id="quote", after="one")]
     )
     coldopen.Teaser(project, plan).save()
     starts = {0: "Welcome", 20.7: "The waves", 40.7: "The oil"}
@@ -78,7 +80,9 @@ class Tab(TestClient):
     """Talks to the server as the page does."""
 
     def __init__(self, editor):
-        super().__init__(application(editor, "secret"), "http://127.0.0.1:8000")
+        self.keys = Keys()
+        self.keys.token = "secret"
+        super().__init__(application(editor, self.keys), "http://127.0.0.1:8000")
 
     def api(self, path, body=None, status=200, **query):
         method = "GET" if body is None else "POST"
@@ -88,8 +92,19 @@ class Tab(TestClient):
         assert response.status_code == status, response.text
         return response.json() if "json" in response.headers["content-type"] else response.content
 
-    def change(self, name="plan", status=200, **change):
-        return self.api(name, {"version": self.api(name)["version"], "change": change}, status)
+    def make(self, kind, status=200, **change):
+        """Returns the documents that changed. `step` then names the change."""
+        self.step = uuid4().hex
+        return self.api(
+            "change", {"id": self.step, "step": self.step, "kind": kind, **change}, status
+        )
+
+    def change(self, status=200, was=None, **operation):
+        reply = self.make("plan", status, operation=operation, was=was)
+        return reply.get("plan", reply)
+
+    def undo(self, step=None, status=200):
+        return self.api("reverse", {"id": uuid4().hex, "step": step or self.step}, status)
 
     def job(self, kind, **body):
         self.api(f"jobs/{kind}", body)
@@ -105,7 +120,9 @@ def open_tab():
 
 @pytest.fixture
 def editor(folder, models):
-    return Editor(models, workspace=Workspace(folder, models))
+    editor = Editor(models, home=folder.parent)
+    editor.open(folder)
+    return editor
 
 
 @pytest.fixture

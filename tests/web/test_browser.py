@@ -1,240 +1,298 @@
-"""The page in a real Chromium, against a real server."""
+"""The page in real browsers, used at a person's pace against a server that is slow to answer."""
 
+import json
 import shutil
 import threading
+import time
 from contextlib import contextmanager
+from dataclasses import replace
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from web import browsers
 
 from coldopen.store.plans import load_plan
+from coldopen.web import change_routes
 from coldopen.web.editor import Editor
 from coldopen.web.server import Server
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
-MIDDLE = """() => {
-  const canvas = document.querySelector("canvas");
-  return [...canvas.getContext("2d").getImageData(canvas.width / 2, 4, 1, 1).data];
-}"""
-
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on the PATH")
-expect.set_options(timeout=30_000)
+PIXEL = """[...document.querySelector("canvas").getContext("2d").getImageData(80, 4, 1, 1).data]"""
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+@pytest.fixture(scope="module", params=browsers.PROGRAMS)
+def new_tab(request, tmp_path_factory):
+    if not browsers.PROGRAMS[request.param]:
+        pytest.skip(f"needs {request.param} on the PATH")
+    with getattr(browsers, request.param)(tmp_path_factory.mktemp("profile")) as opener:
+        yield opener
 
 
 @contextmanager
-def opened(browser, editor):
-    """The editor's page. It must end with no error, and have asked nothing of another server."""
-    server, faults = Server(editor), []
+def running(editor, port=0):
+    server = Server(editor, port)
     thread = threading.Thread(target=server.serve_until_stopped)
     thread.start()
-    context = browser.new_context(viewport={"width": 1440, "height": 900})
-    home = server.url.split("?")[0]
-    context.on("weberror", lambda error: faults.append(error.error))
-    context.on("request", lambda r: r.url.startswith((home, "data:")) or faults.append(r.url))
-    context.on("console", lambda m: "Content Security" in m.text and faults.append(m.text))
     try:
-        page = context.new_page()
-        page.goto(server.url)
-        yield page
+        yield server
     finally:
-        context.close()
         server.should_exit = True
         thread.join()
-    assert not faults
+
+
+@contextmanager
+def opened(new_tab, address):
+    """The page must end with no error, and with nothing stopped by its security policy."""
+    page = new_tab()
+    try:
+        page.goto(address)
+        yield page
+        assert page.value("faults") == []
+    finally:
+        page.close()
+
+
+@pytest.fixture(autouse=True)
+def answering(monkeypatch):
+    """Every change takes a while, and while this is cleared none is answered at all."""
+    event, once = threading.Event(), change_routes._once
+
+    def slowly(*given, **named):
+        time.sleep(0.15)
+        assert event.wait(browsers.PATIENCE)
+        return once(*given, **named)
+
+    monkeypatch.setattr(change_routes, "_once", slowly)
+    event.set()
+    yield event
+    event.set()
 
 
 @pytest.fixture
-def page(browser, editor):
-    with opened(browser, editor) as page:
-        settled(page)
+def page(new_tab, editor):
+    with running(editor) as server, opened(new_tab, server.url) as page:
+        page.settled()
         yield page
 
 
-def settled(page):
-    expect(page.locator("#saved")).to_have_text("All changes saved")
-    expect(page.locator("[data-dirty]")).to_have_count(0)
-    expect(page.locator("#saved")).to_have_text("All changes saved")
-    expect(page.locator("#screen")).to_have_attribute("aria-busy", "false")
+@pytest.fixture
+def beats(folder):
+    return lambda: {beat.id: beat for beat in load_plan(folder).beats}
 
 
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
-    settled(page)
+def line(name):
+    return f"[data-id={name}] textarea"
 
 
-def strongest(page):
-    red, green, blue, _ = page.evaluate(MIDDLE)
-    return max((red, "red"), (green, "green"), (blue, "blue"))[1]
+def test_a_teaser_is_edited_from_the_keyboard_alone(page, beats, folder):
+    def press(*keys):
+        page.press(*keys)
+        page.saved()
+        return [beat.text for beat in beats().values()]
+
+    assert page.read("#title") == [beats()["end"].text]
+    assert not page.read("img[onerror]")
+    assert "ticket" not in page.value("location.href")
+    assert press("Enter", "Control+a", *"A light.", "Enter")[0] == "A light."
+
+    page.press("f", *"blue")
+    page.shows("#inspector h3 @ Found in the film")
+    page.shows("#inspector .grid[aria-busy=false]")
+    press("Enter", "Enter")
+    page.until(f"(([red, green, blue]) => blue > red + green)({PIXEL})")
+    start = beats()["one"].clips[0].start
+    press("i", "ArrowRight", "ArrowRight")
+    assert beats()["one"].clips[0].start == pytest.approx(start + 2 / 30, abs=0.002)
+
+    press("l", "Alt+ArrowDown", "ArrowDown", "Delete")
+    assert (list(beats()), beats()["one"].locked) == (["quote", "one", "end"], True)
+    press("Control+z", "Control+z")
+    assert list(beats()) == ["one", "quote", "two", "end"]
+    press("Control+Shift+z")
+    assert list(beats())[1] == "one"
+
+    page.press("/", *"at SEA we")
+    page.shows("#search @ 1 of 1")
+    page.press("Control+a", *"furnit")
+    assert "We burned our own furniture" in press("ArrowDown", *["Shift+ArrowLeft"] * 5, "q", "q")
+    assert len(beats()) == 5
+    assert "We burned our own furniture to" in press("o", "ArrowRight")
+    said = press("/", "ArrowDown", "e", "Control+a", "ArrowLeft", "Delete", "Delete", "I", "Enter")
+    assert "I burned our own furniture to" in said
+
+    page.press("x", "ArrowDown", "Enter")
+    page.shows(".fresh @ timeline.fcpxml")
+    page.press("Escape", "r")
+    page.until("document.querySelector('dialog video').readyState > 0")
+    page.goto(page.value("location.href"))
+    page.click("button @ Results")
+    page.shows("a @ Download teaser.mp4")
+    page.click("button @ Copy teaser.srt")
+    page.shows("button @ Copied")
+    page.click("button @ Choose another film")
+    page.shows(".entries button @ Open this teaser")
 
 
-def test_a_teaser_is_edited_from_the_keyboard_alone(page, folder):
-    def beats():
-        return load_plan(folder).beats
+def test_keys_land_where_they_are_typed_while_the_server_is_busy(page, beats, answering, folder):
+    answering.clear()
+    page.replace(line("one"), "First.")
+    page.press("Enter")
+    page.replace(line("two"), "All ")
+    answering.set()
+    page.press(*"will be lot", "Backspace", *"st.", "Enter")
+    page.saved()
+    assert [(b.text, b.locked) for b in beats().values()][:3:2] == [
+        ("First.", False),
+        ("All will be lost.", False),
+    ]
 
-    expect(page.locator("#title")).to_have_text(beats()[-1].text)
-    assert page.locator("img[onerror]").count() == 0
-    assert strongest(page) == "red"
-    expect(page.locator("#strip img[src]")).to_have_count(4)
+    answering.clear()
+    page.click("[data-id=one] .thumb")
+    page.click(".framing input", across=0.02)
+    page.press(*["ArrowRight"] * 20)
+    page.click("[data-id=two]", across=0.01)
+    page.click("[data-id=two] button @ Delete", times=2)
+    assert page.read(".beat", "dataset.id") == ["one", "quote", "end"]
+    answering.set()
+    page.saved()
+    assert (list(beats()), beats()["one"].clips[0].crop.zoom) == (["one", "quote", "end"], 1.4)
+    page.click("#toasts button @ Undo")
+    page.saved()
+    assert "two" in beats()
 
-    press(page, "Enter", "Control+a")
-    page.keyboard.type("A light is born.")
-    press(page, "Enter")
-    expect(page.locator(".beat.playing")).to_have_count(1)
-    expect(page.locator(".beat.playing")).to_have_count(0)
-    assert beats()[0].text == "A light is born."
+    page.click("#tab-chapters")
+    page.replace("input @ Title of chapter 2", "<b>")
+    page.press("Tab", *"0:5", "0", "Tab")  # which also puts the chapter last
+    page.saved()
+    assert (folder / "chapters.txt").read_text().endswith("00:40 The oil\n00:50 ‹b›\n")
+    page.click("button @ Remove this chapter # 1", times=2)
+    page.saved()
+    assert page.read("#chapters input.time", "value") == ["0:00", "0:50"]
 
-    press(page, "f")
-    page.keyboard.type("blue")
-    press(page, "Enter")
-    expect(page.locator("#inspector .thumb").first).to_be_focused()
-    press(page, "Enter")
-    assert strongest(page) == "blue"
-
-    start = beats()[0].clips[0].start
-    press(page, "i", "ArrowRight", "ArrowRight")
-    assert beats()[0].clips[0].start > start
-
-    press(page, "l", "Alt+ArrowDown")
-    assert (beats()[1].id, beats()[1].locked) == ("one", True)
-    press(page, "ArrowDown", "Delete")
-    assert [beat.id for beat in beats()] == ["quote", "one", "end"]
-    press(page, "Control+z", "Control+z")
-    assert [beat.id for beat in beats()] == ["one", "quote", "two", "end"]
-    press(page, "Control+Shift+z")
-    assert beats()[1].id == "one"
-
-    press(page, "/")
-    page.keyboard.type("FURNITURE")
-    expect(page.locator("#transcript")).to_contain_text("1 of 1")
-    press(page, "ArrowDown", *["Shift+ArrowLeft"] * 5, "q")
-    assert "We burned our own furniture" in [beat.text for beat in beats()]
-
-    press(page, "Escape", "o", "ArrowRight")
-    assert "We burned our own furniture to" in [beat.text for beat in beats()]
-
-    press(page, "/", "ArrowDown", "e", "Control+a")
-    page.keyboard.type("We burnt our own furniture to keep the light alive.")
-    press(page, "Enter")
-    assert "We burnt our own furniture to" in [beat.text for beat in beats()]
-
-    press(page, "Escape", "x", "ArrowDown", "Enter")
-    expect(page.get_by_role("link", name="timeline.fcpxml")).to_be_visible()
-    press(page, "Escape", "r")
-    expect(page.locator("dialog video")).to_have_js_property("readyState", 4)
+    page.click("#tab-thumbnail")
+    page.shows("#thumbnail .thumb # 1")
+    answering.clear()
+    page.click("#thumbnail .thumb # 1")
+    page.replace("#thumbnail input", "Lit")
+    page.press("Enter")
+    answering.set()
+    page.saved()
+    assert json.loads((folder / "thumbnail.json").read_text())["text"] == "Lit"
+    assert page.read("#thumbnail .thumb # 1", "ariaPressed") == ["true"]
 
 
-def test_the_pointer_does_the_rest(page, folder):
-    page.locator("button.evidence").click()
-    expect(page.locator("#showing")).to_have_text("Evidence")
-    assert page.evaluate("String(getSelection())").startswith("The lighthouse at Skerry")
-    page.get_by_role("button", name="Back to the teaser").click()
+def test_the_pointer_does_the_rest(page, beats, answering, folder):
+    page.click("button.evidence")
+    page.shows("#showing @ Evidence")
+    assert page.value("String(getSelection())").startswith("The lighthouse at Skerry")
+    page.click("button @ Back to the teaser")
 
-    page.get_by_text("Fishermen along").dblclick(position={"x": 10, "y": 10})
-    page.get_by_role("button", name="Quote", exact=True).click()
-    settled(page)
-    assert load_plan(folder).beats[1].text == "Fishermen"
-    words = page.locator(".words")
-    words.get_by_label("End of the quote").drag_to(words.get_by_text("coast"))
-    settled(page)
-    words.get_by_text("along").click()
-    settled(page)
-    assert load_plan(folder).beats[1].text == "along the blue coast"
+    page.click(".sentences span @ Fishermen along", times=2, across=0.05)
+    page.click("#selection button @ Quote", times=2)
+    page.saved()
+    assert [beat.text for beat in beats().values()].count("Fishermen") == 1
+    page.pointer(page.point(".words .end"), "down", page.point(".words span @ coast"), "up")
+    page.click(".words span @ along")
+    page.saved()
+    assert list(beats().values())[1].text == "along the blue coast"
 
-    page.locator(".beat .top").nth(3).drag_to(
-        page.locator(".beat").first, source_position={"x": 9, "y": 9}
-    )
-    settled(page)
-    assert load_plan(folder).beats[0].id == "two"
+    page.click("[data-id=two] .thumb")
+    x, y = page.point(".range .end")
+    page.pointer((x, y), "down", (x + 30, y), (x + 60, y))
+    page.shows("#showing @ Last frame")
+    page.pointer("up")
+    page.settled()
+    assert beats()["two"].clips[0].length > 2.6
 
-    page.locator(".beat textarea").first.fill("Forty ships were wrecked.")
-    page.get_by_role("button", name="Keep when regenerating").first.click(delay=400)
-    settled(page)
-    assert load_plan(folder).beats[0].locked  # the click outlived the save that it caused
+    x, y = page.point(".framing input", across=0.05)
+    page.pointer((x, y), "down", (x + 40, y))
+    page.settled()  # the preview has the new zoom while the button is still down
+    assert beats()["two"].clips[0].crop.zoom > 1.5
+    page.pointer("up")
 
-    page.locator(".beat .thumb").first.click()
-    handle = page.get_by_role("slider", name="End of the shot").bounding_box()
-    page.mouse.move(handle["x"] + 5, handle["y"] + 9)
-    page.mouse.down()
-    page.mouse.move(handle["x"] + 60, handle["y"] + 9)
-    expect(page.locator("#showing")).to_have_text("Last frame")
-    page.mouse.up()
-    settled(page)
-    assert load_plan(folder).beats[0].clips[0].length > 2.6
-
-    page.get_by_role("tab", name="Output").click()
-    page.get_by_role("slider", name="Music bed").fill("-30")
-    page.get_by_label("Shape").select_option(label="Square, 1:1")
-    settled(page)
-    assert load_plan(folder).levels.bed == -60
-    assert page.locator("canvas").evaluate("canvas => canvas.width / canvas.height") == 1
-
-    page.get_by_role("tab", name="Chapters").click()
-    page.get_by_label("Title of chapter 2").fill("<b>Waves</b>")
-    page.get_by_label("Start of chapter 3").fill("0:45")
-    press(page, "Enter")
-    assert (folder / "chapters.txt").read_text().endswith("00:20 ‹b›Waves‹/b›\n00:45 The oil\n")
-
-    page.get_by_role("tab", name="Thumbnail").click()
-    page.locator("#thumbnail").get_by_label("Words").fill("Keep it lit")
-    page.locator("#thumbnail .thumb").nth(1).click()
-    settled(page)
-    assert "Keep it lit" in (folder / "thumbnail.json").read_text()
-    expect(page.locator("#thumbnail .thumb").nth(1)).to_have_attribute("aria-pressed", "true")
+    page.click("#tab-output")
+    page.click("input @ Music bed", across=0.01)
+    page.value("all('select @ Shape')[0].focus()")
+    page.press(*["ArrowDown"] * 3)
+    page.settled()
+    assert (load_plan(folder).levels.bed, load_plan(folder).delivery.aspect) == (-60, "1:1")
+    assert page.read("canvas", "width") == page.read("canvas", "height")
 
 
-def test_changes_from_elsewhere_are_followed_and_never_overwritten(page, folder):
-    path, lines = folder / "plan.json", page.locator(".beat textarea")
-    press(page, "l")
-    path.write_text(path.read_text().replace('"Storms wrecked', '"Gales sank'))
-    expect(lines.nth(2)).to_have_value("Gales sank forty ships.")
-    expect(page.get_by_role("button", name="Undo")).to_be_disabled()
+def test_changes_from_elsewhere_never_cost_a_word(page, tab, beats, folder):
+    page.replace(line("one"), "Mine ")
+    tab.change(op="rewrite", beat="one", text="Theirs.")
+    page.shows("#cuts @ Theirs.")
+    page.press(*"is long.", "Enter")
+    page.shows("#unsaved dl @ Theirs.")
+    page.press(" ", " ")
+    assert page.read("#unsaved dd") == ["Mine is long.", "Theirs."]
+    assert (beats()["one"].text, page.read("#saved")) == ("Theirs.", ["Not saved"])
+    page.click("button @ Use mine")
+    page.saved()
+    assert beats()["one"].text == "Mine is long."
 
-    lines.first.fill("Typed in the first tab.")
-    second = page.context.new_page()
-    second.goto(page.url)
-    second.locator(".beat").last.click(position={"x": 3, "y": 30})
-    press(second, "Delete")
-    page.keyboard.press("Enter")
-    page.get_by_role("button", name="Make my change to the new version").click()
-    settled(page)
-    beats = load_plan(folder).beats
-    assert (beats[0].text, len(beats)) == ("Typed in the first tab.", 3)
+    page.replace(line("two"), "Kept ")
+    tab.change(op="delete", beat="two")
+    page.shows(".beat @ Deleted elsewhere")
+    page.press(*"all along.", "Enter")
+    page.click("button @ Put it back with my words")
+    page.saved()
+    assert (list(beats())[2], beats()["two"].text) == ("two", "Kept all along.")
 
+    path = folder / "plan.json"
     good = path.read_text()
     path.write_text(good[:-9])
-    expect(page.get_by_role("alert")).to_contain_text("plan.json")
+    page.shows("#banner @ plan.json")
+    page.replace(line("one"), "Still.")
+    page.press("Enter")
+    page.shows("#unsaved dl @ Still.")
     path.write_text(good)
-    expect(page.get_by_role("alert")).to_be_hidden()
+    page.shows("#banner", False)
+    page.click("button @ Try again")
+    page.saved()
+    assert beats()["one"].text == "Still."
 
 
-def test_a_film_is_picked_and_its_analysis_watched(browser, made, models, tmp_path, monkeypatch):
+def test_words_typed_after_the_server_stops_are_saved_when_it_is_back(
+    new_tab, editor, beats, folder
+):
+    with running(editor) as first:
+        port, page = first.listener.getsockname()[1], new_tab()
+        page.goto(first.url)
+        page.settled()
+    page.replace(line("one"), "Later.")
+    page.press("Enter")
+    page.shows("#saved @ Not saved")
+    assert page.read(line("one"), "value") == ["Later."]
+    again = Editor(editor.models)
+    again.open(folder)
+    with running(again, port) as second, opened(new_tab, second.url):
+        page.saved()
+        page.close()
+    assert beats()["one"].text == "Later."
+
+
+def test_a_film_is_picked_and_its_analysis_watched(new_tab, made, models, tmp_path, monkeypatch):
     shutil.copy(made.analysis.path, tmp_path / "Tom & Jerry.mp4")
     seen, transcribe = threading.Event(), models.transcriber.transcribe
-    monkeypatch.setattr(
-        models.transcriber, "transcribe", lambda *a: seen.wait(60) and transcribe(*a)
-    )
-    with opened(browser, Editor(models, home=tmp_path)) as page:
-        page.get_by_label("Length").select_option("15")
-        page.get_by_role("button", name="Tom & Jerry.mp4").click()
-        expect(page.get_by_role("dialog")).to_contain_text("Transcribing")
-        page.reload()
-        expect(page.get_by_role("dialog")).to_contain_text("Transcribing")
+
+    def unsure(*given):
+        assert seen.wait(browsers.PATIENCE)
+        heard = transcribe(*given)
+        return [
+            [replace(w, confidence=0.45) if "o" in w.text[-2:] else w for w in words]
+            for words in heard
+        ]
+
+    monkeypatch.setattr(models.transcriber, "transcribe", unsure)
+    with running(Editor(models, home=tmp_path)) as server, opened(new_tab, server.url) as page:
+        page.click("button @ Tom & Jerry.mp4")
+        page.shows("dialog @ Transcribing")
+        page.goto(page.value("location.href"))
+        page.shows("dialog @ Transcribing")
         seen.set()
-        settled(page)
+        page.settled()
         beats = load_plan(tmp_path / "Tom & Jerry.mp4.coldopen").beats
-        expect(page.locator(".beat")).to_have_count(len(beats))
+        assert page.read(".beat textarea", "value") == [beat.text for beat in beats]
+        page.shows("button.doubt")
+        page.press("d")
+        assert page.value("String(getSelection())").startswith(page.read("button.doubt")[0])

@@ -17,12 +17,12 @@ CHANGES = [
     {"op": "lock", "beat": "one", "locked": True},
     {"op": "move", "beat": "two", "to": 0},
     {"op": "delete", "beat": "quote"},
-    {"op": "add", "beat": "one", "kind": "narration", "text": "The blue sea waits."},
-    {"op": "add", "beat": "one", "kind": "title", "text": "Soon"},
-    {"op": "quote", "beat": "one", "start": 45, "end": 50},
+    {"op": "add", "after": "one", "kind": "narration", "text": "The blue sea waits."},
+    {"op": "add", "after": "one", "kind": "title", "text": "Soon"},
+    {"op": "quote", "after": "one", "start": 45, "end": 50},
     {"op": "evidence", "beat": "one", "start": 45, "end": 50},
     {"op": "swap", "beat": "one", "shot": 1, "source": 0, "time": 37},
-    {"op": "add_shot", "beat": "quote", "shot": 1, "source": 0, "time": 37},
+    {"op": "add_shot", "beat": "quote", "after": 0, "source": 0, "time": 37},
     {"op": "remove_shot", "beat": "one", "shot": 0},
     {"op": "move_shot", "beat": "one", "shot": 0, "to": 1},
     {"op": "crop", "beat": "one", "shot": 0, "crop": {"zoom": 2}},
@@ -34,7 +34,7 @@ CHANGES = [
 
 
 def beat_of(view, name):
-    return next(beat for beat in view["beats"] if beat["id"] == name)
+    return next(each | each["beat"] for each in view["beats"] if each["beat"]["id"] == name)
 
 
 def choices(plan):
@@ -54,7 +54,7 @@ def test_a_change_is_saved_as_shown_and_can_be_undone(tab, folder, models, chang
     timeline = coldopen.load(folder, models=models).timeline
     shown = [(s["at"], s["frames"], s["start"]) for beat in view["beats"] for s in beat["shots"]]
     assert shown == [(cut.at, cut.frames, round(cut.start, 3)) for cut in timeline.cuts]
-    tab.change(**view["undo"])
+    tab.undo()
     assert choices(load_plan(folder)) == choices(before)
 
 
@@ -94,18 +94,18 @@ def test_a_trim_holds_and_the_other_shot_covers_the_words(tab):
 
 def test_selected_words_become_a_quote_that_is_trimmed_by_words(tab):
     words = tab.api("transcript")["sentences"][9]["words"]
-    view = tab.change(op="quote", beat="one", start=words[0][0], end=words[4][1])
-    quote = view["beats"][1]
+    view = tab.change(op="quote", after="one", start=words[0][0], end=words[4][1])
+    quote = beat_of(view, view["beats"][1]["beat"]["id"])
     assert quote["text"] == "We burned our own furniture"
     assert spans(quote) == [(quote["sound"]["start"], quote["sound"]["end"])]
     longer = tab.change(op="trim_quote", beat=quote["id"], start=words[2][0], end=words[-1][1])
-    assert longer["beats"][1]["text"] == "our own furniture to keep the light alive."
-    assert longer["beats"][1]["sound"]["end"] >= words[-1][1]
+    assert beat_of(longer, quote["id"])["text"] == "our own furniture to keep the light alive."
+    assert beat_of(longer, quote["id"])["sound"]["end"] >= words[-1][1]
 
 
 def test_a_quote_runs_on_under_a_cutaway(tab):
     before = beat_of(tab.api("plan"), "quote")
-    after = beat_of(tab.change(op="add_shot", beat="quote", shot=1, source=0, time=37), "quote")
+    after = beat_of(tab.change(op="add_shot", beat="quote", after=0, source=0, time=37), "quote")
     assert (after["sound"], after["frames"]) == (before["sound"], before["frames"])
     assert [int(start // 5) for start, _ in spans(after)] == [4, 7]
     after = beat_of(tab.change(op="swap", beat="quote", shot=0, source=0, time=27), "quote")
@@ -118,13 +118,13 @@ def test_a_quote_runs_on_under_a_cutaway(tab):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"op": "add", "beat": "one", "kind": "narration", "text": " "}, "text"),
+        ({"op": "add", "after": "one", "kind": "narration", "text": " "}, "Type the words"),
         ({"op": "lock", "beat": "gone", "locked": True}, "no longer"),
         ({"op": "trim", "beat": "one", "shot": 5, "start": 1, "end": 2}, "no longer"),
-        ({"op": "trim", "beat": "one", "start": 900, "end": 901}, "clip 1"),
-        ({"op": "quote", "beat": "one", "start": 4.5, "end": 5.5}, "Nobody speaks"),
+        ({"op": "trim", "beat": "one", "start": 900, "end": 901}, "within the film"),
+        ({"op": "quote", "after": "one", "start": 4.5, "end": 5.5}, "Nobody speaks"),
         ({"op": "swap", "beat": "one", "source": 3, "time": 1}, "Source 3"),
-        ({"op": "levels", "values": {"bed": 99}}, "bed"),
+        ({"op": "levels", "values": {"bed": 99}}, "The bed must be at most 20."),
     ],
 )
 def test_a_bad_change_is_refused_and_nothing_is_written(tab, folder, change, message):
@@ -142,48 +142,52 @@ def test_a_line_is_checked_against_its_evidence(tab):
 def test_a_correction_reaches_the_files_and_the_quote_and_can_be_undone(tab, folder, models):
     old = tab.api("transcript")["sentences"][4]
     text = "I had never seen such 🌊 enormous waves in my life."
-    saved = tab.change("transcript", source=0, start=old["start"], text=text)
-    tab.change(op="follow_transcript", **saved["corrected"])
+    saved = tab.make("correction", source=0, start=old["start"], text=text)["transcript"]
     teaser = coldopen.load(folder, models=models)
     assert teaser.project.transcript.sentences[4].text == teaser.plan.beats[1].text == text
     assert text in (folder / "transcript.srt").read_text()
     assert not list(folder.glob("*.new*"))
-    *_, start, end = saved["sentences"][4]["words"][6]
+    *_, start, end, _ = saved["sentences"][4]["words"][6]
     assert text.encode("utf-16-le")[2 * start : 2 * end].decode("utf-16-le") == "enormous"
 
-    undone = tab.change("transcript", **saved["undo"])
-    view = tab.change(op="follow_transcript", **undone["corrected"])
-    assert undone["sentences"][4]["text"] == beat_of(view, "quote")["text"] == old["text"]
+    undone = tab.undo()
+    assert undone["transcript"]["sentences"][4]["text"] == old["text"]
+    assert beat_of(undone["plan"], "quote")["text"] == old["text"]
+    assert beat_of(tab.undo()["plan"], "quote")["text"] == text
 
 
 def test_chapters_are_renamed_moved_split_and_removed(tab, folder, models):
-    first = tab.change("chapters", op="rename", at=20.7, title="High seas")
-    tab.change("chapters", op="move", at=40.7, start=45.7)
-    tab.change("chapters", op="split", at=20.7, start=30.7, title="Winter")
-    tab.change("chapters", op="remove", at=0)
+    tab.make("chapters", op="rename", at=20.7, title="High seas")
+    first = tab.step
+    tab.make("chapters", op="move", at=40.7, start=45.7)
+    tab.make("chapters", op="add", at=30.7, title="Winter")
+    tab.make("chapters", op="remove", at=0)
+    last = tab.step
     assert (folder / "chapters.txt").read_text() == "00:00 High seas\n00:30 Winter\n00:45 The oil\n"
     assert coldopen.load(folder, models=models).project.chapters()[1].title == "Winter"
-    assert "within" in tab.change("chapters", 422, op="move", at=30.7, start=99)["error"]
-    assert tab.change("chapters", **first["undo"])["chapters"][1]["title"] == "The waves"
+    assert "within" in tab.make("chapters", 422, op="move", at=30.7, start=99)["error"]
+    assert "changed elsewhere" in tab.undo(first, 409)["error"]
+    assert tab.undo(last)["chapters"]["chapters"][0]["title"] == "Welcome"
 
 
 def test_the_thumbnail_is_chosen(tab, folder):
-    saved = tab.change("thumbnail", time=7.0, text="Red alert")
+    tab.make("thumbnail", time=7.0)
+    tab.make("thumbnail", text="Red alert")
     assert json.loads((folder / "thumbnail.json").read_text()) == {"time": 7, "text": "Red alert"}
     assert (folder / "thumbnail.jpg").read_bytes() == tab.api(
         "thumbnail/image", time=7, text="Red alert"
     )
-    assert tab.change("thumbnail", **saved["undo"])["text"] != "Red alert"
+    assert tab.undo()["thumbnail"]["text"] != "Red alert"
 
 
 def test_regenerating_keeps_locked_beats_and_can_be_undone(tab, folder):
-    view = tab.change(op="lock", beat="two", locked=True)
+    tab.change(op="lock", beat="two", locked=True)
     before = load_plan(folder)
-    job = tab.job("regenerate", version=view["version"], prompt="the storm")
+    tab.job("regenerate", step="anew", prompt="the storm")
     after = load_plan(folder)
     assert before.beats[2] in after.beats
     assert before.beats[0] not in after.beats
-    tab.change(**job["result"]["undo"])
+    tab.undo("anew")
     assert load_plan(folder).beats == before.beats
 
 
@@ -198,8 +202,8 @@ def test_the_preview_is_the_rendered_teaser(tab, folder):
     view = tab.change(op="delivery", values={"aspect": "1:1", "captions": True, "size": 128})
     parts = view["reel"]["parts"]
     preview = [image for p in parts for image in jpegs(tab.api("frames", first=0, **p["query"]))]
-    job = tab.job("render", version=view["version"])
-    assert job["result"] == ["teaser.mp4", "teaser.srt"]
+    job = tab.job("render")
+    assert job["result"] == ["teaser.mp4"]
     assert job["steps"]
     with av.open(io.BytesIO(tab.api("files/teaser.mp4"))) as video:
         rendered = [frame.to_ndarray(format="rgb24") for frame in video.decode(video=0)]

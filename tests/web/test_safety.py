@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 from subprocess import PIPE
+from unittest.mock import ANY
 
 import httpx
 import pytest
@@ -20,7 +21,7 @@ from coldopen.web.server import Server
 LOCK = {"op": "lock", "beat": "one", "locked": True}
 
 
-@pytest.mark.parametrize("path", ["/", "/api/plan", "/api/still", "/api/files/teaser.mp4", "/docs"])
+@pytest.mark.parametrize("path", ["/api/plan", "/api/still", "/api/files/teaser.mp4", "/docs"])
 def test_the_token_is_needed(tab, path):
     for query in ({}, {"token": ""}, {"token": "secreT"}, {"token": "é"}):
         assert tab.get(path, params=query).status_code == 401
@@ -49,7 +50,8 @@ def test_it_listens_on_loopback_with_a_new_token_each_time(editor, capsys):
     first, second = Server(editor), Server(editor)
     host, port = first.listener.getsockname()
     assert host == "127.0.0.1"
-    assert first.url.split("=")[1] != second.url.split("=")[1]
+    assert first.keys.token != second.keys.token
+    assert first.keys.token not in first.url
     with pytest.raises(SystemExit, match="1"):
         main(["edit", "--no-browser", "--port", str(port)])
     assert f"Cannot use port {port}" in capsys.readouterr().err
@@ -62,11 +64,15 @@ def test_the_command_prints_its_address_and_stops_on_ctrl_c(tmp_path):
     command = [sys.executable, "-m", "coldopen", "edit", "--no-browser"]
     with subprocess.Popen(command, cwd=tmp_path, stdout=PIPE, stderr=PIPE, text=True) as process:
         try:
-            page = httpx.get(process.stdout.readline().strip(), trust_env=False, timeout=60)
+            address = process.stdout.readline().strip()
+            sign_in = address.replace("/?", "/token?")
+            tokens = [httpx.post(sign_in, trust_env=False, timeout=60).json() for _ in range(2)]
         finally:
             process.send_signal(signal.SIGINT)
-        assert process.communicate(timeout=60) == ("", "")
-    assert (process.returncode, page.status_code) == (0, 200)
+        printed, announced = process.communicate(timeout=60)
+    assert (process.returncode, printed, tokens) == (0, "", [{"token": ANY}, {"token": None}])
+    assert tokens[0]["token"] not in address + announced
+    assert announced.startswith(f"For another browser: {address.partition('=')[0]}=")
 
 
 def test_only_the_projects_results_are_served(tab, folder):
@@ -78,34 +84,45 @@ def test_only_the_projects_results_are_served(tab, folder):
         tab.api(f"files/{name}", status=404)
     assert tab.get("/static/..%2Fserver.py").status_code == 404
     tab.api("still", status=422, source=-1, time=0)
-    tab.api("browse", status=422)
-    tab.api("jobs/open", {"path": str(outside)}, status=422)
-    undo = tab.change(**LOCK)["undo"]
-    tab.change(status=422, **undo, sources=[{"path": str(outside)}])
+    assert tab.api("results") == [
+        {"kind": "The film’s captions", "name": "transcript.srt", "bytes": ANY, "stale": False}
+    ]
 
 
-def test_a_second_tab_cannot_overwrite_the_first(tab, folder):
+def test_a_ticket_gives_the_token_once(tab):
+    ticket = tab.keys.ticket
+    assert tab.get("/api/plan", params={"token": ticket}).status_code == 401
+    assert tab.post("/token", params={"ticket": "wrong"}).json() == {"token": None}
+    assert tab.post("/token", params={"ticket": ticket}).json() == {"token": "secret"}
+    assert tab.post("/token", params={"ticket": ticket}).json() == {"token": None}
+
+
+def test_a_second_tab_cannot_overwrite_the_words_of_the_first(tab):
     edits = {
-        "plan": LOCK,
-        "chapters": {"op": "rename", "at": 0, "title": "Hello"},
-        "thumbnail": {"time": 7, "text": "Hi"},
-        "transcript": {"source": 0, "start": 0.7, "text": "Hello."},
+        "plan": lambda text: {"operation": {"op": "rewrite", "beat": "one", "text": text}},
+        "chapters": lambda text: {"op": "rename", "at": 0, "title": text},
+        "thumbnail": lambda text: {"text": text},
+        "correction": lambda text: {"source": 0, "start": 0.7, "text": text},
     }
-    for name, change in edits.items():
-        stale = {"version": tab.api(name)["version"], "change": change}
-        saved = tab.api(name, stale)
-        assert tab.api("status")["versions"][name] == saved["version"]
-        assert "another tab" in tab.api(name, stale, 409)["error"]
+    for kind, saying in edits.items():
+        for name, saved in tab.make(kind, **saying("First.")).items():
+            assert tab.api("status")["versions"][name] == saved["version"]
+        assert tab.make(kind, 409, **saying("Second."), was="Old.")["theirs"] == "First."
+        tab.make(kind, **saying("Second."), was="First.")
+
+
+def test_a_change_that_is_sent_twice_is_made_once(tab):
+    change = {"id": "a", "step": "a", "kind": "chapters", "op": "remove", "at": 0}
+    assert tab.api("change", change) == tab.api("change", change)
 
 
 def test_a_change_on_disk_is_seen_and_kept(tab, folder):
-    path, version = folder / "plan.json", tab.api("plan")["version"]
+    path = folder / "plan.json"
     text = path.read_text().replace("Storms wrecked", "Gales sank")
     path.write_text(text[:-20])
     assert "plan.json" in tab.api("plan", status=422)["error"]
     path.write_text(text.replace('"version": 1', '"version": 1, "note": "mine"'))
-    tab.api("plan", {"version": version, "change": LOCK}, 409)
-    assert tab.change(**LOCK)["beats"][2]["text"] == "Gales sank forty ships."
+    assert tab.change(**LOCK)["beats"][2]["beat"]["text"] == "Gales sank forty ships."
     assert load_plan(folder).note == "mine"
 
 
@@ -150,3 +167,8 @@ def test_the_picker_lists_films_and_teasers_and_names_a_bad_film(made, folder, m
     assert "a.mov" in tab.job("open", path=str(home / "a.mov"))["error"]
     assert tab.job("open", path=str(folder))["state"] == "done"
     assert len(tab.api("plan")["beats"]) == 4
+
+
+def test_the_picker_makes_a_new_teaser_when_it_is_asked_for_another_shape(tab, folder):
+    key = tab.job("open", path=str(folder), aspect="9:16", length=15)["result"]
+    assert tab.api("plan", plan=key)["delivery"]["aspect"] == "9:16"

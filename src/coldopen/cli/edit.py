@@ -32,24 +32,25 @@ def edit(
     coldopen edit film.mp4.coldopen
     coldopen edit                # choose a film, and watch it being analysed
     """
+    import sys
     import threading
     import webbrowser
     from contextlib import suppress
 
-    from coldopen.media.probe import probe
+    from coldopen.api.project import Project
     from coldopen.web.editor import Editor
     from coldopen.web.picker_routes import Opening, start_opening
     from coldopen.web.server import Server
-    from coldopen.web.workspace import Workspace
 
     editor = Editor(options.models(), output=output)
     if folder and folder.is_file() and folder.suffix != ".json":
-        start_opening(Opening(path=probe(folder).path), editor)
+        Project(folder, folder=output, models=editor.models)  # refuses a bad film or folder at once
+        start_opening(Opening(path=folder), editor)
     elif folder and output:
         raise InputError("A teaser is edited in its own folder; --output is for a film.")
     elif folder:
-        editor.workspace = Workspace(folder, editor.models)
-    server = Server(editor, port)
+        editor.open(folder)
+    server = Server(editor, port, lambda url: print(f"For another browser: {url}", file=sys.stderr))
     print(server.url, flush=True)
     if browser:  # a browser in the terminal would hold the caller up
         threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()

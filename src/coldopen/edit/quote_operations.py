@@ -19,7 +19,6 @@ from coldopen.edit.beats import (
     words_in,
     words_of,
 )
-from coldopen.edit.crops import crop_for
 from coldopen.edit.draft import BeatId, Draft, OnBeat, Operation
 from coldopen.edit.pauses import between_pauses
 from coldopen.edit.quotes import in_step
@@ -50,7 +49,6 @@ class Quote(Operation):
         beat.id = self.id
         if film.has_picture:
             beat.clips = [clip_of(self.source, span, None)]
-            beat.clips[0].crop = crop_for(film, span, span.middle, draft.shape)
         draft.insert(beat, self.after)
         draft.fit(beat)
 

@@ -9,17 +9,37 @@ from pydantic import BaseModel, ConfigDict
 
 from coldopen.core.errors import InputError
 from coldopen.models.catalogue import Models
+from coldopen.store.plans import plan_path
 from coldopen.web.activity import Activity
-from coldopen.web.workspace import Workspace
+from coldopen.web.results import plans_in
+from coldopen.web.workspace import Turns, Workspace, key_of
 
 
 @dataclass
 class Editor:
     models: Models
     home: Path = field(default_factory=Path.cwd)  # where the list of films starts
-    output: Path | None = None  # the folder for a chosen film, if not FILM.coldopen
-    workspace: Workspace | None = None
+    folders: dict[Path, Path] = field(default_factory=dict)  # by film, if not FILM.coldopen
+    output: Path | None = None  # the folder for the first film that is chosen
+    workspaces: dict[str, Workspace] = field(default_factory=dict)  # each tab may have its own
     activity: Activity = field(default_factory=Activity)
+    turns: Turns = field(default_factory=Turns)
+
+    def open(self, folder_or_plan: Path) -> Workspace:
+        key = key_of(plan_path(folder_or_plan))
+        with self.turns.editing:
+            if key not in self.workspaces:
+                self.workspaces[key] = Workspace(folder_or_plan, self.models, self.turns)
+        return self.workspaces[key]
+
+    def workspace(self, key: str | None) -> Workspace | None:
+        """The plan with that key, among all those of the open projects. Without one, the first."""
+        if key is None:
+            return next(iter(self.workspaces.values()), None)
+        if key in self.workspaces:
+            return self.workspaces[key]
+        plans = (path for each in list(self.workspaces.values()) for path in plans_in(each.home))
+        return next((self.open(path) for path in plans if key_of(path) == key), None)
 
 
 class Body(BaseModel):
@@ -35,10 +55,10 @@ async def _editor(request: Request) -> Editor:
 This = Annotated[Editor, Depends(_editor)]
 
 
-async def _workspace(editor: This) -> Workspace:
-    if editor.workspace is None:
-        raise InputError("No project is open yet.")
-    return editor.workspace
+def _workspace(editor: This, plan: str | None = None) -> Workspace:
+    if (space := editor.workspace(plan)) is None:
+        raise InputError("This teaser is not open in the editor.")
+    return space
 
 
 Open = Annotated[Workspace, Depends(_workspace)]

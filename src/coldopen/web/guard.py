@@ -1,6 +1,7 @@
 """Who may use the editor's server, and what its pages may do."""
 
 import secrets
+from collections.abc import Callable
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
@@ -22,11 +23,34 @@ _HEADERS = {
 }
 
 
-class Guard:
-    """The token travels in each address: a cookie would also go to every other local port."""
+class Keys:
+    """The token that requests need, and a ticket that a page can exchange for it once.
 
-    def __init__(self, app: ASGIApp, token: str) -> None:
-        self._app, self._token = app, token.encode()
+    The address that a browser is opened at stays on its command line, where others can read it.
+    So it holds only the ticket. `renewed` is called when that has been used, and there is another.
+    """
+
+    def __init__(self, renewed: Callable[[], None] = lambda: None) -> None:
+        self.token, self.ticket = secrets.token_urlsafe(24), secrets.token_urlsafe(24)
+        self._renewed = renewed
+
+    def exchange(self, ticket: str) -> str | None:
+        if not _same(ticket, self.ticket):
+            return None
+        self.ticket = secrets.token_urlsafe(24)
+        self._renewed()
+        return self.token
+
+
+def _same(given: str, secret: str) -> bool:
+    return secrets.compare_digest(given.encode(errors="replace"), secret.encode())
+
+
+class Guard:
+    """The token travels in each request: a cookie would also go to every other local port."""
+
+    def __init__(self, app: ASGIApp, keys: Keys) -> None:
+        self._app, self._keys = app, keys
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -39,6 +63,9 @@ class Guard:
         app = self._app
         if scope["type"] == "http" and (refusal := self._refusal(Request(scope))):
             app = JSONResponse({"error": refusal[1]}, refusal[0])
+        elif scope["type"] == "http" and (scope["method"], scope["path"]) == ("POST", "/token"):
+            ticket = Request(scope).query_params.get("ticket", "")
+            app = JSONResponse({"token": self._keys.exchange(ticket)})
         await app(scope, receive, send_with_headers)
 
     def _refusal(self, request: Request) -> tuple[int, str] | None:
@@ -50,10 +77,10 @@ class Guard:
             return 403, "The editor answers only at 127.0.0.1 and localhost."
         if headers.get("origin", f"http://{host}") != f"http://{host}":
             return 403, "The editor does not answer other sites."
-        public = request.scope["path"].startswith("/static/")  # the page's code: no project data
-        token = request.query_params.get("token", "").encode(errors="replace")
-        if not public and not secrets.compare_digest(token, self._token):
-            return 401, "Open the address that `coldopen edit` printed, with its token."
+        path = request.scope["path"]
+        public = path in ("/", "/token") or path.startswith("/static/")  # they hold no project data
+        if not public and not _same(request.query_params.get("token", ""), self._keys.token):
+            return 401, "Open the address that `coldopen edit` printed last. Each works only once."
         if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > MOST_BYTES:
             return 413, f"A request must state its length, which is at most {MOST_BYTES} bytes."
         return None

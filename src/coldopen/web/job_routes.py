@@ -1,7 +1,6 @@
 """Work that takes more than a moment, the state of the server, and the files that jobs write."""
 
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 
 from fastapi import APIRouter, HTTPException
@@ -9,32 +8,25 @@ from fastapi.responses import FileResponse
 from pydantic import Field
 
 from coldopen.chapters.files import save_chapters
-from coldopen.web.beat_changes import Restore
 from coldopen.web.editor import Body, Editor, Open, This
-from coldopen.web.film_routes import update_page
-from coldopen.web.plan_routes import plan_view
+from coldopen.web.results import plan_behind, results_in
 from coldopen.web.workspace import DOCUMENTS, Workspace
-
-_RESULT = re.compile(r"teaser[^/\\]*\.(mp4|mov|srt)|timeline[^/\\]*\.(xml|fcpxml|otio|edl|wav)")
 
 router = APIRouter()
 
 
-class OfPlan(Body):
-    version: str
-
-
-class Export(OfPlan):
+class Export(Body):
     to: str
 
 
-class Regenerate(OfPlan):
+class Regenerate(Body):
+    step: str
     prompt: str = Field(max_length=2000)
 
 
 @router.get("/status")
-def status(editor: This) -> dict[str, object]:
-    space = editor.workspace
+def status(editor: This, plan: str | None = None) -> dict[str, object]:
+    space = editor.workspace(plan)
     versions = {name: space.version(name) for name in DOCUMENTS} if space else {}
     return {"open": space is not None, "versions": versions, **editor.activity.describe()}
 
@@ -42,13 +34,14 @@ def status(editor: This) -> dict[str, object]:
 def _start(editor: Editor, space: Workspace, name: str, work: Callable[[], object]) -> object:
     def alone() -> object:
         with space.editing, space.wording, space.seeing:
+            space.refresh()
             return work()
 
     return {"id": editor.activity.start(name, alone).id, "name": name}
 
 
-def _names(paths: Iterable[Path]) -> list[str]:
-    return [path.name for path in paths if path.exists()]
+def _name(space: Workspace, path: Path) -> str:
+    return path.relative_to(space.home).as_posix()
 
 
 @router.post("/jobs/cancel")
@@ -58,21 +51,14 @@ def cancel(editor: This) -> None:
 
 
 @router.post("/jobs/render")
-def render(asked: OfPlan, editor: This, space: Open) -> object:
-    def work() -> object:
-        with space.at_version(asked.version):
-            video = space.teaser.render()
-        update_page(space)
-        return _names([video, video.with_suffix(".srt")])
-
-    return _start(editor, space, "Rendering", work)
+def render(editor: This, space: Open) -> object:
+    return _start(editor, space, "Rendering", lambda: [_name(space, space.teaser.render())])
 
 
 @router.post("/jobs/export")
 def export(asked: Export, editor: This, space: Open) -> object:
     def work() -> object:
-        with space.at_version(asked.version):
-            return _names(space.teaser.export(asked.to))
+        return [_name(space, path) for path in space.teaser.export(asked.to)]
 
     return _start(editor, space, "Exporting", work)
 
@@ -80,9 +66,9 @@ def export(asked: Export, editor: This, space: Open) -> object:
 @router.post("/jobs/regenerate")
 def regenerate(asked: Regenerate, editor: This, space: Open) -> object:
     def work() -> object:
-        with space.at_version(asked.version) as old:
+        with space.history.step(asked.step, space.saved_plan):
             space.save(space.teaser.regenerate(asked.prompt).plan)
-            return {**plan_view(space), "undo": Restore.of(old)}
+        return []
 
     return _start(editor, space, "Regenerating", work)
 
@@ -90,7 +76,8 @@ def regenerate(asked: Regenerate, editor: This, space: Open) -> object:
 @router.post("/jobs/chapters")
 def find_chapters(editor: This, space: Open) -> object:
     def work() -> object:
-        return _names(save_chapters(space.project.chapters(), space.folder))
+        space.project.remember()
+        return [_name(space, p) for p in save_chapters(space.project.chapters(), space.folder)]
 
     return _start(editor, space, "Finding chapters", work)
 
@@ -98,15 +85,26 @@ def find_chapters(editor: This, space: Open) -> object:
 @router.post("/jobs/summary")
 def write_summary(editor: This, space: Open) -> object:
     def work() -> object:
-        return _names([*space.project.write_summary(), space.project.write_page()])
+        paths = [*space.project.write_summary(), space.project.write_page()]
+        return [_name(space, path) for path in paths]
 
     return _start(editor, space, "Writing the summary", work)
 
 
-@router.get("/files/{name}")
+@router.get("/results")
+def results(space: Open) -> list[dict[str, object]]:
+    def row(kind: str, path: Path) -> dict[str, object]:
+        made, plan = path.stat(), plan_behind(path)
+        stale = plan != path and plan.is_file() and plan.stat().st_mtime > made.st_mtime
+        return {"kind": kind, "name": _name(space, path), "bytes": made.st_size, "stale": stale}
+
+    return [row(kind, path) for kind, paths in results_in(space.home).items() for path in paths]
+
+
+@router.get("/files/{name:path}")
 def file(name: str, space: Open) -> FileResponse:
-    """A rendered teaser or an export, and only if it really lies in the project's folder."""
-    path = space.folder / name
-    if not _RESULT.fullmatch(name) or not path.is_file() or path.is_symlink():
-        raise HTTPException(404, "The project has no such file.")
-    return FileResponse(path, filename=name)
+    for paths in results_in(space.home).values():
+        for path in paths:
+            if _name(space, path) == name:
+                return FileResponse(path, filename=path.name)
+    raise HTTPException(404, "The project has no such file.")

@@ -1,31 +1,25 @@
-"""Choosing a film, and making its first teaser. Both close once a project is open."""
+"""Choosing a film, and making a teaser of it."""
 
 from contextlib import suppress
 from pathlib import Path
 
-from fastapi import APIRouter, Depends
+from fastapi import APIRouter
 
+from coldopen.api.loading import load
 from coldopen.api.project import Project
 from coldopen.core.errors import InputError
 from coldopen.core.plan import Aspect
 from coldopen.store.files import FILM_SUFFIXES, reason, scratch
 from coldopen.store.plans import PLAN_NAME
 from coldopen.web.editor import Body, This
-from coldopen.web.workspace import Workspace
 
-
-def _before_opening(editor: This) -> None:
-    if editor.workspace:
-        raise InputError("A project is already open; reload the page to see it.")
-
-
-router = APIRouter(dependencies=[Depends(_before_opening)])
+router = APIRouter()
 
 
 class Opening(Body):
     path: Path
     length: float | None = None
-    aspect: Aspect = "source"
+    aspect: Aspect | None = None
     prompt: str | None = None
 
 
@@ -60,18 +54,24 @@ def _kind(path: Path) -> str | None:
 
 @router.post("/jobs/open")
 def start_opening(asked: Opening, editor: This) -> dict[str, object]:
-    """A film that already has a teaser opens at that; otherwise one is made first."""
+    """A teaser that exists is opened, unless a length, a shape or an angle asks for another."""
+    brief = asked.model_dump(exclude={"path"}, exclude_none=True)
 
-    def work() -> bool:
-        folder = asked.path
-        if not folder.is_dir():
-            project = Project(asked.path, folder=editor.output, models=editor.models)
-            folder = project.folder
-            if not (folder / PLAN_NAME).exists():
-                with scratch(folder):  # fails before the work if nothing can be written
-                    project.teaser(**asked.model_dump(exclude={"path"})).save()
-        editor.workspace = Workspace(folder, editor.models)
-        return True
+    def project_of(path: Path) -> Project:
+        if path.is_dir():
+            return load(path, editor.models).project
+        if editor.output and not editor.workspaces:
+            editor.folders[path] = editor.output
+        return Project(path, folder=editor.folders.get(path), models=editor.models)
+
+    def work() -> str:
+        with editor.turns.editing, editor.turns.wording, editor.turns.seeing:
+            project = project_of(asked.path.absolute())
+            plan = project.folder / PLAN_NAME
+            if brief or not plan.exists():
+                with scratch(project.folder):  # fails before the work if nothing can be written
+                    plan = project.teaser(**brief).save()
+            return editor.open(plan).key
 
     job = editor.activity.start(f"Opening {asked.path.name}", work)
     return {"id": job.id, "name": job.name}

@@ -1,55 +1,79 @@
 """The plan as the page sees it, changes to it, and the searches that lead to them."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 from pydantic import Field
 
+from coldopen import edit
+from coldopen.core.brand import Brand
 from coldopen.core.errors import InputError
 from coldopen.core.plan import Beat, Clip
 from coldopen.core.spans import Span
+from coldopen.edit.brand_file import read_brand
+from coldopen.edit.draft import Missing, overlaps
+from coldopen.edit.pictures import found_pictures
+from coldopen.edit.timeline import Mark
 from coldopen.export.formats import FORMATS
 from coldopen.story.truth import supported
-from coldopen.web import beat_changes as beats
-from coldopen.web import shot_changes as shots
-from coldopen.web.conformed_beat import heard_excerpt, shown_clips
-from coldopen.web.editor import Body, Open
+from coldopen.web.changes import Change
+from coldopen.web.editor import Open, This
 from coldopen.web.preview_routes import picture_of, reel_of
-from coldopen.web.search import found_pictures
 from coldopen.web.workspace import Workspace
 
 router = APIRouter()
 
 
-class Edit(Body):
-    version: str
-    change: (
-        beats.Rewrite
-        | beats.Lock
-        | beats.Move
-        | beats.Delete
-        | beats.Add
-        | beats.Quote
-        | beats.SetEvidence
-        | beats.FollowTranscript
-        | beats.SetLevels
-        | beats.SetDelivery
-        | beats.Restore
-        | shots.Swap
-        | shots.AddShot
-        | shots.RemoveShot
-        | shots.MoveShot
-        | shots.Reframe
-        | shots.Trim
-        | shots.TrimQuote
+class PlanChange(Change):
+    kind: Literal["plan"]
+    operation: (
+        edit.Rewrite
+        | edit.Lock
+        | edit.Move
+        | edit.Delete
+        | edit.Add
+        | edit.Insert
+        | edit.Quote
+        | edit.TrimQuote
+        | edit.Tighten
+        | edit.SetEvidence
+        | edit.SetLevels
+        | edit.SetDelivery
+        | edit.Swap
+        | edit.AddShot
+        | edit.RemoveShot
+        | edit.MoveShot
+        | edit.Reframe
+        | edit.Trim
     ) = Field(discriminator="op")
+
+    @property
+    def listens(self) -> bool:
+        return isinstance(self.operation, edit.Quote | edit.TrimQuote | edit.Trim | edit.Tighten)
+
+    def make(self, space: Workspace) -> list[str]:
+        if isinstance(self.operation, edit.Rewrite):
+            self.expect(_shown(space, self.operation.beat).text, self.operation.text)
+        with space.history.step(self.step, space.saved_plan):
+            space.apply(self.operation)
+        return ["plan"]
+
+
+def _shown(space: Workspace, name: str) -> Beat:
+    for beat in space.timeline.beats:
+        if beat.id == name:
+            return beat
+    raise Missing("That beat is no longer in the plan.")
 
 
 @router.get("/project")
 def project(space: Open) -> dict[str, object]:
     return {
+        "key": space.key,
         "title": space.teaser.plan.title or space.project.analysis.path.stem,
-        "folder": str(space.folder),
+        "folder": str(space.home),
+        "brand": Brand(),
         "formats": {key: format.label for key, format in FORMATS.items()},
     }
 
@@ -58,15 +82,16 @@ def project(space: Open) -> dict[str, object]:
 def plan_view(space: Open) -> dict[str, object]:
     with space.editing:
         space.refresh()
-        plan = space.teaser.plan
+        plan, timeline = space.teaser.plan, space.timeline
+        pairs = zip(timeline.beats, timeline.marks, strict=False)
         return {
             "version": space.plan_version,
             "film": next(iter(space.films)),
             "sources": [
                 {"name": info.path.name, "duration": info.duration, "picture": picture_of(info)}
-                for info in space.timeline.media
+                for info in timeline.media
             ],
-            "beats": [_beat_view(space, beat, index) for index, beat in enumerate(plan.beats)],
+            "beats": [_beat_view(space, beat, mark) for beat, mark in pairs],
             "levels": plan.levels,
             "delivery": plan.delivery,
             "prompt": plan.brief.get("prompt"),
@@ -74,36 +99,25 @@ def plan_view(space: Open) -> dict[str, object]:
         }
 
 
-@router.post("/plan")
-def edit_plan(edit: Edit, space: Open) -> dict[str, object]:
-    with space.at_version(edit.version) as plan:
-        undo = beats.Restore.of(space.teaser.plan)
-        edit.change.apply(plan, space)
-        space.save(plan)
-        return {**plan_view(space), "undo": undo}
+def _beat_view(space: Workspace, beat: Beat, mark: Mark) -> dict[str, object]:
+    """The beat as fitted, with its place in frames and each shot's."""
+    shots: dict[int, dict[str, object]] = {}
+    cuts = [cut for cut in space.timeline.cuts if cut.beat == beat.id]
+    for cut in cuts:
+        clip, frames = beat.clips[cut.shot], sum(c.frames for c in cuts if c.shot == cut.shot)
+        place = {"at": cut.at, "frames": frames, "poster": _poster(clip.span), "number": cut.shot}
+        shots.setdefault(cut.shot, clip.model_dump() | place)
 
-
-def _beat_view(space: Workspace, beat: Beat, index: int) -> dict[str, object]:
-    timeline = space.timeline
-    mark, clips = timeline.marks[index], shown_clips(timeline, beat)
-    cuts = [cut for cut in timeline.cuts if cut.beat == beat.id]
-
-    def spare(clip: Clip) -> bool:
-        return not any(c.source == clip.source and c.span.overlap(clip.span) for c in clips)
+    def is_offered(clip: Clip) -> bool:
+        allowed = clip.source not in space.films or space.film(clip.source).allows(clip.span)
+        return allowed and not overlaps(clip, beat.clips)
 
     return {
-        **beat.model_dump(include={"id", "kind", "text", "locked", "evidence"}),
+        "beat": beat.model_dump(exclude={"alternatives"}),
         "at": mark.at,
         "frames": mark.frames,
-        "sound": heard_excerpt(timeline, beat),
-        "shots": [
-            {**clip.model_dump(), "at": cut.at, "frames": cut.frames, "poster": _poster(clip.span)}
-            for clip, cut in zip(clips, cuts, strict=True)
-        ],
-        "alternatives": [
-            _offer(clip.source, clip.span.middle, clip.span)
-            for clip in filter(spare, beat.alternatives)
-        ],
+        "shots": list(shots.values()),
+        "alternatives": [_offer(c.span.middle, c) for c in filter(is_offered, beat.alternatives)],
     }
 
 
@@ -112,19 +126,24 @@ def _poster(span: Span) -> float:
     return round(span.middle) if span.length > 1.2 else span.middle
 
 
-def _offer(source: int, time: float, span: Span) -> dict[str, object]:
-    return {"source": source, "poster": time, "start": span.start, "end": span.end}
+def _offer(time: float, clip: Clip) -> dict[str, object]:
+    return {"source": clip.source, "poster": time, "start": clip.start, "end": clip.end}
 
 
 @router.get("/pictures")
 def pictures(text: Annotated[str, Query(max_length=200)], space: Open) -> list[dict[str, object]]:
-    return [_offer(found.source, found.time, found.span) for found in found_pictures(space, text)]
+    with space.seeing:
+        return [_offer(time, clip) for time, clip in found_pictures(space.films, text)]
+
+
+@router.get("/brand")
+def brand(path: Path, editor: This) -> Brand:
+    return read_brand(editor.home / path.expanduser())
 
 
 @router.get("/support")
 def support(beat: str, space: Open) -> dict[str, bool]:
-    plan = space.teaser.plan
-    line = beats.BeatChange(beat=beat).target(plan)
+    plan, line = space.teaser.plan, _shown(space, beat)
     if plan.language not in (None, "en"):
         raise InputError("Only lines in English can be checked against their evidence.")
     pair = " ".join(part.text for part in line.evidence), line.text
@@ -135,8 +154,7 @@ def support(beat: str, space: Open) -> dict[str, bool]:
 @router.post("/warm")
 def warm(space: Open) -> None:
     """Load the voice and the picture search before the first edit needs them."""
-    plan = space.teaser.plan
-    found_pictures(space, "a picture")
+    pictures("a picture", space)
     if any(sound.speech for sound in space.timeline.sounds):
         with space.editing:
-            space.models.voice(plan.voice).speak("Ready.")
+            space.models.voice(space.teaser.plan.voice).speak("Ready.")

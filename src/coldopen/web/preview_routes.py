@@ -27,11 +27,12 @@ from coldopen.media.probe import MediaInfo
 from coldopen.media.sound import read_sound
 from coldopen.render.mix import RATE, mix
 from coldopen.render.picture import segment_frames
-from coldopen.render.segments import Lettering, Segment, segments
+from coldopen.render.segments import Segment, segments
 from coldopen.store.digests import digest
 from coldopen.store.hashing import content_hash
 from coldopen.web.editor import Open
-from coldopen.web.workspace import Conflict, Workspace
+from coldopen.web.history import Conflict
+from coldopen.web.workspace import Workspace
 
 LONG_SIDE = 768  # pixels
 LONGEST_EXCERPT = 120.0  # seconds
@@ -83,8 +84,12 @@ def _sound_key(timeline: Timeline) -> str:
     """Stays the same through changes to the picture alone, so the page keeps its sound."""
     plan = timeline.plan
     settings = plan.sources, plan.bed, plan.levels, plan.voice, plan.pronunciations
+    marks = [(mark.kind, mark.at, mark.frames, bool(mark.text)) for mark in timeline.marks]
     sounds = [replace(sound, speech=None) for sound in timeline.sounds]
-    return digest(repr((settings, plan.delivery.loudness, timeline.marks, sounds)).encode())
+    lines = [mark.text for mark in timeline.marks if mark.kind == "narration"]
+    return digest(
+        repr((settings, plan.delivery.loudness, timeline.frames, marks, lines, sounds)).encode()
+    )
 
 
 def _jpeg(image: Image) -> bytes:
@@ -93,28 +98,12 @@ def _jpeg(image: Image) -> bytes:
     return content.getvalue()
 
 
-def _after(segment: Segment, count: int) -> Segment:
-    """The segment without its first frames."""
-
-    def earlier(text: Lettering) -> Lettering:
-        return replace(text, start=text.start - count, end=text.end - count)
-
-    return replace(
-        segment,
-        frames=segment.frames - count,
-        skip=segment.skip + count,
-        title=segment.title and earlier(segment.title),
-        captions=tuple(map(earlier, segment.captions)),
-        fade=segment.fade and (segment.fade[0] - count, segment.fade[1] - count),
-    )
-
-
 def _stream(segment: Segment, info: MediaInfo | None, first: int) -> Response:
     """The segment's JPEGs from frame `first`, each after its length, as soon as each is made."""
 
     def jpegs() -> Iterator[bytes]:
         converter = VideoReformatter()
-        for frame in segment_frames(_after(segment, first), info, threads=0):
+        for frame in segment_frames(segment.after(first), info, threads=0):
             rgb = converter.reformat(
                 frame, format="rgb24", src_colorspace=Colorspace.ITU709, threads=1
             )

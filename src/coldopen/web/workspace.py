@@ -1,45 +1,55 @@
-"""The open project, kept in step with its folder."""
+"""An open plan and its project, kept in step with their folder."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from filelock import FileLock
-
+from coldopen import edit
 from coldopen.analysis.film import Analysis
 from coldopen.analysis.speech.transcript_files import JSON_NAME, SRT_NAME
 from coldopen.api.loading import load
 from coldopen.api.project import Project, transcript_folder
 from coldopen.api.teaser import Teaser
-from coldopen.core.errors import ColdopenError, InputError
+from coldopen.core.errors import InputError
 from coldopen.core.plan import Plan
 from coldopen.edit.timeline import Timeline
 from coldopen.media.probe import MediaInfo
 from coldopen.models.catalogue import Models
 from coldopen.store.digests import digest, file_digest
-from coldopen.store.files import write_text, writing
-from coldopen.store.outputs import RECORDS
+from coldopen.store.files import write_text
+from coldopen.store.outputs import locked
 from coldopen.store.plans import plan_path, plan_text
+from coldopen.web.history import Conflict, History, Saved
 
 DOCUMENTS = ("plan", "transcript", "chapters", "thumbnail")
 
 
-class Conflict(ColdopenError):
-    """A change was made to a version that is no longer the one on disk."""
+@dataclass(frozen=True)
+class Turns:
+    """A model serves one caller at a time, so each lock guards some; take them in this order.
+
+    `editing`: the files and the voice. `wording`: Whisper and the language models. `seeing`: the
+    picture models. Frames and sound for the preview need none.
+    """
+
+    editing: threading.RLock = field(default_factory=threading.RLock)
+    wording: threading.RLock = field(default_factory=threading.RLock)
+    seeing: threading.RLock = field(default_factory=threading.RLock)
+
+
+def key_of(plan: Path) -> str:
+    """What the page calls a plan. It is the same in every run, and does not tell the path."""
+    return digest(bytes(plan.resolve()))[:12]
 
 
 class Workspace:
-    """A model serves one caller at a time, so each lock guards some; take them in this order.
-
-    `editing`: the plan and the voice. `wording`: Whisper and the language models. `seeing`:
-    SigLIP and the face finder. Frames and sound for the preview need none.
-    """
-
-    def __init__(self, folder_or_plan: Path, models: Models) -> None:
-        self.path = plan_path(folder_or_plan).absolute()
-        self.folder, self.models = self.path.parent, models
-        self.editing, self.wording, self.seeing = (threading.RLock() for _ in range(3))
+    def __init__(self, folder_or_plan: Path, models: Models, turns: Turns) -> None:
+        self.path, self.models = plan_path(folder_or_plan).absolute(), models
+        self.key = key_of(self.path)
+        self.editing, self.wording, self.seeing = turns.editing, turns.wording, turns.seeing
+        self.history = History()
+        self.saved_plan = Saved("plan", self._choices, self._choose)
         self.plan_version = self.version("plan")
         self.teaser = load(self.path, models)
         self._heard_version = self.version("transcript")
@@ -48,6 +58,15 @@ class Workspace:
     @property
     def project(self) -> Project:
         return self.teaser.project
+
+    @property
+    def folder(self) -> Path:
+        return self.project.folder
+
+    @property
+    def home(self) -> Path:
+        """Where the results go: the project's folder, unless the plan lies among another's."""
+        return self.folder if self.path.is_relative_to(self.folder) else self.path.parent
 
     @property
     def films(self) -> dict[int, Analysis]:
@@ -68,22 +87,15 @@ class Workspace:
 
     def version(self, document: str) -> str:
         """Follows the content of the document's files, whoever changes them."""
-        if document == "transcript":
+        if document == "plan":
+            paths = [self.path]
+        elif document == "transcript":
             folders = [transcript_folder(self.folder, n) for n in range(len(self.films))]
             paths = [folder / name for folder in folders for name in (JSON_NAME, SRT_NAME)]
         else:
-            names = {
-                "plan": [self.path.name],
-                "chapters": ["chapters.json", "chapters.txt"],
-                "thumbnail": ["thumbnail.json"],
-            }
-            paths = [self.folder / name for name in names[document]]
+            paths = [self.folder / f"{document}{suffix}" for suffix in (".json", ".txt")]
         digests = [file_digest(path) if path.is_file() else "" for path in paths]
         return digest(" ".join(digests).encode())
-
-    def expect(self, document: str, version: str) -> None:
-        if version != self.version(document):
-            raise Conflict(f"The {document} has changed on disk or in another tab.")
 
     def refresh(self) -> None:
         """Read the plan and the transcripts again if they have changed."""
@@ -91,36 +103,37 @@ class Workspace:
             versions = self.version("plan"), self.version("transcript")
             if versions != (self.plan_version, self._heard_version):
                 teaser = load(self.path, self.models)
-                self.teaser, self.timeline = teaser, teaser.timeline
+                with self.wording, self.seeing:
+                    self.teaser, self.timeline = teaser, teaser.timeline
                 self.plan_version, self._heard_version = versions
 
-    def correct(self, source: int, index: int, text: str) -> None:
-        """Save new words for a sentence of a film's transcript."""
-        with self.editing, self.wording:
-            self.expect("transcript", self._heard_version)
-            self.film(source).hearing.correct(index, text)
-            self._heard_version = self.version("transcript")
+    def transcript_saved(self) -> None:
+        """Take up a change that the editor has made to a transcript."""
+        self._heard_version = self.version("transcript")
+        self.timeline = self.teaser.timeline
 
-    @contextmanager
-    def at_version(self, version: str) -> Iterator[Plan]:
-        """A copy of the plan to work on, if it is still the version that the page shows."""
-        with self.editing:
-            self.expect("plan", version)
-            self.refresh()
-            yield self.teaser.plan.model_copy(deep=True)
-
-    def conformed(self, plan: Plan) -> Timeline:
-        return Teaser(self.project, plan, self.path).timeline
+    def apply(self, operation: edit.Operation) -> None:
+        self.save(edit.apply(self.teaser.plan, self.project.analyses, [operation], self.timeline))
 
     def save(self, plan: Plan) -> None:
         """Save as the user's own edit, unless the plan cannot be played or the file has changed."""
         if plan == self.teaser.plan:
             return
-        timeline, text = self.conformed(plan), plan_text(plan, self.folder)
-        with writing(self.path):
-            (self.folder / RECORDS).mkdir(exist_ok=True)
-        with writing(self.path), FileLock(self.folder / RECORDS / "lock"):  # the commands' lock
-            self.expect("plan", self.plan_version)
+        teaser = Teaser(self.project, plan, self.path)
+        timeline, text = teaser.timeline, plan_text(plan, self.path.parent)
+        with locked(self.path.parent):
+            if self.version("plan") != self.plan_version:
+                raise Conflict("The plan changed on disk at that very moment.")
             write_text(self.path, text)
             self.plan_version = self.version("plan")
-        self.teaser, self.timeline = Teaser(self.project, plan, self.path), timeline
+        self.teaser, self.timeline = teaser, timeline
+
+    def update_page(self) -> None:
+        if (self.folder / "index.html").exists():
+            self.project.write_page()
+
+    def _choices(self) -> dict[str, Any]:
+        return self.teaser.plan.model_dump(mode="json", exclude={"sources"}, exclude_none=True)
+
+    def _choose(self, choices: dict[str, Any]) -> None:
+        self.save(Plan(**choices, sources=self.teaser.plan.sources))

@@ -1,117 +1,122 @@
 // The film's chapters: rename, move, add and remove.
 
 import { toast } from "./dialogs.js";
-import { $, clock, editable, h, iconButton, redraw, typing } from "./dom.js";
+import { clock, h, iconButton, mount } from "./dom.js";
+import { field, lingering, refuse } from "./fields.js";
 import { run } from "./jobs.js";
 import { playExcerpt } from "./player.js";
 import { still } from "./stills.js";
-import { change, film, inTurn, load, on, state } from "./store.js";
+import { change, film, load, newId, offerUndo, state } from "./store.js";
 
-const panel = $("#chapters");
-const sentenceStarts = () =>
-  (state.transcript?.sentences ?? [])
-    .filter((s) => s.source === state.plan.film)
-    .map((s) => s.start);
+const names = new Map(); // by the second in which a chapter starts; a name lasts through moves
+const withRemoved = lingering(({ name }) => [`title ${name}`, `start ${name}`]);
+
+function nameOf(start) {
+  if (!names.has(Math.floor(start))) names.set(Math.floor(start), newId());
+  return names.get(Math.floor(start));
+}
+
+const listed = () => state.chapters.chapters.map((each) => ({ ...each, name: nameOf(each.start) }));
 
 function seconds(text) {
-  if (!/^\d+(:[0-5]?\d){0,2}(\.\d+)?$/.test(text.trim())) return undefined;
+  if (!/^\d+(:[0-5]?\d){0,2}(\.\d+)?$/.test(text)) return undefined;
   return text.split(":").reduce((total, part) => 60 * total + Number(part), 0);
 }
 
-function row({ start, end, title }, index) {
-  const edit = (what, label) => change("chapters", { ...what, at: start }, label);
-  const moveTo = (time) => edit({ op: "move", start: time }, "move a chapter");
-  const time = editable(
-    h("input.time", {
-      "aria-label": `Start of chapter ${index + 1}`,
-      "data-key": `start ${index}`,
-    }),
-    () => clock(start),
-    (text, { changed }) => {
-      if (!changed) return;
-      if (seconds(text) !== undefined) return moveTo(seconds(text));
-      toast("Write a time such as 1:30.", "error");
-      time.value = clock(start);
-    },
+/** Change the chapter with this name, wherever it now starts. */
+function edit({ name, start }, what, label, typed = undefined) {
+  const at = listed().find((each) => each.name === name)?.start ?? start;
+  if (what.op === "move") {
+    names.delete(Math.floor(at));
+    names.set(Math.floor(what.start), name);
+  }
+  change({ kind: "chapters", at, ...what }, label, { typed });
+}
+
+function moveTo(chapter, start, typed = undefined) {
+  const { duration } = film(state.plan.film);
+  const taken = listed().some(
+    (each) => each.name !== chapter.name && Math.floor(each.start) === Math.floor(start),
   );
-  const name = editable(
-    h("input", {
-      dir: "auto",
-      maxLength: 100,
-      "aria-label": `Title of chapter ${index + 1}`,
-      "data-key": `title ${index}`,
-    }),
-    () => title,
-    (text, { changed }) => changed && edit({ op: "rename", title: text }, "rename a chapter"),
-  );
-  const starts = sentenceStarts();
-  const earlier = starts.findLast((at) => at < start - 0.5) ?? Math.max(0, start - 5);
-  const later = starts.find((at) => at > start + 0.5) ?? start + 5;
-  const middle = starts.find((at) => at >= (start + end) / 2 && at < end - 1) ?? (start + end) / 2;
-  const button = (icon, label, action, disabled = false) =>
-    iconButton(icon, label, action, { "data-key": `${icon} ${index}`, disabled });
+  const problem =
+    (start === undefined && "Write a time such as 1:30.") ||
+    (start >= duration && `The film ends at ${clock(duration)}.`) ||
+    (taken && `Another chapter starts at ${clock(start)}.`);
+  if (!problem) edit(chapter, { op: "move", start }, "move a chapter", typed);
+  else if (typed) refuse(typed, problem);
+  else toast(problem, "error");
+}
+
+function row(chapter, index, all) {
+  const { name, start, title, gone } = chapter;
+  const source = state.plan.film;
+  const end = all[index + 1]?.start ?? film(source).duration;
+  const starts = () =>
+    (state.transcript?.sentences ?? []).filter((s) => s.source === source).map((s) => s.start);
+  const earlier = () => starts().findLast((at) => at < start - 0.5) ?? Math.max(0, start - 5);
+  const later = () => starts().find((at) => at > start + 0.5) ?? start + 5;
+  const middle = () =>
+    starts().find((at) => at >= (start + end) / 2 && at < end - 1) ?? (start + end) / 2;
+  const add = (at, words, typed = undefined) =>
+    change({ kind: "chapters", op: "add", at, title: words }, "add a chapter", { typed });
+  const remove = () => {
+    edit(chapter, { op: "remove" }, "remove a chapter");
+    offerUndo(`Removed the chapter “${title}”.`);
+  };
+  const nudge = { disabled: gone || start === 0, "data-repeats": "" };
   return h(
     "li",
-    {},
+    { key: name },
     h(
       "button.thumb",
       {
         "aria-label": `Play chapter ${index + 1}`,
-        "data-key": `play ${index}`,
-        onclick: () =>
-          playExcerpt({ source: state.plan.film, start, end: Math.min(end, start + 30) }, title),
+        onClick: () => playExcerpt({ source, start, end: Math.min(end, start + 30) }, title),
       },
-      film(state.plan.film).picture
-        ? still(state.plan.film, Math.min(start + 2, (start + end) / 2))
-        : "Play",
+      film(source).picture ? still(source, Math.min(start + 2, (start + end) / 2)) : "Play",
     ),
-    name,
+    field("input", {
+      key: `title ${name}`,
+      value: title,
+      label: `Title of chapter ${index + 1}`,
+      maxLength: 200,
+      save: (text, typed) =>
+        edit(chapter, { op: "rename", title: text }, "rename a chapter", typed),
+      revive: (text, typed) => add(start, text, typed),
+    }),
     h(
       "div.row",
       {},
-      time,
-      button("left", "Start a sentence earlier", () => moveTo(earlier), start === 0),
-      button("right", "Start a sentence later", () => moveTo(later), start === 0),
-      button("plus", "Split this chapter", () =>
-        edit({ op: "split", start: middle }, "add a chapter"),
-      ),
-      button(
-        "bin",
-        "Remove this chapter",
-        () => edit({ op: "remove" }, "remove a chapter"),
-        state.chapters.chapters.length === 1,
-      ),
+      field("input.time", {
+        key: `start ${name}`,
+        value: clock(start),
+        label: `Start of chapter ${index + 1}`,
+        save: (text, typed) => moveTo(chapter, seconds(text), typed),
+      }),
+      iconButton("left", "Start a sentence earlier", () => moveTo(chapter, earlier()), nudge),
+      iconButton("right", "Start a sentence later", () => moveTo(chapter, later()), nudge),
+      iconButton("plus", "Split this chapter", () => add(middle(), "New chapter"), {
+        disabled: gone || end - start < 2,
+      }),
+      iconButton("bin", "Remove this chapter", remove, { disabled: gone || all.length === 1 }),
     ),
   );
 }
 
-function draw() {
-  if (typing() && panel.contains($("[data-dirty]"))) return; // its own save will draw again
-  const { chapters, problems } = state.chapters;
-  if (chapters) {
-    const update = () =>
-      inTurn(async () => (await run("summary")) && toast("The summary is up to date."));
-    return redraw(
-      panel,
-      h("ol", {}, chapters.map(row)),
-      problems.map((text) => h("p.bad", {}, text)),
-      h(
-        "div",
-        {},
-        h("button", { onclick: update, "data-key": "summary" }, "Update the summary and keyframes"),
-      ),
-    );
+function panel() {
+  if (!state.chapters || state.tab !== "chapters") return undefined;
+  if (!state.chapters.chapters) {
+    const find = () => run("chapters", "Finding chapters").then(() => load("chapters"));
+    const button = h("button.primary", { onClick: find }, "Find chapters");
+    return h("div.empty", {}, h("p", {}, "This folder has no chapters yet."), button);
   }
-  const find = () => inTurn(() => run("chapters").then(() => load("chapters")));
-  redraw(
-    panel,
-    h(
-      "div.empty",
-      {},
-      h("p", {}, "This folder has no chapters yet."),
-      h("button.primary", { onclick: find }, "Find chapters"),
-    ),
-  );
+  const summarise = async () =>
+    (await run("summary", "Writing the summary")) && toast("The summary is up to date.");
+  return [
+    h("ol", {}, withRemoved(listed()).map(row)),
+    state.chapters.problems.map((text) => h("p.bad", {}, text)),
+    h("div", {}, h("button", { onClick: summarise }, "Update the summary and keyframes")),
+  ];
 }
 
-export const start = () => on("chapters", draw);
+export const start = () => mount("#chapters", panel);

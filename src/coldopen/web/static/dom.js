@@ -1,4 +1,7 @@
-// Making elements. Text only ever enters the page as text nodes.
+// Drawing the page. Each part is a function of the state, and Preact changes only what differs,
+// so a control keeps its focus, its caret and its drag. Text only ever enters as text nodes.
+
+import { h as element, render } from "./vendor/preact.js";
 
 const ICONS = {
   play: "M5 3l8 5-8 5z",
@@ -16,92 +19,61 @@ const ICONS = {
   pen: "M3 13l.7-3L11 2.7 13.3 5 6 12.3z",
   folder: "M2 4h4l1.5 1.5H14V13H2z",
   film: "M2 3h12v10H2zM5 3v10M11 3v10M2 8h3M11 8h3",
+  copy: "M5.5 5.5h8v8h-8zM10.5 3V2.5h-8v8H3",
+  download: "M8 2.5v8M4.5 7.5L8 11l3.5-3.5M3 13.5h10",
   keys: "M1.5 4h13v8h-13zM4 6.7h.1M6.7 6.7h.1M9.3 6.7h.1M12 6.7h.1M5 9.6h6",
 };
 
+/** @type {(selector: string) => HTMLElement} */
 export const $ = (selector) => document.querySelector(selector);
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+export const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-/** h("button.primary", {onclick}, "Render"). Names with a hyphen are attributes. */
+/** h("button.primary", {onClick}, "Render") */
 export function h(name, properties = {}, ...children) {
   const [tag, ...classes] = name.split(".");
-  const element = document.createElement(tag);
-  element.classList.add(...classes);
-  for (const [key, value] of Object.entries(properties)) {
-    if (key === "style") Object.assign(element.style, value);
-    else if (key.includes("-") || key === "role") element.setAttribute(key, value);
-    else element[key] = value;
+  return element(tag, { class: classes.join(" ") || undefined, ...properties }, ...children);
+}
+
+export const icon = (name) =>
+  h(`svg.${name}`, { viewBox: "0 0 16 16", "aria-hidden": true }, h("path", { d: ICONS[name] }));
+
+export function iconButton(name, label, onClick, more = {}) {
+  const properties = { type: "button", title: label, "aria-label": label };
+  return h("button.icon", { ...properties, onClick, ...more }, icon(name));
+}
+
+const parts = [];
+export const drawing = { now: false };
+
+/** Keep an element showing what `draw` gives. */
+export const mount = (selector, draw) => parts.push([$(selector), draw]);
+
+/** Draw every part again. A control loses the focus if its row is moved, so that is put back. */
+export function redraw() {
+  if (drawing.now) return;
+  const focused = /** @type {HTMLElement} */ (document.activeElement);
+  drawing.now = true;
+  try {
+    for (const [root, draw] of parts) render(draw(), root);
+    if (document.activeElement === document.body) focused?.focus({ preventScroll: true });
+  } finally {
+    drawing.now = false;
   }
-  element.append(...present(children));
-  return element;
 }
 
-const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
-
-export function icon(name) {
-  const [svg, path] = ["svg", "path"].map((tag) =>
-    document.createElementNS("http://www.w3.org/2000/svg", tag),
-  );
-  svg.setAttribute("viewBox", "0 0 16 16");
-  svg.setAttribute("aria-hidden", "true");
-  svg.classList.add(name);
-  path.setAttribute("d", ICONS[name]);
-  svg.append(path);
-  return svg;
-}
-
-export function iconButton(name, label, onclick, more = {}) {
-  const properties = { type: "button", title: label, "aria-label": label, "data-key": label };
-  return h("button.icon", { ...properties, onclick, ...more }, icon(name));
-}
-
-/** Replace an element's children, and put the focus back on the one with the same data-key. */
-export function redraw(element, ...children) {
-  const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
-  const scrolled = element.scrollTop;
-  element.replaceChildren(...present(children));
-  element.scrollTop = scrolled;
-  if (key) element.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
-}
-
-/** Make a text field save on Enter or on leaving it, and go back on Escape. */
-export function editable(field, saved, save) {
-  const commit = (entered) => {
-    const changed = "dirty" in field.dataset && field.value !== saved();
-    delete field.dataset.dirty;
-    if (changed || entered) save(field.value, { entered, changed });
-  };
-  field.value = saved();
-  field.addEventListener("input", () => (field.dataset.dirty = ""));
-  field.addEventListener("blur", () => commit(false));
-  field.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && !event.isComposing) {
-      event.preventDefault();
-      commit(true);
-    } else if (event.key === "Escape") {
-      field.value = saved();
-      delete field.dataset.dirty;
-    }
-  });
-  return field;
-}
-
-export const typing = () => Boolean($("[data-dirty]"));
-
-let press;
+// The second click of a double click would land on whatever the first put under the pointer.
 addEventListener(
-  "pointerdown",
-  () => {
-    press = new Promise((resolve) => {
-      addEventListener("pointerup", () => setTimeout(resolve), { once: true });
-      setTimeout(resolve, 600); // a menu or a drag may keep the release to itself
-    });
+  "click",
+  (event) => {
+    const button = /** @type {Element} */ (event.target).closest?.("button");
+    if (event.detail < 2 || !button || "repeats" in button.dataset) return;
+    event.stopPropagation();
+    event.preventDefault();
   },
   true,
 );
-
-/** A click that leaves a field also saves it, and would be lost if its button were drawn anew. */
-export const clickEnded = () => press;
 
 /** Call `move` as the pointer drags from this event, and `end` when it lets go. */
 export function drag(event, move, end = () => {}) {

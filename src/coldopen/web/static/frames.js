@@ -9,7 +9,7 @@ const NEAR = 25; // a frame this far down the running request is worth waiting f
 
 const blobs = new Map();
 const bitmaps = new Map(); // undefined while one is being decoded
-let wanted = () => [];
+let wanted = () => /** @type {ReturnType<typeof locate>[]} */ ([]);
 let sparing = false;
 let running;
 
@@ -50,20 +50,27 @@ export function want(list, only) {
     .slice(0, NEAR)
     .find((frame) => !has(frame));
   const distance = urgent?.part.key === running.part.key ? urgent.index - running.index : -1;
-  // A single frame, under a handle being dragged, is let through, or none would ever show.
-  if (urgent && (distance < 0 || distance > NEAR) && running.part.frames > 1)
-    running.controller.abort();
+  if (!urgent || (distance >= 0 && distance <= NEAR)) return;
+  // A request's first frame is let through, or during a drag none would ever show.
+  if (running.index > running.first) running.controller.abort();
+  else running.unwanted = true;
 }
 
 async function fetchMissing() {
   const { part, index } = wanted().find((frame) => !has(frame)) ?? {};
   if (!part) return;
-  const { signal } = (running = { part, index, controller: new AbortController() }).controller;
+  running = { part, index, first: index, controller: new AbortController() };
+  const { signal } = running.controller;
   try {
     const response = await request(url(part.path, { ...part.query, first: index }), { signal });
     for await (const jpeg of pieces(response.body.getReader())) {
       blobs.set(`${part.key}${running.index++}`, new Blob([jpeg], { type: "image/jpeg" }));
       if (blobs.size > KEPT) blobs.delete(blobs.keys().next().value);
+      if (running.unwanted) {
+        arrivals.dispatchEvent(new CustomEvent("passing", { detail: new Blob([jpeg]) }));
+        running.controller.abort();
+        return;
+      }
       arrivals.dispatchEvent(new Event("frame"));
       const stoppable = sparing || part.path === "excerpt"; // which may run for minutes
       if (stoppable && wanted().every(has)) running.controller.abort();
@@ -72,7 +79,7 @@ async function fetchMissing() {
   } catch (error) {
     if (signal.aborted) return;
     wanted = () => [];
-    if (!error.conflict) throw error; // a newer plan is on its way
+    if (!error.conflict && !error.away) throw error; // else a newer plan is on its way
   } finally {
     running = undefined;
     fetchMissing();
@@ -82,11 +89,11 @@ async function fetchMissing() {
 /** Split a stream in which each piece follows its length in four bytes. */
 async function* pieces(reader) {
   let bytes = new Uint8Array();
-  for (let chunk; !(chunk = await reader.read()).done;) {
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
     const joined = new Uint8Array(bytes.length + chunk.value.length);
     joined.set(bytes);
     joined.set(chunk.value, bytes.length);
-    for (bytes = joined; bytes.length >= 4;) {
+    for (bytes = joined; bytes.length >= 4; ) {
       const end = 4 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0);
       if (bytes.length < end) break;
       yield bytes.subarray(4, end);

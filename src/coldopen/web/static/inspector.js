@@ -1,48 +1,48 @@
 // The selected beat: its evidence, the trim and crop of its shots, and other pictures.
 
 import { get } from "./api.js";
-import { $, clamp, clock, h, icon, iconButton, redraw } from "./dom.js";
-import * as pictures from "./pictures.js";
+import { toast } from "./dialogs.js";
+import { clock, counted, h, icon, iconButton, mount, redraw } from "./dom.js";
+import { pictures } from "./pictures.js";
 import { playExcerpt, seek } from "./player.js";
 import { quoteTrimmer } from "./quote.js";
 import { choose } from "./script.js";
-import { beat, change, film, on, select, state } from "./store.js";
+import { allSent, beat, edit, film, offerUndo, select, state } from "./store.js";
 import { reveal } from "./transcript.js";
-import { trimmer } from "./trimmer.js";
+import { named, trimmer } from "./trimmer.js";
 
-const top = h("div");
+const MODES = { auto: "Follow the subject", fill: "Hold still", fit: "Whole picture" };
+const VERDICTS = {
+  true: ["span.good", "The evidence supports it."],
+  false: ["span.bad", "The evidence does not support it."],
+  waiting: ["span.hint", "Checking…"],
+  undefined: ["span.hint", ""],
+};
+const verdicts = new Map(); // by a line's words and evidence
 
-/** Edits to the shot that is selected now, even if one is saved after the selection has moved on. */
-function editor() {
-  const [id, index] = [state.selected, state.shot];
-  return async (what, label, then = index) => {
-    const saved = await change("plan", { beat: id, shot: index, ...what }, label);
-    if (!saved || state.selected !== id) return;
-    select(id, clamp(then, 0, Math.max(0, beat().shots.length - 1)));
-    seek((beat().shots[state.shot] ?? beat()).at);
-  };
-}
+const section = (title, tools, ...content) =>
+  h("section", { key: title }, h("div.row", {}, h("h3", {}, title), tools), content);
 
-function evidence({ id, kind, text, evidence: sources, sound }) {
+function evidence(/** @type {import("./documents").Beat} */ { id, kind, text, evidence: sources, sound }) {
   if (kind !== "narration" || sound || !text) return undefined;
-  const verdict = h("span.hint", { role: "status" });
+  const key = JSON.stringify([text, sources]);
   async function check() {
-    verdict.textContent = "Checking…";
-    const { supported } = await get("support", { beat: id }).finally(() =>
-      verdict.replaceChildren(),
-    );
-    verdict.className = supported ? "good" : "bad";
-    verdict.textContent = supported
-      ? "The evidence supports it."
-      : "The evidence does not support it.";
+    verdicts.set(key, "waiting");
+    redraw();
+    try {
+      await allSent();
+      verdicts.set(key, (await get("support", { beat: id })).supported);
+    } finally {
+      if (verdicts.get(key) === "waiting") verdicts.delete(key);
+      redraw();
+    }
   }
-  const rows = sources.map((excerpt, index) =>
+  const rows = sources.map((excerpt) =>
     h(
       "button.evidence",
       {
         title: "Play this part of the film",
-        "data-key": `evidence ${index}`,
-        onclick: () => {
+        onClick() {
           playExcerpt(excerpt, "Evidence");
           reveal(excerpt);
         },
@@ -52,53 +52,58 @@ function evidence({ id, kind, text, evidence: sources, sound }) {
       h("span", { dir: "auto" }, excerpt.text),
     ),
   );
-  return h(
-    "section",
-    {},
-    h(
-      "div.row",
-      {},
-      h("h3", {}, "Evidence"),
-      verdict,
-      rows.length > 0 &&
-        h("button.small", { onclick: check, "data-key": "check" }, "Check the line"),
-    ),
+  const [look, verdict] = VERDICTS[verdicts.get(key)];
+  return section(
+    "Evidence",
+    [
+      h(look, { role: "status" }, verdict),
+      rows.length > 0 && h("button.small", { onClick: check }, "Check the line"),
+    ],
     rows.length
       ? rows
       : h("p.hint", {}, "None yet. Select words in the transcript to give it some."),
   );
 }
 
-function quote({ kind, sound, text }, edit) {
+function quote(shown) {
+  const { id, kind, sound, text, omit, speaker } = shown;
   if (kind !== "quote" || !sound || !text) return undefined;
-  const save = (span) => edit({ op: "trim_quote", ...span }, "trim a quote", 0);
-  return h(
-    "section",
-    {},
-    h(
-      "div.row",
-      {},
-      h("h3", {}, "Quote"),
-      h("span.hint.time", {}, `${clock(sound.start, 2)} – ${clock(sound.end, 2)}`),
-      h(
-        "button.small",
-        { onclick: () => reveal(sound), "data-key": "show" },
-        "Show in the transcript",
-      ),
-    ),
-    quoteTrimmer(sound, save),
+  const tight = omit.length > 0;
+  async function tighten() {
+    const label = tight ? "restore the pauses" : "cut the hesitations";
+    const done = await edit({ op: "tighten", beat: id, tight: !tight }, label);
+    if (done && !tight && beat().id === id && !beat().omit.length)
+      toast("This quote has no hesitation that can be cut cleanly.");
+  }
+  const seconds = omit.reduce((sum, { start, end }) => sum + end - start, 0);
+  const notes = [
+    `${clock(sound.start, 2)} – ${clock(sound.end, 2)}`,
+    speaker,
+    tight && `${counted(omit.length, "cut")}, ${seconds.toFixed(1)} s less`,
+  ];
+  return section(
+    "Quote",
+    [
+      h("span.hint.time", {}, notes.filter(Boolean).join(" · ")),
+      h("button.small", { onClick: tighten, "aria-pressed": tight }, "Cut ums and pauses"),
+      h("button.small", { onClick: () => reveal(sound) }, "Show in the transcript"),
+    ],
+    quoteTrimmer(shown),
   );
 }
 
-function framing({ crop, source }, edit) {
-  const { picture } = film(source);
-  const excess = picture.shape / state.plan.reel.shape;
+function framing(id, shot) {
+  const { crop, source, at } = shot;
+  const excess = film(source).picture.shape / state.plan.reel.shape;
   const reshaped = Math.abs(excess - 1) > 0.01;
-  const save = (changed) => edit({ op: "crop", crop: { ...crop, ...changed } }, "reframe a shot");
-  const slider = (key, label, min, max) =>
+  const save = (changed, control = "") => {
+    if (at !== undefined) seek(at, at + shot.frames);
+    edit({ op: "crop", beat: id, shot: named(shot), crop: changed }, "reframe a shot", { control });
+  };
+  const slider = (key, label, min, max, more = {}) =>
     h(
       "label.row",
-      {},
+      { key },
       label,
       h("input", {
         type: "range",
@@ -106,75 +111,75 @@ function framing({ crop, source }, edit) {
         max,
         step: 0.02,
         value: crop[key],
-        "data-key": key,
-        onchange: ({ target }) => save({ [key]: target.valueAsNumber }),
+        onInput: ({ target }) =>
+          save({ [key]: target.valueAsNumber, ...more }, `${key} ${id} ${state.shot}`),
       }),
     );
-  const cropped = (side) => crop.zoom > 1 || (reshaped && crop.mode === "fill" && side);
+  const cropped = (side) => crop.zoom > 1 || (reshaped && crop.mode !== "fit" && side);
+  const held = crop.mode === "auto" ? { mode: "fill" } : { mode: crop.mode };
   return h(
     "div.row.framing",
     {},
     slider("zoom", "Zoom", 1, 3),
-    cropped(excess > 1) && slider("x", "Across", 0, 1),
-    cropped(excess < 1) && slider("y", "Down", 0, 1),
-    reshaped &&
+    cropped(excess > 1) && slider("x", "Across", 0, 1, held),
+    cropped(excess < 1) && slider("y", "Down", 0, 1, held),
+    (reshaped || crop.zoom > 1) &&
       h(
-        "label.row",
-        {},
-        h("input", {
-          type: "checkbox",
-          checked: crop.mode === "fit",
-          "data-key": "fit",
-          onchange: ({ target }) => save({ mode: target.checked ? "fit" : "fill" }),
-        }),
-        "Whole picture",
+        "select",
+        {
+          "aria-label": "Framing",
+          value: crop.mode,
+          onChange: ({ target }) => save({ mode: target.value }),
+        },
+        Object.entries(MODES).map(([value, label]) => h("option", { value }, label)),
       ),
   );
 }
 
-function shot({ id, shots, kind }, edit) {
+function shot({ id, shots, kind }) {
   const index = state.shot;
-  if (!shots.length) return undefined;
-  const save = (span) => edit({ op: "trim", ...span }, "trim a shot");
-  const { element, reading } = trimmer(shots[index], save);
-  const shift = (to) => () => edit({ op: "move_shot", to }, "move a shot", to);
-  const numbers = shots.map((_, i) =>
+  const own = shots[index];
+  if (!own) return undefined;
+  const shift = (to) => () => {
+    edit({ op: "move_shot", beat: id, shot: named(own), to }, "move a shot");
+    select(id, to);
+  };
+  const remove = () => {
+    edit({ op: "remove_shot", beat: id, shot: named(own) }, "remove a shot");
+    offerUndo("Removed the shot.");
+  };
+  const numbers = shots.map((_, n) =>
     h(
       "button.small",
       {
-        "aria-pressed": i === index,
-        "aria-label": `Edit shot ${i + 1}`,
-        "data-key": `shot ${i}`,
-        onclick: () => choose(id, i),
+        "aria-pressed": n === index,
+        "aria-label": `Edit shot ${n + 1}`,
+        onClick: () => choose(id, n),
       },
-      i + 1,
+      n + 1,
     ),
   );
-  return h(
-    "section",
-    {},
-    h(
-      "div.row",
-      {},
-      h("h3", {}, "Shot"),
+  const length = (own.end - own.start).toFixed(2);
+  return section(
+    "Shot",
+    [
       shots.length > 1 && numbers,
-      reading,
+      h("span.hint.time", {}, `${clock(own.start, 2)} – ${clock(own.end, 2)} · ${length} s`),
       iconButton("left", "Move the shot earlier", shift(index - 1), { disabled: index === 0 }),
       iconButton("right", "Move the shot later", shift(index + 1), { disabled: !shots[index + 1] }),
-      iconButton("bin", "Remove the shot", () => edit({ op: "remove_shot" }, "remove a shot"), {
+      iconButton("bin", "Remove the shot", remove, {
         disabled: shots.length === 1 && kind !== "title",
       }),
-    ),
-    element,
-    framing(shots[index], edit),
+    ],
+    trimmer(id, own),
+    framing(id, own),
   );
 }
 
-export function start() {
-  const draw = () =>
-    beat() && redraw(top, evidence(beat()), quote(beat(), editor()), shot(beat(), editor()));
-  $("#inspector").append(top, pictures.element);
-  pictures.start();
-  on("selection", draw);
-  on("transcript", () => state.plan && draw());
-}
+export const start = () =>
+  mount("#inspector", () => [
+    evidence(beat()),
+    quote(beat()),
+    shot(beat()),
+    state.plan.sources.some(({ picture }) => picture) && pictures(beat()),
+  ]);

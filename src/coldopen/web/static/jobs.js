@@ -2,42 +2,58 @@
 
 import { get, post } from "./api.js";
 import { ask, dialog } from "./dialogs.js";
-import { h, redraw } from "./dom.js";
+import { h, sleep } from "./dom.js";
+import { allSent, state } from "./store.js";
 
-export async function run(kind, body) {
-  return watch(await post(`jobs/${kind}`, body));
+/** Start a job once every change is saved. It does not start without one that was refused. */
+export function run(kind, name, body = {}) {
+  const held = () => [...state.drafts.values()].filter(({ refusal }) => refusal).length;
+  return watch(name, async (cancelled) => {
+    const before = held();
+    await allSent();
+    if (held() > before) throw new Error("Your last change could not be saved.");
+    if (!cancelled()) return post(`jobs/${kind}`, body);
+  });
 }
 
 /** Resolves to the job's result, or to undefined if it failed or was cancelled. */
-export async function watch({ id, name }) {
-  const steps = h("ul.steps");
+export async function watch(name, start) {
+  let job;
+  let stopping = false;
   const stop = () => {
-    cancel.disabled = true;
-    post("jobs/cancel");
+    stopping = true;
+    if (!job) element.close();
   };
-  const cancel = h("button", { onclick: stop }, "Cancel");
-  const box = dialog(name, steps, h("div.actions", {}, cancel));
-  box.oncancel = (event) => {
+  const content = () => [
+    h("ul.steps", {}, (job?.steps?.length ? job.steps : [{ name: "Starting" }]).map(step)),
+    h("div.actions", {}, h("button", { onClick: stop, disabled: stopping }, "Cancel")),
+  ];
+  const { element, show } = dialog(name, content());
+  element.oncancel = (event) => {
     event.preventDefault();
     stop();
   };
-  let job;
   try {
-    do {
-      await new Promise((resolve) => setTimeout(resolve, job ? 200 : 30));
+    job = await start(() => stopping);
+    const id = job?.id;
+    while (job && job.id === id && (job.state ?? "running") === "running") {
+      if (stopping) await post("jobs/cancel");
+      await sleep(job.state ? 200 : 30);
       ({ job } = await get("status"));
-      const shown = job.steps.length ? job.steps : [{ name: "Starting", share: null }];
-      redraw(steps, shown.map(step));
-    } while (job.id === id && job.state === "running");
+      show(name, content());
+    }
+    if (job?.error) throw new Error(job.error);
+    return job && job.id === id && job.state === "done" ? job.result : undefined;
+  } catch (error) {
+    ask(`${name} failed`, h("p", {}, error.message), "Close");
+    return undefined;
   } finally {
-    box.close();
+    element.close();
   }
-  if (job.error) await ask(`${name} failed`, h("p", {}, job.error), ["Close"]);
-  return job.id === id && job.state === "done" ? job.result : undefined;
 }
 
-function step({ name, share, finished }) {
+function step({ name, share = null, finished = false }) {
   const value = finished ? 1 : share;
   const bar = h("progress", { "aria-label": name, ...(value !== null && { value }) });
-  return h(finished ? "li.finished" : "li", {}, h("span", {}, name), bar);
+  return h(finished ? "li.finished" : "li", { key: name }, h("span", {}, name), bar);
 }

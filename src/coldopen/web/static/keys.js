@@ -2,24 +2,32 @@
 
 import { ask } from "./dialogs.js";
 import { $, clamp, h } from "./dom.js";
-import * as pictures from "./pictures.js";
-import { backToTeaser, playBeat, player, seek, step, toggle } from "./player.js";
+import { backToTeaser, onTeaser, player, seek, step, toggle } from "./player.js";
 import * as script from "./script.js";
-import { beat, redo, state, undo } from "./store.js";
+import { beat, findBeat, redo, select, state, undo, update } from "./store.js";
 import * as toolbar from "./toolbar.js";
 import * as transcript from "./transcript.js";
 
 const shot = (way) => () =>
   script.choose(state.selected, clamp(state.shot + way, 0, Math.max(0, beat().shots.length - 1)));
 const second = () => Math.round(player.reel.rate);
-const find = (field) => {
-  field.focus();
-  field.select();
+const find = (selector) => {
+  const field = /** @type {HTMLInputElement} */ ($(selector));
+  field?.focus();
+  field?.select();
 };
 
+/** Pausing selects the beat that was heard last. */
+function playOrPause() {
+  const id = player.playing && onTeaser() && script.beatPlaying().id;
+  if (findBeat(id) && id !== state.selected) select(id);
+  toggle();
+}
+
 // The keys as shown, what they do, and the action for each.
+/** @type {[string, string, object][]} */
 const KEYS = [
-  ["Space", "Play or pause", { " ": toggle }],
+  ["Space", "Play or pause", { " ": playOrPause }],
   [
     "← →",
     "A frame back or on; with Shift, a second",
@@ -49,7 +57,7 @@ const KEYS = [
     },
   ],
   ["Enter", "Rewrite the beat; again, to hear it", { Enter: () => script.write(state.selected) }],
-  ["P", "Play the beat", { p: () => playBeat(beat()) }],
+  ["P", "Play the beat", { p: () => script.playWhenSaved(state.selected) }],
   ["L", "Lock or unlock the beat", { l: () => script.toggleLock(state.selected) }],
   [
     "Del",
@@ -69,18 +77,20 @@ const KEYS = [
       o: () => $(".handle.end")?.focus(),
     },
   ],
-  ["F", "Find a picture", { f: () => find(pictures.query) }],
+  ["F", "Find a picture", { f: () => find("#describe") }],
   [
     "/",
     "Search the transcript; ↓ goes to the match",
     {
       "/": () => {
-        $("#tab-transcript").click();
-        find(transcript.query);
+        state.tab = "transcript";
+        update();
+        find("#search input");
       },
     },
   ],
-  ["Q E V", "In the transcript: quote, correct, use as evidence", {}],
+  ["D", "Hear the next word in doubt", { d: transcript.nextDoubt }],
+  ["Q E S V", "In the transcript: quote, correct, name the speaker, use as evidence", {}],
   ["Ctrl+Z", "Undo; with Shift, redo", { "Ctrl+z": undo, "Ctrl+Shift+z": redo, "Ctrl+y": redo }],
   [
     "G X R",
@@ -104,7 +114,7 @@ export function showKeys() {
     ),
     h("dd", {}, text),
   ]);
-  ask("Keys", h("dl.keys", {}, rows), ["Close"]);
+  ask("Keys", h("dl.keys", {}, rows), "Close");
 }
 
 function nameOf({ key, ctrlKey, metaKey, altKey, shiftKey }) {
@@ -119,7 +129,11 @@ let clicked = false; // whether the pointer, not the keyboard, last moved the fo
 /** Whether the focused control has its own use for a key. */
 function takes(target, name) {
   if (target.matches("textarea, input:not([type=range], [type=checkbox])")) {
-    return "dirty" in target.dataset || target.type === "search" || !name.startsWith("Ctrl+");
+    return (
+      state.drafts.has(target.dataset.field) ||
+      target.type === "search" ||
+      !name.startsWith("Ctrl+")
+    );
   }
   if (target.matches("select")) return !name.startsWith("Ctrl+");
   if (target.matches("[type=range]")) return /Arrow|Home|End/.test(name);
@@ -133,11 +147,11 @@ export function start() {
   addEventListener("keydown", (event) => {
     clicked &&= event.key === " ";
     if (event.defaultPrevented || $("dialog[open]") || !state.plan || !event.key) return;
-    const { target } = event;
+    const target = /** @type {HTMLElement} */ (event.target);
     const name = nameOf(event);
     if (name === "Escape" && target.matches("input")) return target.blur();
     if (takes(target, name) || !ACTIONS[name]) return;
     event.preventDefault();
-    ACTIONS[name]();
+    if (!event.repeat || /Arrow|Ctrl/.test(name)) ACTIONS[name](); // a held Delete takes one beat
   });
 }

@@ -1,10 +1,13 @@
 // The levels of the three tracks, and the form that the teaser is delivered in.
 
-import { $, h, redraw } from "./dom.js";
-import { change, on } from "./store.js";
+import { h, mount } from "./dom.js";
+import { look } from "./look.js";
+import { choice, slider, tick } from "./settings.js";
+import { edit, state } from "./store.js";
 
 const TRACKS = { voice: "Narration", quotes: "Quotes", bed: "Music bed" };
 const [OFF, FAINTEST] = [-60, -30]; // a slider's lowest position stands for silence
+/** @type {Record<string, [string, [any, string][]]>} */
 export const CHOICES = {
   aspect: [
     "Shape",
@@ -44,65 +47,31 @@ export const CHOICES = {
 const decibels = (level) =>
   level <= OFF ? "Off" : `${level > 0 ? "+" : ""}${level} dB`.replace("-", "−");
 
-function level(track, value) {
-  const chosen = () => (slider.valueAsNumber <= FAINTEST ? OFF : slider.valueAsNumber);
-  const reading = h("output.time", {}, decibels(value));
-  const slider = h("input", {
-    type: "range",
-    min: FAINTEST,
-    max: 12,
-    step: 1,
-    value,
-    "data-key": track,
-    "aria-label": TRACKS[track],
-    oninput: () => (reading.textContent = decibels(chosen())),
-    onchange: () => change("plan", { op: "levels", values: { [track]: chosen() } }, "set a level"),
+function level([track, label]) {
+  const value = state.plan.levels[track];
+  return slider(label, { min: FAINTEST, max: 12, step: 1, value }, decibels(value), (chosen) => {
+    const values = { [track]: chosen <= FAINTEST ? OFF : chosen };
+    edit({ op: "levels", values }, "set a level", { control: track, settles: true });
   });
-  return h("label.setting", {}, TRACKS[track], slider, reading);
 }
 
-const deliver = (values) => change("plan", { op: "delivery", values }, "change the format");
+const deliver = (values) => edit({ op: "delivery", values }, "change the format");
 
-function choice(key, value) {
-  const [label, usual] = CHOICES[key];
-  const options = usual.some(([known]) => known === value)
-    ? usual
-    : [...usual, [value, String(value)]];
-  return h(
-    "label.setting",
-    {},
-    label,
-    h(
-      "select",
-      {
-        "data-key": key,
-        "aria-label": label,
-        onchange: ({ target }) => deliver({ [key]: options[target.selectedIndex][0] }),
-      },
-      options.map(([option, text]) => h("option", { selected: option === value }, text)),
-    ),
-  );
-}
-
-function draw({ levels, delivery }) {
-  redraw(
-    $("#output"),
+function panel() {
+  const { delivery } = state.plan;
+  return [
     h("h3", {}, "Levels"),
-    Object.keys(TRACKS).map((track) => level(track, levels[track])),
+    Object.entries(TRACKS).map(level),
     h("h3", {}, "Format"),
-    Object.keys(CHOICES).map((key) => choice(key, delivery[key])),
-    h(
-      "label.row",
-      {},
-      h("input", {
-        type: "checkbox",
-        checked: delivery.captions,
-        "data-key": "captions",
-        onchange: ({ target }) => deliver({ captions: target.checked }),
-      }),
-      "Burn the captions into the picture",
+    Object.entries(CHOICES).map(([key, [label, options]]) =>
+      choice(label, options, delivery[key], (value) => deliver({ [key]: value })),
     ),
-  );
+    h("h3", {}, "Captions"),
+    tick("Burn the captions into the picture", delivery.captions, (captions) =>
+      deliver({ captions }),
+    ),
+    look(),
+  ];
 }
 
-export const start = () => on("plan", draw);
+export const start = () => mount("#output", () => state.tab === "output" && panel());

@@ -3,15 +3,16 @@
 import { request, url } from "./api.js";
 import { $, clamp } from "./dom.js";
 import * as frames from "./frames.js";
-import { emit, film, on, state } from "./store.js";
+import { emit, film, on, saved, state } from "./store.js";
 
 const AHEAD = 12; // seconds of picture to fetch
 const BUFFER = 0.4; // seconds of it that must be there before playing
 
 export const player = { reel: undefined, frame: 0, playing: false };
 
-const canvas = $("#screen canvas");
+const canvas = document.querySelector("canvas");
 const audio = new AudioContext({ sampleRate: 48000 });
+/** @type {{address?: string, controller?: AbortController, buffer?: AudioBuffer}} */
 let sound = {}; // the reel's address and, once it has arrived, its buffer
 let run; // while sound is running: its node, and the clock's time at frame 0
 let until;
@@ -19,7 +20,8 @@ let teaserFrame = 0;
 let drawn;
 let scheduled = false;
 
-export const onTeaser = () => player.reel === state.plan.reel;
+const teaser = () => saved.plan.reel;
+export const onTeaser = () => player.reel === teaser();
 
 function upcoming(seconds) {
   const { reel, frame } = player;
@@ -34,7 +36,8 @@ async function fetchSound({ sound: [path, query] }) {
   const address = url(path, query);
   if (sound.address === address) return;
   sound.controller?.abort();
-  const mine = (sound = { address, controller: new AbortController() });
+  const mine = { address, controller: new AbortController(), buffer: undefined };
+  sound = mine;
   try {
     const response = await request(address, { signal: mine.controller.signal });
     mine.buffer = await audio.decodeAudioData(await response.arrayBuffer());
@@ -42,6 +45,7 @@ async function fetchSound({ sound: [path, query] }) {
     if (mine !== sound) return;
     sound = {};
     pause();
+    if (error.away) return;
     throw error;
   }
   fetchAhead();
@@ -73,11 +77,14 @@ function draw() {
     return true;
   }
   const [image] = upcoming(player.playing ? 0.15 : 1e-3).map(frames.bitmap);
-  if (!image) return false;
+  if (image) paint(image);
+  return Boolean(image);
+}
+
+function paint(image) {
   const { width, height } = image;
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   canvas.getContext("2d").drawImage(image, 0, 0);
-  return true;
 }
 
 function tick() {
@@ -99,7 +106,7 @@ function tick() {
   const waiting = run
     ? false
     : player.playing || drawn !== player.frame || !(sound.buffer || reel.still);
-  $("#screen").setAttribute("aria-busy", waiting);
+  $("#screen").ariaBusy = String(waiting);
   emit("playhead");
   if (player.playing) wake();
 }
@@ -109,7 +116,7 @@ function show(reel, frame) {
   if (reel !== player.reel) drawn = undefined;
   Object.assign(player, { reel, frame: clamp(Math.round(frame), 0, reel.frames - 1) });
   until = reel.frames;
-  $("#screen").setAttribute("aria-busy", true);
+  $("#screen").ariaBusy = "true";
   if (!reel.still) fetchSound(reel);
   fetchAhead();
   wake();
@@ -130,12 +137,16 @@ function play(reel, from, to = reel.frames) {
 
 export function toggle() {
   if (player.playing) return pause();
-  if (player.reel.still) return play(state.plan.reel, teaserFrame);
+  if (player.reel.still) return play(teaser(), teaserFrame);
   play(player.reel, player.frame >= player.reel.frames - 1 ? 0 : player.frame);
 }
 
-export const seek = (frame) => show(state.plan.reel, frame);
-export const playBeat = ({ at, frames }) => play(state.plan.reel, at, at + frames);
+/** Go to a frame of the teaser, unless the playhead is already between it and `to`. */
+export function seek(frame, to = frame) {
+  if (!onTeaser() || player.frame < frame || player.frame >= to) show(teaser(), frame);
+}
+
+export const playBeat = ({ at = 0, frames = 0 }) => frames && play(teaser(), at, at + frames);
 
 export function step(count) {
   pause();
@@ -150,7 +161,7 @@ export function backToTeaser() {
 
 function excerpt(source, start, end, label) {
   const { picture } = film(source);
-  const { rate } = picture ?? state.plan.reel;
+  const { rate } = picture ?? teaser();
   const count = Math.max(1, Math.round((end - start) * rate));
   const part = { at: 0, frames: count, path: "excerpt", query: { source, start, frames: count } };
   const sound = ["sound", { source, start, end }];
@@ -161,7 +172,7 @@ function excerpt(source, start, end, label) {
 export function shown() {
   const { reel, frame } = player;
   if (!onTeaser()) return { source: reel.source, time: reel.start + frame / reel.rate };
-  const shots = state.plan.beats.flatMap((beat) => beat.shots);
+  const shots = saved.plan.beats.flatMap((beat) => beat.shots);
   const shot = shots.find(({ at, frames }) => at <= frame && frame < at + frames);
   return shot && { source: shot.source, time: shot.start + (frame - shot.at) / reel.rate };
 }
@@ -178,8 +189,15 @@ export function peek(source, time, label) {
 }
 
 frames.arrivals.addEventListener("frame", wake);
-on("plan", ({ reel }) => {
-  if (reel === player.reel) return;
-  if (player.reel?.label) pause();
-  show(reel, teaserFrame);
+frames.arrivals.addEventListener("passing", async (/** @type {CustomEvent} */ { detail }) => {
+  const image = await createImageBitmap(detail);
+  if (drawn === undefined) paint(image);
+  image.close();
+});
+on("plan", () => {
+  const dragging = player.reel?.still && state.queue.length;
+  if (teaser() === player.reel || dragging || (player.playing && player.reel.label)) return;
+  const end = until < player.reel?.frames && Math.min(until, teaser().frames);
+  show(teaser(), teaserFrame);
+  if (end > player.frame) until = end;
 });

@@ -8,19 +8,23 @@ const waiting = [];
 const soon = debounced(40, next);
 let active = 0;
 
-export function image(address) {
-  const element = h("img", { alt: "", draggable: false });
+export const image = (address) =>
+  h("img", { alt: "", draggable: false, ref: (shown) => void (shown && fill(shown, address)) });
+
+function fill(element, address) {
+  if (element.dataset.address === address) return;
+  element.dataset.address = address;
   if (loaded.has(address)) element.src = address;
   else {
+    element.removeAttribute("src");
     waiting.push([element, address]);
     soon();
   }
-  return element;
 }
 
 export const still = (source, time) => image(url("still", { source, time: time.toFixed(2) }));
 
-function inView([element]) {
+function inView(/** @type {any[]} */ [element]) {
   const { top, bottom } = element.getBoundingClientRect();
   return bottom > 0 && top < innerHeight && !element.closest("#script");
 }
@@ -29,13 +33,19 @@ function next() {
   if ($("#screen").ariaBusy === "true") return soon();
   while (active < 2 && waiting.length) {
     const [[element, address]] = waiting.splice(Math.max(0, waiting.findIndex(inView)), 1);
-    if (!element.isConnected) continue;
-    active += 1;
-    element.onload = element.onerror = ({ type }) => {
-      if (type === "load") loaded.add(address);
-      active -= 1;
-      next();
-    };
-    element.src = address;
+    if (element.isConnected && element.dataset.address === address) fetchInto(element, address);
   }
+}
+
+async function fetchInto(element, address) {
+  active += 1;
+  try {
+    await Object.assign(new Image(), { src: address }).decode();
+    loaded.add(address);
+    if (element.dataset.address === address) element.src = address;
+  } catch {
+    // The tile stays plain, and the preview says what is wrong with the film.
+  }
+  active -= 1;
+  next();
 }

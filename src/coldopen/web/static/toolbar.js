@@ -1,82 +1,77 @@
 // The header: undo and redo, and the jobs that regenerate, export and render.
 
-import { url } from "./api.js";
 import { ask } from "./dialogs.js";
-import { $, h, iconButton } from "./dom.js";
+import { h, iconButton, mount } from "./dom.js";
 import { run } from "./jobs.js";
 import { pause } from "./player.js";
-import { inTurn, on, record, redo, state, undo } from "./store.js";
+import { showResults } from "./results.js";
+import { load, newId, redo, state, undo } from "./store.js";
 
-function job(kind, body) {
+export function job(kind, name, body = {}) {
   pause();
-  return inTurn(() => run(kind, { version: state.plan.version, ...body }));
+  return run(kind, name, body);
 }
 
-function written(names) {
-  const link = (name) => h("li", {}, h("a", { href: url(`files/${name}`), download: name }, name));
-  return [h("p.hint", {}, `Saved in ${state.project.folder}`), h("ul.files", {}, names.map(link))];
+export function results(title = "Results", fresh = [], note = "") {
+  pause();
+  showResults(title, state.project.folder, fresh, note);
 }
 
 export async function render() {
-  const names = await job("render");
-  if (!names) return;
-  const playable = names[0].endsWith(".mp4");
-  const video = playable && h("video", { src: url(`files/${names[0]}`), controls: true });
-  await ask("The teaser is rendered", [video, written(names)], ["Done"]);
+  const names = await job("render", "Rendering");
+  if (names) results("Rendered", names);
 }
 
-export async function exportTimeline() {
+export function exportTimeline() {
   const radios = Object.entries(state.project.formats).map(([value, label], index) =>
-    h("label.row", {}, h("input", { type: "radio", name: "to", value, checked: !index }), label),
+    h(
+      "label.row",
+      {},
+      h("input", { type: "radio", name: "to", value, defaultChecked: !index }),
+      label,
+    ),
   );
-  const form = h("div.choices", {}, radios);
   const text = h("p", {}, "The clips point at the film itself, so every cut can be extended.");
-  if ((await ask("Export a timeline", [text, form], ["Export", "Cancel"])) !== "Export") return;
-  const names = await job("export", { to: form.querySelector(":checked").value });
-  const rate = h("p", {}, `It runs at ${Number(state.plan.reel.rate.toFixed(3))} frames a second.`);
-  if (names) await ask("The timeline is exported", [rate, written(names)], ["Done"]);
+  ask("Export a timeline", [text, h("div.choices", {}, radios)], "Export", async ({ to }) => {
+    const names = await job("export", "Exporting", { to });
+    const rate = Number(state.plan.reel.rate.toFixed(3));
+    if (names) results("Exported", names, `The timeline runs at ${rate} frames a second.`);
+  });
 }
 
-export async function regenerate() {
+export function regenerate() {
   const locked = state.plan.beats.filter((beat) => beat.locked).length;
   const kept = ["No beat is locked, so all are", "The locked beat stays, and the rest are"][locked];
-  const text = h(
-    "p",
-    {},
-    `${kept ?? `The ${locked} locked beats stay, and the rest are`} made anew. You can undo this.`,
-  );
-  const prompt = h("input", {
-    value: state.plan.prompt ?? "",
+  const text = `${kept ?? `The ${locked} locked beats stay, and the rest are`} made anew. You can undo this.`;
+  const input = h("input", {
+    name: "prompt",
+    defaultValue: state.plan.prompt ?? "",
     maxLength: 2000,
     placeholder: "Such as: lead with the storm",
   });
-  const field = h("label.field", {}, "The angle to take, if any", prompt);
-  if ((await ask("Regenerate", [text, field], ["Regenerate", "Cancel"])) !== "Regenerate") return;
-  pause();
-  await inTurn(async () => {
-    const saved = await run("regenerate", { version: state.plan.version, prompt: prompt.value });
-    if (saved) record("plan", saved, "regenerate");
+  const content = [h("p", {}, text), h("label.field", {}, "The angle to take, if any", input)];
+  ask("Regenerate", content, "Regenerate", async ({ prompt }) => {
+    const step = { id: newId(), label: "regenerate", other: { plan: state.plan } };
+    if (!(await job("regenerate", "Regenerating", { prompt, step: step.id }))) return;
+    state.done.push(step);
+    state.undone = [];
+    await load("plan");
   });
 }
 
+function history(name, label, act, steps) {
+  const title = [label, steps.at(-1)?.label].filter(Boolean).join(": ");
+  return iconButton(name, label, act, { title, disabled: !steps.length, "data-repeats": "" });
+}
+
 export function start(showKeys) {
-  const back = iconButton("undo", "Undo", undo);
-  const forward = iconButton("redo", "Redo", redo);
-  $("#tools").append(
-    back,
-    forward,
+  mount("#tools", () => [
+    history("undo", "Undo", undo, state.done),
+    history("redo", "Redo", redo, state.undone),
     iconButton("keys", "Keys (?)", showKeys),
-    h("button", { onclick: regenerate }, "Regenerate…"),
-    h("button", { onclick: exportTimeline }, "Export…"),
-    h("button.primary", { onclick: render }, "Render"),
-  );
-  on("history", () => {
-    for (const [button, steps] of [
-      [back, state.done],
-      [forward, state.undone],
-    ]) {
-      button.disabled = !steps.length;
-      button.title = [button.ariaLabel, steps.at(-1)?.label].filter(Boolean).join(": ");
-    }
-  });
+    h("button", { onClick: regenerate }, "Regenerate…"),
+    h("button", { onClick: exportTimeline }, "Export…"),
+    h("button", { onClick: () => results() }, "Results"),
+    h("button.primary", { onClick: render }, "Render"),
+  ]);
 }

@@ -1,75 +1,67 @@
 // The play button and clock, and the strip that shows the teaser's beats and shots in time.
 
-import { $, clamp, clock, drag, h, icon, iconButton, redraw } from "./dom.js";
+import { $, clamp, clock, drag, h, iconButton, mount } from "./dom.js";
 import { backToTeaser, onTeaser, player, seek, toggle } from "./player.js";
 import { still } from "./stills.js";
-import { on, select, state } from "./store.js";
+import { findBeat, on, saved, select, state } from "./store.js";
+import { render } from "./vendor/preact.js";
 
-const button = iconButton("play", "Play or pause (Space)", toggle);
-const time = h("span.time");
-const back = h("button", { onclick: backToTeaser, hidden: true }, "Back to the teaser");
-const head = h("div.head");
 const strip = $("#strip");
-const share = (frames) => `${(100 * frames) / state.plan.reel.frames}%`;
+const share = (frames) => `${(100 * frames) / saved.plan.reel.frames}%`;
 const holding = (parts, frame) => parts.findLastIndex(({ at }) => at <= frame);
+const span = ({ at, frames }) => ({ left: share(at), width: share(frames) });
 
-function drawStrip() {
-  const span = ({ at, frames }) => ({ left: share(at), width: share(frames) });
-  const parts = state.plan.beats.map((beat) => {
-    const chosen = beat.id === state.selected;
-    const shots = beat.shots.map((shot, index) =>
-      h(
-        chosen && index === state.shot ? "div.cut.chosen" : "div.cut",
-        { style: span(shot) },
-        still(shot.source, shot.poster),
-      ),
-    );
-    const look = `div.part.${beat.kind}${chosen ? ".chosen" : ""}`;
-    return [shots, h(look, { style: span(beat), title: beat.text, dir: "auto" }, beat.text)];
-  });
-  redraw(strip, parts, head);
-  strip.ariaValueMax = state.plan.reel.frames - 1;
+function parts(beat) {
+  const chosen = beat.id === state.selected;
+  const shots = beat.shots.map((shot, index) =>
+    h(
+      chosen && index === state.shot ? "div.cut.chosen" : "div.cut",
+      { style: span(shot) },
+      still(shot.source, shot.poster),
+    ),
+  );
+  const look = `div.part.${beat.kind}${chosen ? ".chosen" : ""}`;
+  return [shots, h(look, { style: span(beat), title: beat.text, dir: "auto" }, beat.text)];
 }
 
+/** This runs for every frame, so it draws only its own few elements. */
 function drawPlayhead() {
   const { reel, frame, playing } = player;
   const seconds = frame / reel.rate;
-  if (button.firstChild.matches(".pause") !== playing) {
-    button.replaceChildren(icon(playing ? "pause" : "play"));
-  }
-  back.hidden = $("#showing").hidden = onTeaser();
-  $("#showing").textContent = reel.label ?? "";
-  if (!onTeaser()) {
-    time.textContent = `${clock(reel.start + seconds, 1)} in the film`;
-    return;
-  }
-  time.textContent = `${clock(seconds, 1)} / ${clock(reel.frames / reel.rate, 1)}`;
-  head.style.left = share(frame);
-  Object.assign(strip, { ariaValueNow: frame, ariaValueText: clock(seconds, 1) });
+  const time = onTeaser()
+    ? `${clock(seconds, 1)} / ${clock(reel.frames / reel.rate, 1)}`
+    : `${clock(reel.start + seconds, 1)} in the film`;
+  const controls = [
+    iconButton(playing ? "pause" : "play", "Play or pause (Space)", toggle, { "data-repeats": "" }),
+    h("span.time", {}, time),
+    !onTeaser() && h("button", { onClick: backToTeaser }, "Back to the teaser"),
+  ];
+  render(controls, $("#transport"));
+  Object.assign($("#showing"), { hidden: onTeaser(), textContent: reel.label ?? "" });
+  if (!onTeaser()) return;
+  $("#strip .head").style.left = share(frame);
+  Object.assign(strip, {
+    ariaValueMax: reel.frames - 1,
+    ariaValueNow: frame,
+    ariaValueText: clock(seconds, 1),
+  });
 }
 
 function scrub({ clientX }) {
   const { left, width } = strip.getBoundingClientRect();
-  const frame = Math.floor(clamp((clientX - left) / width, 0, 0.9999) * state.plan.reel.frames);
-  seek(frame);
-  return frame;
+  seek(Math.floor(clamp((clientX - left) / width, 0, 0.9999) * saved.plan.reel.frames));
+}
+
+function selectUnderPlayhead() {
+  const { id, shots } = saved.plan.beats[holding(saved.plan.beats, player.frame)];
+  if (findBeat(id)) select(id, Math.max(0, holding(shots, player.frame)));
 }
 
 export function start() {
-  $("#transport").append(button, time, back);
-  Object.assign(strip, { tabIndex: 0, role: "slider", ariaLabel: "Position", ariaValueMin: 0 });
+  mount("#cuts", () => saved.plan.beats.map(parts));
   strip.onpointerdown = (event) => {
-    let frame = scrub(event);
-    drag(
-      event,
-      (moved) => (frame = scrub(moved)),
-      () => {
-        const beat = state.plan.beats[holding(state.plan.beats, frame)];
-        select(beat.id, Math.max(0, holding(beat.shots, frame)));
-      },
-    );
+    scrub(event);
+    drag(event, scrub, selectUnderPlayhead);
   };
-  on("plan", drawStrip);
-  on("selection", drawStrip);
   on("playhead", drawPlayhead);
 }

@@ -6,12 +6,14 @@ export class WordSelection {
   /** `ends` are the indices of the first word selected and of the one that moves, or undefined. */
   constructor(sentences, changed) {
     this.changed = changed;
+    /** @type {number[]} */
+    this.ends = undefined;
     this.all = [];
     this.byNode = new Map();
     for (const sentence of sentences) {
       const first = this.all.length;
-      for (const [start, end, from, to] of sentence.words)
-        this.all.push({ sentence, start, end, from, to });
+      for (const [start, end, from, to, doubted] of sentence.words)
+        this.all.push({ sentence, start, end, from, to, doubted });
       this.byNode.set(sentence.node, [first, this.all.length - 1]);
     }
   }
@@ -41,16 +43,25 @@ export class WordSelection {
   }
 
   rangesOf(excerpt) {
-    const [first, last] = this.#within(excerpt)?.map((index) => this.all[index]) ?? [];
-    if (!first) return [];
-    return [
-      new StaticRange({
-        startContainer: first.sentence.node,
-        startOffset: first.from,
-        endContainer: last.sentence.node,
-        endOffset: last.to,
-      }),
-    ];
+    const ends = this.#within(excerpt);
+    return ends ? [this.range(ends)] : [];
+  }
+
+  /** The text from one word to another, by their indices. */
+  range(ends) {
+    const [first, last] = ends.map((index) => this.all[index]);
+    return new StaticRange({
+      startContainer: first.sentence.node,
+      startOffset: first.from,
+      endContainer: last.sentence.node,
+      endOffset: last.to,
+    });
+  }
+
+  clear() {
+    this.ends = undefined;
+    getSelection().empty();
+    this.changed();
   }
 
   select(anchor, focus, block = "nearest") {
@@ -62,13 +73,14 @@ export class WordSelection {
     this.changed();
   }
 
-  selectSpan(excerpt) {
+  selectSpan(excerpt, block = "center") {
     const ends = this.#within(excerpt);
-    if (ends) this.select(...ends, "center");
+    if (ends) this.select(ends[0], ends[1], block);
   }
 
   selectSentenceOf(node) {
-    if (node) this.select(...this.byNode.get(node));
+    const [first, last] = this.byNode.get(node) ?? [];
+    if (node) this.select(first, last);
   }
 
   /** Follow a selection made with the pointer, out to whole words. */
@@ -105,7 +117,10 @@ export class WordSelection {
       const to = shiftKey || anchor === focus ? focus + way : edge;
       this.select(shiftKey ? anchor : to, to);
     } else if (shiftKey) this.select(anchor, sentenceAt(focus + way)[way < 0 ? 0 : 1]);
-    else this.select(...sentenceAt(focus < 0 ? 0 : sentenceAt(focus)[way < 0 ? 0 : 1] + way));
+    else {
+      const [first, last] = sentenceAt(focus < 0 ? 0 : sentenceAt(focus)[way < 0 ? 0 : 1] + way);
+      this.select(first, last);
+    }
     return true;
   }
 }

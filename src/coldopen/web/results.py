@@ -1,0 +1,38 @@
+"""The plans and the finished files in a project's folder. The server hands out no other file."""
+
+from pathlib import Path
+
+_VIDEOS = ("mp4", "mov", "m4a", "mp3", "wav")
+_KINDS = {
+    "Teaser": [f"{stem}*.{end}" for stem in ("teaser", "film-with-") for end in (*_VIDEOS, "srt")],
+    "Clips": [f"clips/*.{end}" for end in (*_VIDEOS, "srt")],
+    "To paste": ["description.txt", "chapters.txt", "film-with-*.chapters.txt", "summary.md"],
+    "Thumbnails": ["thumbnail.jpg", "thumbnail-*.jpg"],
+    "The film’s captions": ["transcript.srt", "film-*/transcript.srt"],
+    "Timelines": [f"timeline*.{end}" for end in ("xml", "fcpxml", "otio", "edl", "wav")],
+}
+
+
+def results_in(folder: Path) -> dict[str, list[Path]]:
+    """The files of each kind that the folder holds."""
+    found = {kind: _matching(folder, patterns) for kind, patterns in _KINDS.items()}
+    return {kind: paths for kind, paths in found.items() if paths}
+
+
+def plans_in(folder: Path) -> list[Path]:
+    """The teaser's plan, those of other takes, and those of the clips."""
+    return _matching(folder, ["plan.json", "plan?*.json", "clips/[0-9]*.json"])
+
+
+def plan_behind(video: Path) -> Path:
+    """The plan from which a teaser or a clip is rendered, if it is still there."""
+    stem = video.stem.removeprefix("film-with-")
+    name = "plan" + stem.removeprefix("teaser") if stem.startswith("teaser") else stem
+    return video.with_name(f"{name}.json")
+
+
+def _matching(folder: Path, patterns: list[str]) -> list[Path]:
+    """A link may lead out of the folder, so it is left out."""
+    paths = dict.fromkeys(path for pattern in patterns for path in sorted(folder.glob(pattern)))
+    home = folder.resolve()
+    return [p for p in paths if p.is_file() and p.resolve() == home / p.relative_to(folder)]

@@ -1,0 +1,112 @@
+"""Corrections carried into beats, quotes found by their words, and hesitations cut out."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from coldopen import Beat
+from coldopen.core.plan import Range
+from coldopen.core.spans import Span
+from coldopen.core.transcript import Word
+from coldopen.edit.beats import timed
+from coldopen.edit.corrections import correct_quote, corrected_line
+from coldopen.edit.tightening import hesitations
+from coldopen.teaser.supplied_words import from_script
+from coldopen.text.timed_words import pieces, retimed, spread, text_of
+
+SAID = "We drove the new car to Sanimalagat, and the roads were the best of the year."
+OLD = spread(pieces(f" {SAID}"), 10, 16)
+RATE = 16_000
+
+
+def reworded(text):
+    return retimed(pieces(f" {text}"), OLD)
+
+
+@given(st.integers(0, 13), st.integers(2, 8), st.floats(-0.1, 0.1), st.data())
+def test_a_correction_changes_one_word_of_a_quote_however_it_is_cut(first, count, lag, data):
+    own = [Word(w.start + lag, w.end + lag, w.text) for w in OLD[first : first + count]]
+    at, put = data.draw(st.integers(0, 15)), data.draw(st.sampled_from([" X", " sunny Malaga"]))
+    texts = [put if n == at else word.text for n, word in enumerate(OLD)]
+    beat = Beat(kind="quote", text=text_of(own), words=timed(own))
+    for _ in range(2):
+        correct_quote(beat, OLD, reworded("".join(texts).strip()), reword=True)
+        assert beat.text == "".join(texts[first : first + count]).strip()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "sure", "expected"),
+    [
+        ("Sanimalagat", "sunny Malaga", "Sanimalagat: a test.", True, "Sunny Malaga: a test."),
+        ("the new", "a new", "In the end, the new car wins.", False, "In the end, a new car wins."),
+        ("roads", "rods", "Good roads matter.", False, "Good roads matter."),
+    ],
+)
+def test_a_line_follows_a_correction(old, new, line, sure, expected):
+    assert corrected_line(line, OLD, reworded(SAID.replace(old, new)), sure) == expected
+
+
+def test_a_script_quotes_part_of_a_sentence(teaser):
+    film = teaser.project.analysis
+    [beat] = from_script([Beat(kind="quote", text="our own furnature")], [film], [[]])
+    assert "".join(word.text for word in beat.words) == " our own furniture"
+    assert 46 < beat.sound.start < beat.sound.end < 48.3
+
+
+def voiced(seconds, steady):
+    """A buzz with one resonance, which holds still in an "um" and moves in a word."""
+    times = np.arange(round(seconds * RATE)) / RATE
+    centre = 600 if steady else 1500 + 1200 * np.sin(2 * np.pi * 5 * times)
+    tones = [
+        np.sin(2 * np.pi * f * times) / (1 + ((f - centre) / 150) ** 2)
+        for f in range(120, 3600, 120)
+    ]
+    return 0.1 * np.sum(tones, axis=0)
+
+
+def spoken(script):
+    """Numbers are pauses, "~" is an unwritten "um", and "?" a word that was not transcribed."""
+    parts, words, time = [], [], 0.0
+    for token in script.split():
+        seconds = float(token) if token[0].isdigit() else 0.45
+        parts.append(
+            np.zeros(round(seconds * RATE)) if token[0].isdigit() else voiced(seconds, token == "~")
+        )
+        if token[0].isalpha():
+            words.append(Word(time, time + seconds, f" {token}"))
+        time += seconds
+    return np.concatenate(parts), words
+
+
+@pytest.mark.parametrize(
+    ("script", "language", "gone"),
+    [
+        ("we 0.2 ~ 0.2 left", "en", Span(0.65, 1.1)),
+        ("we 0.2 um, 0.2 left", "en", Span(0.65, 1.1)),
+        ("we 2 left", "en", Span(0.7, 2.2)),
+        ("so 0.2 we were 0.2 we were late", "en", Span(0.65, 1.55)),
+        ("we 0.2 ? 0.2 left", "en", None),
+        ("era 0.2 um 0.2 carro", "pt", None),
+        ("it 0.2 was 0.5 very 0.1 very late", "en", None),
+    ],
+)
+def test_hesitations_are_cut_in_the_quiet_and_words_are_not(script, language, gone):
+    sound, words = spoken(script)
+    cuts = hesitations(sound, 0, words, language)
+    assert [cut.overlap(gone) for cut in cuts] == ([pytest.approx(gone.length)] if gone else [])
+    assert not any(sound[round(time * RATE)] for cut in cuts for time in (cut.start, cut.end))
+
+
+def test_what_is_omitted_leaves_sound_picture_and_caption(teaser):
+    quote, before = teaser.plan.beats[1], teaser.timeline
+    quote.omit = [Range(start=quote.words[4].start, end=quote.words[5].end)]
+    after = teaser.timeline
+    one, other = [cut for cut in after.cuts if cut.beat == "quote"]
+    sounds = [(s.at, s.frames, round(s.start, 3)) for s in after.sounds if s.beat == "quote"]
+    assert sounds == [(cut.at, cut.frames, round(cut.start, 3)) for cut in (one, other)]
+    assert before.frames - after.frames == pytest.approx(30 * quote.omit[0].length, abs=1)
+    assert other.crop.zoom / one.crop.zoom == pytest.approx(1.2)
+    assert "I had never seen waves in my life." in " ".join(
+        " ".join(c.lines) for c in after.captions
+    )

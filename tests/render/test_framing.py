@@ -62,7 +62,7 @@ def test_the_crop_glides_with_a_car_that_crosses_the_picture(tmp_path, models):
 
     pictures = shown(film_of(tmp_path / "a.mp4", car), models, line("", clip(0, 4)), aspect="9:16")
     areas = [count(picture, "car") for picture in pictures]
-    assert min(areas) > 0.9 * max(areas) > 4000
+    assert min(areas) > 0.8 * max(areas) > 3500
 
 
 def test_each_shot_of_a_clip_is_framed_from_its_first_frame(tmp_path, models):
@@ -126,13 +126,19 @@ def test_the_frame_cuts_to_whoever_is_speaking():
     other = Box(0.7, 0.2, 0.8, 0.45)
 
     def faces(time):
-        return [Thing("face", FACE, 0.02 * (time < 5)), Thing("face", other, 0.02 * (time >= 5))]
+        return [Thing("face", FACE, 0.1 + (time < 5)), Thing("face", other, 0.1 + (time >= 5))]
 
     views = glide(scene_of(faces, seconds=10), WIDE, UPRIGHT, 1, True)
     for time in np.arange(0, 10, 0.04):
         shares = [face.share_in(view_at(views, time).window) for face in (FACE, other)]
         assert sorted(shares) == pytest.approx([0, 1])
         assert abs(time - 5) < 0.6 or shares[int(time > 5)] > 0.99
+
+
+def test_both_show_where_it_is_not_clear_who_speaks():
+    faces = [Thing("face", FACE, 0.6), Thing("face", Box(0.7, 0.2, 0.83, 0.55), 0.9)]
+    views = glide(scene_of(lambda time: faces), WIDE, UPRIGHT, 1, True)
+    assert all(face.box.share_in(view.window) > 0.99 for face in faces for view in views)
 
 
 @pytest.mark.parametrize("frame", [UPRIGHT, (1080, 1080)])

@@ -23,7 +23,9 @@ _UNZOOMED = 0.25  # for giving up a closer framing that the plan asks for
 _TRIMMED, _MOST_TRIMMED = 0.9, 0.3  # for each height of the picture cut off with a lower third
 _SLICED, _FULL_GRAPHIC = 1.5, 0.007  # for cutting through a graphic of that area or more
 _HALF_A_FACE = 0.25
+_MISSED_SPEAKER, _MOST_SPEAKERS = 0.8, 4  # in doubt as to who speaks, all show; but not a crowd
 _OTHERS = 0.55  # what a second subject as strong as the first is worth
+_SURE_PULL = 0.35  # a weaker subject may be a guess, and is less worth moving for
 _OFF_CENTRE = 0.8  # times the squared distance from the window's middle, in its widths
 _SETTING_OFF, _GLIDING = 0.01, 0.12  # for any move, and for each width of the window moved
 _JUMP = 0.8  # for a cut from one subject to another, which is thus worth making only if it lasts
@@ -137,10 +139,12 @@ def _scores(window: _Window, wanted: Sequence[Subject], blocks: Sequence[Box]) -
         row += strength * share**2
         if subject.is_face:
             scores -= _HALF_A_FACE * strength * ((share > 0.2) & (share < 0.8))
+        if subject.may_speak and 1 < sum(each.may_speak for each in wanted) <= _MOST_SPEAKERS:
+            scores -= _MISSED_SPEAKER * (1 - share**2)
     away = (places - np.array([[subject.core.x] for subject in wanted])) / window.width
     main = (values * (1 - _OFF_CENTRE * np.minimum(away**2, 0.25))).max(axis=0)
     second = np.sort(values, axis=0)[-2] if len(wanted) > 1 else 0
-    scores += main + _OTHERS * second**2
+    scores += (main + _OTHERS * second**2) * min(1, wanted[0].pull / _SURE_PULL)
     scores -= 0.02 * np.abs(away[0])  # so that a subject too wide to show is still in the middle
     for block in blocks:
         share = showing(block)

@@ -20,7 +20,9 @@ _FULL_SIZE = 0.35  # a thing pulls no harder for being larger than this
 _STANDOUT = 0.15  # the pull of what merely stands out, which any real subject exceeds
 _OFF_CENTRE = 0.8  # the pull lost for each width of the picture between a subject and its middle
 _SILENT = 0.3  # the pull left to a face whose lips rest while another's move
-_STILL_LIPS = 0.003  # in heights of the face: movement that is only noise
+_STILLER = 0.45  # lips that move less than this share of another's are taken to rest
+_FULL_LIPS = 1.1  # as in speech; any more comes from a head that moves about
+_BACKGROUND = 0.35  # a face less than this share as high as the largest is not the speaker's
 _LIPS_SECONDS = 1.2  # before and after a glance, over which lips are compared
 _PAGE = 0.025  # the share of the picture's middle that writing covers in a slide or a title
 _PAGE_PULL = 1.2  # about that of a face a fifth as high as the picture
@@ -31,20 +33,20 @@ class Subject:
     core: Box  # the part that must show
     pull: float
     is_face: bool = False
+    may_speak: bool = False
 
 
 def subjects(scene: Scene, glance: Glance, quoted: bool) -> list[Subject]:
     """What the frame could stay on, strongest first. `quoted` is whether its own voice is heard."""
     faces = [thing for thing in glance.things if thing.kind == "face"]
-    speaking = _speaking(scene, glance, faces) if quoted else [1.0] * len(faces)
-    found = [
-        Subject(
-            face.box.grown(face.box.width / 5, face.box.height / 6),
-            _pull(face, _FACE) * share,
-            True,
-        )
-        for face, share in zip(faces, speaking, strict=True)
-    ]
+    speakers = _possible_speakers(scene, glance, faces) if quoted else []
+    found = []
+    for face in faces:
+        core = face.box.grown(face.box.width / 5, face.box.height / 6)
+        pull = _pull(face, _FACE)
+        if speakers and face not in speakers:
+            pull = _SILENT * min(pull, *(_pull(speaker, _FACE) for speaker in speakers))
+        found.append(Subject(core, pull, is_face=True, may_speak=face in speakers))
     for thing in glance.things:
         box = thing.box.seen_from(scene.area)
         has_face = thing.kind == "person" and any(f.box.share_in(thing.box) > 0.6 for f in faces)
@@ -93,8 +95,8 @@ def _pull(thing: Thing, weight: float) -> float:
     return weight * size * (1 - _OFF_CENTRE * abs(thing.box.x - 0.5))
 
 
-def _speaking(scene: Scene, glance: Glance, faces: Sequence[Thing]) -> list[float]:
-    """For each face, from `_SILENT` to 1, by how its lips move against the liveliest."""
+def _possible_speakers(scene: Scene, glance: Glance, faces: Sequence[Thing]) -> list[Thing]:
+    """The faces that are not in the background, less those whose lips are clearly the stiller."""
     near = [
         thing
         for other in scene.glances
@@ -102,8 +104,10 @@ def _speaking(scene: Scene, glance: Glance, faces: Sequence[Thing]) -> list[floa
         for thing in other.things
         if thing.kind == "face"
     ]
-    lips = [
-        _STILL_LIPS + float(np.median([t.lips for t in near if t.box.share_in(face.box) > 0.3]))
+    largest = max((face.box.height for face in faces), default=0)
+    lips = {
+        face: np.median([t.lips for t in near if t.box.share_in(face.box) > 0.3])
         for face in faces
-    ]
-    return [max(_SILENT, (each / max(lips)) ** 1.5) for each in lips]
+        if face.box.height > _BACKGROUND * largest
+    }
+    return [face for face in lips if lips[face] >= _STILLER * min(_FULL_LIPS, max(lips.values()))]

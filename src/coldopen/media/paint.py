@@ -27,7 +27,8 @@ class Look:
         )
         self.text = readable(text, self.background)
         self.accent = readable(accent, self.background)
-        self.glow = readable(accent, (70, 70, 70))  # the accent over a picture
+        self.glow = readable(accent, (95, 95, 95))  # the accent over a picture
+        self.dusk = self.background if contrast(self.background, WHITE) > 10 else BLACK  # a shade
         self.regular, self.bold, self.display = (
             Typeface(weight, brand.font) for weight in ("regular", "bold", "display")
         )

@@ -18,6 +18,7 @@ STRIDE = 16  # pixels to each of the trunk's cells
 SEARCHED, GLANCED = 448 * 256, 320 * 192
 _SURE_THING = 0.8
 _SAME = 0.75  # the share of one box in another from which both are of the same thing
+_PERSON, _MAYBE_PERSON = 1, 0.2  # its class; and its chance, below which no face is believed
 _SURE_FACE, _FACE_EDGE = 0.7, 0.4  # a face's likeliest point, and its outline
 _FINER = 4  # the outline is traced on a grid this much finer than the cells
 _MEAN, _DEVIATION = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], "f4") * 255
@@ -26,7 +27,7 @@ _MEAN, _DEVIATION = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], "f4
 class Detr:
     def __init__(self, source: str, threads: int) -> None:
         self.recipe = Recipe(source, "ov1", "coldopen.models.conversion.detr:convert")
-        self.name = f"{self.recipe.name}-faces1"
+        self.name = f"{self.recipe.name}-faces2"
         self._threads, self._lock = threads, Lock()
 
     def faces(self, image: Image) -> list[Box]:
@@ -53,7 +54,11 @@ class Detr:
             )
             if chances[row].max() >= _SURE_THING and not again:
                 things.append(Thing(kind, box))
-        return things + [Thing("face", box) for box in faces_in(features, self._face_weights)]
+        people = [Box(*box) for box in corners[chances[:, _PERSON] > _MAYBE_PERSON].tolist()]
+        faces = faces_in(features, self._face_weights)
+        return things + [
+            Thing("face", face) for face in faces if any(face.share_in(p) > 0.5 for p in people)
+        ]
 
     def features(self, image: Image, pixels: int) -> Floats:
         """The trunk's channels x rows x columns, for the picture at that many pixels."""

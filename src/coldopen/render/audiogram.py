@@ -39,10 +39,10 @@ class AudiogramPainter:
             self._art = Box(0.06, 0.18, 0.39, 0.82)
         elif is_upright(size):
             column, rows = (0.13, 0.87), (0.5, 0.545, 0.675, 0.685, 0.75)
-            self._art = Box(0.13, 0.14, 0.87, 0.47)
+            self._art = Box(0.13, 0.185 if look.brand.logo else 0.13, 0.87, 0.47)
         else:
             column, rows = (0.08, 0.92), (0.52, 0.595, 0.82, 0.835, 0.95)
-            self._art = Box(0.1, 0.07, 0.9, 0.47)
+            self._art = Box(0.26, 0.07, 0.74, 0.47)
         self._x, self._width = sum(column) / 2 * size[0], (column[1] - column[0]) * size[0]
         self._title_y, self._name_y, self._foot, top, bottom = (row * size[1] for row in rows)
         self.wave_corner = round(self._x - self._width / 2) & ~1, round(top) & ~1

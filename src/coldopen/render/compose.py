@@ -68,7 +68,7 @@ class _Layers:
         if strap and strap.place:
             self._strap = Layer(graphics.strap(strap.lines, strap.place, size, look))
         if segment.brand.logo and not end_card:
-            self._logo = Layer(graphics.logo(size, look))
+            self._logo = Layer(graphics.logo(size, look, on_top=bool(self._audiogram)))
 
     def draw(self, planes: Planes, number: int) -> None:
         segment, rate = self._segment, float(self._segment.rate)
@@ -79,7 +79,8 @@ class _Layers:
             if title and segment.source is not None:
                 if title.place is None:
                     defocus(planes)
-                dim(planes, 1 - graphics.SHADE * share)
+                shade = graphics.SHADE_ON_WORDS if title.place is None else graphics.SHADE
+                dim(planes, 1 - shade * share, self._look.dusk)
             self._heading.draw(planes, share)
         if self._audiogram:
             wave = self._audiogram.wave(segment.skip + number)

@@ -28,7 +28,7 @@ from coldopen.media.paint import (
 from coldopen.media.typeset import draw_text, text_width
 from coldopen.render.placing import safe_area, strap_size
 
-SHADE = 0.42  # how much of the picture's light a title takes away
+SHADE, SHADE_ON_WORDS = 0.45, 0.75  # how much of the picture a title takes away
 _CAPTION_LEADING = 1.2
 _LOGO_OPACITY = 0.9
 
@@ -133,14 +133,16 @@ def strap(lines: Sequence[str], foot: float, size: Size, look: Look) -> Image.Im
     return overlay
 
 
-def logo(size: Size, look: Look) -> Image.Image:
-    """In its corner of the safe area."""
+def logo(size: Size, look: Look, on_top: bool) -> Image.Image:
+    """In its corner of the safe area, or `on_top` on that side."""
     overlay, safe = Image.new("RGBA", size), safe_area(size)
-    if mark := look.logo(0.22 * min(size), 0.1 * min(size)):
+    if mark := look.logo(0.19 * min(size), 0.085 * min(size)):
         mark.putalpha(mark.getchannel("A").point(lambda value: round(value * _LOGO_OPACITY)))
-        right, low = anchor = corner_anchor(look.brand.logo_corner)
+        right, low = corner_anchor(look.brand.logo_corner)
+        anchor = right, (low := 0 if on_top else low)
         furthest = safe.right if low else 1 - safe.left  # an app's buttons do not reach the top
         x = furthest if right else safe.left
+        mark = shadowed(mark, 0.004 * min(size), 0.5)  # for a light logo on a light picture
         put(overlay, mark, x * size[0], (safe.top + low * safe.height) * size[1], anchor)
     return overlay
 

@@ -78,7 +78,7 @@ class Taken:
         if any(block.area * block.share_in(inner) > _WORDY for block in self._writing):
             return None
         safe, half = safe_area(self._size), _TITLE_ZONE.height / 2
-        for middle in (0.5 if safe.bottom > 0.8 else 0.45, safe.bottom - half, safe.top + half):
+        for middle in (0.5 if safe.bottom > 0.8 else 0.45, safe.bottom - half - 0.04):
             zone = Box(_TITLE_ZONE.left, middle - half, _TITLE_ZONE.right, middle + half)
             words = any(block.share_in(zone) for block in self._writing)
             if not words and all(face.share_in(zone) < 0.15 for face in self._faces):

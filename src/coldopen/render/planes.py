@@ -77,9 +77,10 @@ def planes_of(frame: av.VideoFrame) -> Planes:
     ]
 
 
-def dim(planes: Planes, light: float) -> None:
-    for plane, black in zip(planes, BLACK, strict=True):
-        cv2.convertScaleAbs(plane, plane, light, black * (1 - light))
+def dim(planes: Planes, light: float, towards: tuple[int, ...] = (0, 0, 0)) -> None:
+    """Keep that share of the picture, and make up the rest with an RGB colour."""
+    for plane, value in zip(planes, _TO_YUV @ towards + BLACK, strict=True):
+        cv2.convertScaleAbs(plane, plane, light, value * (1 - light))
 
 
 def place(source: Planes, area: Box, box: Box, target: Planes, moving: bool) -> None:

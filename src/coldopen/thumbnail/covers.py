@@ -88,6 +88,7 @@ def write_thumbnails(
     ):
         log.warning("The headline is too long to read in a small thumbnail; try five words.")
     stills = [_still(analysis, other) for other in _times(analysis, subject)]
+    stills.sort(key=lambda still: still.has_words)
     unused = list(stills)
 
     def take(suits: Callable[[Still], bool]) -> Still:
@@ -100,11 +101,11 @@ def write_thumbnails(
     best, first = next((pair for pair in scenes if pair[1]), (stills[0], None))
     take(lambda still: still is best)
     first = first if time is None else draw(analysis, time, text, brand)
-    close = poster.portrait(take(lambda still: still.subject.is_face), words, look)
-    bold = poster.billboard(take(lambda s: not (s.heads or s.is_page)), words, look)
-    three = [take(lambda still: not still.is_page) for _ in range(3)]
-    if all(still is three[0] for still in three):
-        three = stills[:3]
+    close = poster.portrait(
+        take(lambda still: still.close_up.subject.is_face).close_up, words, look
+    )
+    bold = poster.billboard(take(lambda s: not (s.heads or s.has_words)), words, look)
+    three = [stills[1], stills[0], stills[2]]  # the best in the middle
     ideas = [
         first or poster.banner(best, words, look),
         close,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
@@ -125,20 +126,19 @@ def triptych(stills: Sequence[Still], text: str, look: Look) -> Image.Image:
 
 
 def billboard(still: Still, text: str, look: Look) -> Image.Image:
-    """The words above all: huge, on the frame in two tones, or beside a round cameo of it."""
+    """The words above all: huge, on the frame without its colour, or beside a round cameo of it."""
     window = still.windows(SIZE)[0]
-    headline = _headline(text, look, (WHITE, WHITE), 1120, 480, 3, largest=250)
+    headline = _headline(text, look, (look.glow, look.glow), 1120, 480, 3, largest=250)
     box = headline.box(0.5, 0.5)
     under = any(box.share_in(taken.seen_from(window)) for taken in (*still.heads, *still.graphics))
     if not (under or still.is_page or still.subject.is_face or still.shape < 1.25):
         grey = ImageOps.autocontrast(still.cropped(window, SIZE).convert("L"), 1)
-        dark = mixed(look.accent, BLACK, 0.92)
-        canvas = ImageOps.colorize(grey, dark, mixed(look.glow, BLACK, 0.25)).convert("RGBA")
+        canvas = ImageOps.colorize(grey, look.dusk, mixed(look.dusk, WHITE, 0.8)).convert("RGBA")
         _shade(canvas, box)
         put(canvas, shadowed(headline.image, 9, 0.7), WIDTH / 2, HEIGHT / 2)
         return _signed(canvas, look)
     ink, canvas = readable(look.background, look.accent), block(*SIZE, look.accent)
-    room = WIDTH - 2 * _MARGIN
+    room, still = WIDTH - 2 * _MARGIN, still.close_up
     if not still.is_page:
         cameo = with_round_corners(still.filling((440, 440), look, _closer(still)), 220)
         put(
@@ -153,6 +153,7 @@ def billboard(still: Still, text: str, look: Look) -> Image.Image:
     return _signed(canvas, look, (0, 0), plated=True)
 
 
+@lru_cache(maxsize=32)
 def _headline(
     text: str,
     look: Look,
@@ -257,5 +258,5 @@ def _signed(
             plate = block(logo.width + 24, logo.height + 24, look.background, 12)
             put(plate, logo, plate.width / 2, plate.height / 2)
             logo = plate
-        put(canvas, logo, 30 + x * (WIDTH - 60), 26 + y * (HEIGHT - 52), anchor)
+        put(canvas, shadowed(logo, 5, 0.6), 15 + x * (WIDTH - 30), 11 + y * (HEIGHT - 22), anchor)
     return canvas.convert("RGB")

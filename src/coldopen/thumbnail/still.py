@@ -1,6 +1,6 @@
 """A frame for a thumbnail, with what is in it, and its best crops."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,7 +13,7 @@ from coldopen.media.paint import Look, Size, put, shadowed, washed, with_round_c
 _MARGIN = 26
 _MOST_ENLARGED = 3.2  # a picture that is blown up further than this looks soft
 # What a crop costs: for each graphic that it cuts through, or shows; and for another zoom.
-_SLICED, _CLUTTERED, _TOO_CLOSE = 1.0, 0.15, 0.35
+_SLICED, _CLUTTERED, _TOO_CLOSE = 1.0, 0.35, 0.35
 
 
 @dataclass(frozen=True)
@@ -22,10 +22,21 @@ class Still:
 
     frame: Image.Image
     scene: Scene
+    face_first: bool = False  # a face is the subject, even beside a slide
 
     @cached_property
     def subject(self) -> Subject:
-        return subjects(self.scene, self.scene.glances[0], quoted=False)[0]
+        found = subjects(self.scene, self.scene.glances[0], quoted=False)
+        return next((each for each in found if each.is_face and self.face_first), found[0])
+
+    @property
+    def close_up(self) -> "Still":
+        return replace(self, face_first=True)
+
+    @property
+    def has_words(self) -> bool:
+        """Whether there is writing that no crop would lose, as it would a logo in a corner."""
+        return any(0.15 < line.y < 0.8 for line in self.scene.glances[0].writing)
 
     @cached_property
     def heads(self) -> list[Box]:
@@ -35,7 +46,7 @@ class Still:
         return faces + [
             Box(box.left, box.top, box.right, box.top + box.height / 3)
             for box in (t.box for t in things if t.kind == "person")
-            if box.width < 0.3 and box.height > 0.15 and not any(f.share_in(box) for f in faces)
+            if box.width < 0.5 and box.height > 0.15 and not any(f.share_in(box) for f in faces)
         ]
 
     @cached_property

@@ -17,7 +17,7 @@ from coldopen.core.pictures import WHOLE, Box, Floats, Glance, Image, Scene, Thi
 from coldopen.core.spans import Span
 from coldopen.models.protocols import ThingFinder, WritingFinder
 
-VERSION = 3
+VERSION = 4
 SIDE = 320  # pixels on a watched frame's shorter side
 STEP = 0.25  # seconds between watched frames
 _FRAMES_A_GLANCE = 2
@@ -202,13 +202,22 @@ def picture_area(frames: Sequence[Image]) -> Box:
 
 
 def _lips(before: np.ndarray, after: np.ndarray, face: Box) -> float:
-    """How far the mouth and the jaw move against the eyes, in heights of the face."""
-    side = 48
-    one, other = (cv2.resize(_part(grey, face), (side, side)) for grey in (before, after))
-    down = cv2.calcOpticalFlowFarneback(one, other, None, 0.5, 2, 7, 2, 5, 1.1, 0)[..., 1]  # type: ignore[call-overload]
-    middle = down[:, side // 4 : -side // 4]
-    head = np.median(middle[side // 4 : side // 2])
-    return float(np.abs(middle[side * 5 // 8 : side * 15 // 16] - head).mean() / side)
+    """How far the mouth moves against the head: about 1 in speech, and near 0 in a still face.
+
+    A head that turns or walks leaves some such movement too, so its own counts against it.
+    """
+    one, other = (
+        cv2.resize(_part(grey, face), (48, 48), interpolation=cv2.INTER_AREA).astype(np.float32)
+        for grey in (before, after)
+    )
+    levelled = [(each - one.mean()) * 40 / (one.std() + 3) + 128 for each in (one, other)]
+    flow = cv2.calcOpticalFlowFarneback(*levelled, None, 0.5, 2, 7, 3, 5, 1.1, 0)  # type: ignore[call-overload]
+    places = np.stack([*np.indices((48, 48)), np.ones((48, 48))], axis=-1)
+    head, mouth = np.s_[8:44, 8:40], np.s_[30:44, 12:36]
+    rigid = places @ np.linalg.lstsq(places[head].reshape(-1, 3), flow[head].reshape(-1, 2))[0]
+    return float(
+        np.abs(flow - rigid)[mouth][..., 1].mean() / (0.2 + 0.3 * np.abs(rigid[head]).mean())
+    )
 
 
 def _likeness(one: np.ndarray, other: np.ndarray, box: Box) -> float:

@@ -7,6 +7,7 @@ import re
 import av
 import numpy as np
 import pytest
+from clips import make_sound, tone
 from editing_by_hand import contents, edited_json
 from hypothesis import given
 from hypothesis import strategies as st
@@ -164,3 +165,10 @@ def test_the_pictures_that_are_left_stand_only_for_time_that_is_allowed(ranges):
     assert left.times.tolist() == [t for t in times if is_clear(Span(t, t), excluded)]
     assert left.sharpness.tolist() == left.times.tolist()
     assert all(is_clear(left.span(row), excluded) for row in range(len(left)))
+
+
+def test_a_range_stays_out_of_a_sound_files_teaser(run, film, out, models, tmp_path):
+    sound = make_sound(tmp_path / "a.wav", tone(65, rate=8000), 8000)
+    options = ["--subtitles", film.with_suffix(".srt"), "--length", 15, "--size", 128]
+    run(sound, *options, "--exclude", RANGE, "-o", out)
+    assert not leaks(out) and not excluded_sound(out, models)

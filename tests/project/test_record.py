@@ -185,6 +185,10 @@ def test_a_folder_from_someone_else_leads_to_no_text_file(make, run, out, other,
         record["films"][0] |= {"name": str(private), "path": str(private)}
     assert "Lisbon" not in coldopen.load(out, models).regenerate().plan.model_dump_json()
 
+    (out / "transcript.srt").unlink()
+    (out / "transcript.srt").symlink_to(private)
+    assert "Lisbon" not in str(coldopen.load(out, models).project.transcript)
+
     with edited_json(record_path(out)) as record:
         record["films"][0]["subtitles"] = str(private)
     assert "is damaged" in run("render", out, status=1)

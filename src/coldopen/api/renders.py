@@ -78,10 +78,11 @@ def _says(plan: Plan) -> list[dict[str, object]]:
 def _render_of(video: Path, analyses: Sequence[Analysis]) -> Render | None:
     """None if the video was changed, is of another film, or shows what is now excluded."""
     subtitles = video.with_suffix(".srt")
+    readable = subtitles.is_file() and not subtitles.is_symlink()
     if (data := read_own(_note_path(video))) is None:
         if video.stem != "teaser" or is_edited(video):
             return None
-        return Render(video, read_text(subtitles) if subtitles.is_file() else "")
+        return Render(video, read_text(subtitles) if readable else "")
     try:
         note = _Note.model_validate(json.loads(data))
     except ValueError:
@@ -91,7 +92,9 @@ def _render_of(video: Path, analyses: Sequence[Analysis]) -> Render | None:
         return None
     if overtaken_beats(note.plan, [analysis.excluded for analysis in analyses]):
         return None
-    corrected = is_edited(subtitles) and subtitles.stat().st_mtime > video.stat().st_mtime
+    corrected = (
+        readable and is_edited(subtitles) and subtitles.stat().st_mtime > video.stat().st_mtime
+    )
     captions = read_text(subtitles) if corrected else note.captions
     return Render(video, captions, note.plan, note.plan_name)
 

@@ -30,7 +30,7 @@ from coldopen.analysis.subtitles.formats import read_cues
 from coldopen.core.errors import InputError
 from coldopen.core.spans import Span, merged
 from coldopen.core.transcript import Sentence, Transcript, Word
-from coldopen.store.files import read_text, write_text
+from coldopen.store.files import read_own, read_text, write_text
 from coldopen.store.outputs import RECORDS, is_edited
 from coldopen.text.sentences import with_words
 from coldopen.text.timed_words import bare, pieces, retimed, spread
@@ -124,8 +124,10 @@ def _edits(
 ) -> tuple[_Origin, list[Row], list[Turn]] | None:
     """A file as it was written, and its sentences and speakers now, if it is of this film."""
     try:
-        origin = _Origin.model_validate_json(_origin_path(path).read_bytes())
-    except (OSError, ValidationError):
+        # In a folder from someone else, a link may lead to any transcript: it has to agree.
+        recorded = None if path.is_symlink() else read_own(_origin_path(path))
+        origin = _Origin.model_validate_json(recorded or b"")
+    except ValidationError:
         origin = _Origin(film=film, rows=_rows(transcript), speakers=turns_of(transcript))
         rows, typed = _read(path, origin.rows)
         return (origin, rows, typed) if _agree(transcript, rows) else None
@@ -138,8 +140,8 @@ def _edits(
 def film_of_saved_transcript(folder: Path) -> str | None:
     """The hash of the film that the folder's transcript.json was written for, if that is known."""
     try:
-        return _Origin.model_validate_json(_origin_path(folder / JSON_NAME).read_bytes()).film
-    except (OSError, ValidationError):
+        return _Origin.model_validate_json(read_own(_origin_path(folder / JSON_NAME)) or b"").film
+    except ValidationError:
         return None
 
 

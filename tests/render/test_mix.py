@@ -1,6 +1,8 @@
 import re
 import shutil
 import subprocess
+import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -47,6 +49,30 @@ def test_lines_and_quotes_are_levelled_and_the_stems_add_up(film, models):
     assert np.ptp([loudness(part) for part in parts]) < 0.5
     assert np.abs(voice + quotes + bed - mix(timeline)).max() < 1e-5
     assert not quotes[6 * RATE :].any()
+
+
+def test_the_pieces_of_one_quote_keep_their_balance(film, models):
+    timeline = conform(
+        plan_of(film, quote("Loud", clip(1, 3)), quote("Soft", clip(26, 28))), models
+    )
+    first, second = timeline.sounds
+    sound = mix(replace(timeline, sounds=(first, replace(second, beat=first.beat))))
+    assert decibels(sound, 0.5, 1.5) > decibels(sound, 2.5, 3.5) + 6
+    assert decibels(sound, 1.97, 1.99) == pytest.approx(decibels(sound, 0.5, 1.5), abs=2)
+
+
+def test_a_longer_teaser_is_rendered_in_no_more_memory(film, models, tmp_path):
+    def peak(count):
+        beats = [quote("", clip(index % 4, index % 4 + 2)) for index in range(count)]
+        timeline = conform(plan_of(film, *beats, bed={"excerpts": [clip(1, 5)]}), models)
+        tracemalloc.start()
+        try:
+            render(timeline, tmp_path / f"{count}.mp4", threads=1)
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    assert peak(16) < peak(4) + 4e6  # one copy of the added sound would take 9 MB
 
 
 def test_the_bed_loops_ducks_rises_and_ends_without_a_click(film, models, tmp_path):

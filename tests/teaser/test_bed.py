@@ -1,8 +1,8 @@
-"""A broadcast master's test signals are never the teaser's sound."""
+"""A broadcast master's test signals are never in the teaser."""
 
 import numpy as np
 import pytest
-from clips import make_film, tone
+from clips import make_film, shot_images, tone, write_film
 
 import coldopen
 
@@ -28,3 +28,13 @@ def test_only_the_programme_is_heard(signal, length, tmp_path, models):
     plan = coldopen.open(film, models=models).teaser(length=length).plan
     heard = [*plan.bed.excerpts, *(beat.sound for beat in plan.beats if beat.sound)]
     assert heard and min(excerpt.start for excerpt in heard) >= 30
+
+
+def test_colour_bars_are_never_shown(tmp_path, models):
+    codes = np.repeat([7, 6, 3, 2, 5, 4, 1, 0], 20)
+    bars = np.tile((codes[:, None] >> [2, 1, 0] & 1).astype("u1") * 191, (90, 1, 1))
+    shots = [shot_images(4, "grey", seed=n, rate=5, size=(160, 90)) for n in range(8)]
+    images = [*[bars] * 150, *(image for shot in shots for image in shot)]
+    film = write_film(tmp_path / "f.mp4", images, rate=5, size=(160, 90))
+    plan = coldopen.open(film, models=models, title="Bars").teaser(length=15).plan
+    assert min(clip.start for beat in plan.beats for clip in beat.clips) >= 30

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
+from itertools import accumulate, chain, groupby
 from typing import NamedTuple
 
 import av
@@ -28,6 +29,7 @@ MUTE = -60  # a level in the plan at which a track is silent
 _WORKING = -20.0  # LUFS, to which every part is brought before they are mixed
 _HISS = -58.0  # LUFS; sound below this is silence with noise in it, and is never raised
 _FADES = {"speech": (0.004, 0.01), "recording": (0.02, 0.04)}  # seconds in and out
+_JOIN = 0.008  # seconds of fade on each side of a cut inside a quote
 _MONTAGE_FADE = 1.0
 
 
@@ -96,24 +98,29 @@ def _balance(timeline: Timeline, cache: Cache, voice: Tape, quotes: Tape, bed: T
     wordless = {m.beat for m in timeline.marks if m.kind == "title" or not m.text.strip()}
     audible = []
     sounds = _unbroken(timeline)
-    for sound in sounds:
-        level = getattr(levels, sound.track)
-        start = samples_before(sound.at, timeline.rate)
-        end = samples_before(sound.at + sound.frames, timeline.rate)
-        if level <= MUTE:
+    for _, group in groupby(sounds, lambda sound: (sound.beat, sound.track, sound.source)):
+        pieces = list(group)  # several, where a quote leaves out a pause
+        if (level := getattr(levels, pieces[0].track)) <= MUTE:
             continue
-        part = _part(timeline, sound, end - start)
-        if any(block.any() for block in part.blocks()):
+        for sound, part in zip(pieces, _parts(timeline, pieces), strict=True):
+            if not any(block.any() for block in part.blocks()):
+                continue
             rise, fall = _FADES["speech" if sound.speech else "recording"]
             if sound.beat in wordless and sound is sounds[-1]:
                 fall = _MONTAGE_FADE
+            rise, fall = (
+                (rise if sound is pieces[0] else _JOIN),
+                (fall if sound is pieces[-1] else _JOIN),
+            )
+            start = samples_before(sound.at, timeline.rate)
             track = (voice if sound.track == "voice" else quotes).part(start, start + len(part))
             for place in track.places():
                 track[place] += part[place] * (_fades(place, len(part), rise, fall) * gain(level))
             audible.append(sound)
 
     def read(excerpt: Excerpt) -> Tape:
-        return _recording(timeline, excerpt.source, excerpt.start, round(excerpt.length * RATE), 2)
+        piece = excerpt.start, round(excerpt.length * RATE)
+        return _recorded(timeline.media[excerpt.source], [piece], channels=2)[0]
 
     if levels.bed > MUTE and (timeline.plan.bed.excerpts or timeline.plan.bed.generated):
         even = bed_sound(timeline, len(bed), read, cache)
@@ -141,24 +148,34 @@ def _unbroken(timeline: Timeline) -> list[Sound]:
     return sounds
 
 
-def _part(timeline: Timeline, sound: Sound, count: int) -> Tape:
-    if sound.speech:
-        part = _stereo(_resampled(sound.speech)[:count])
-        return Tape.of([part * _levelling(loudness(part))])
-    channels = 1 if sound.track == "voice" else 2
-    return _recording(timeline, sound.source or 0, sound.start, count, channels)
+def _parts(timeline: Timeline, sounds: list[Sound]) -> list[Tape]:
+    """The sounds of one beat, from one source or from the voice, levelled."""
+    rate, first = timeline.rate, sounds[0]
+    counts = [samples_before(s.at + s.frames, rate) - samples_before(s.at, rate) for s in sounds]
+    if first.speech:
+        lines = (
+            _stereo(_resampled(s.speech)[:n])
+            for s, n in zip(sounds, counts, strict=True)
+            if s.speech
+        )
+        return [Tape.of([line * _levelling(loudness(line))]) for line in lines]
+    pieces = [(sound.start, count) for sound, count in zip(sounds, counts, strict=True)]
+    return _recorded(timeline.media[first.source or 0], pieces, 1 if first.track == "voice" else 2)
 
 
-def _recording(timeline: Timeline, source: int, start: float, count: int, channels: int) -> Tape:
-    info = timeline.media[source]
-    seconds = round(count / RATE + 0.01, 2)  # so that a sample more or less reads nothing again
-    span, changed = Span(start, start + seconds), info.path.stat().st_mtime_ns
-    return _read_levelled(info, span, channels, changed).part(0, count)
+def _recorded(info: MediaInfo, pieces: list[tuple[float, int]], channels: int) -> list[Tape]:
+    """Each piece, given as a start and a count of samples. All are levelled with one gain."""
+    # Lengths are rounded up, so that a sample more or less reads nothing again.
+    spans = tuple(Span(start, start + round(count / RATE + 0.01, 2)) for start, count in pieces)
+    joined = _read_levelled(info, spans, channels, info.path.stat().st_mtime_ns)
+    starts = accumulate((round(span.length * RATE) for span in spans), initial=0)
+    return [joined.part(at, at + count) for at, (_, count) in zip(starts, pieces, strict=False)]
 
 
 @lru_cache(maxsize=24)  # the editor mixes again after every change
-def _read_levelled(info: MediaInfo, span: Span, channels: int, changed: int) -> Tape:
-    sound = Tape.of(map(_stereo, stream_sound(info, span, rate=RATE, channels=channels)))
+def _read_levelled(info: MediaInfo, spans: tuple[Span, ...], channels: int, changed: int) -> Tape:
+    blocks = (stream_sound(info, span, rate=RATE, channels=channels) for span in spans)
+    sound = Tape.of(map(_stereo, chain.from_iterable(blocks)))
     volume = _levelling(measure(sound.blocks()).loudness)
     for place in sound.places():
         sound[place] *= volume

@@ -1,6 +1,7 @@
 """Cheap measures of a small picture, taken before any model sees it."""
 
 from dataclasses import dataclass
+from itertools import groupby
 
 import cv2
 import numpy as np
@@ -10,6 +11,8 @@ from coldopen.core.pictures import Floats, Image
 SKETCH = 24  # pictures are compared at this many pixels a side
 EDGES = 12  # a sketch has a fourth layer, of edges, which tells one page of text from another
 BAR = 20  # a row or a column with nothing brighter (of 255) is part of a black bar
+# Yellow, cyan, green, magenta, red and blue, as whether each has red, green and blue in it.
+COLOUR_BARS = [0b110, 0b011, 0b010, 0b101, 0b100, 0b001]
 
 
 @dataclass(frozen=True)
@@ -43,10 +46,18 @@ def look_at(image: Image) -> Look:
     return Look(
         sketch=cv2.resize(layers, (SKETCH, SKETCH), interpolation=cv2.INTER_AREA).astype(np.uint8),
         brightness=mean,
-        contrast=deviation,
+        contrast=0.0 if _is_test_pattern(image) else deviation,  # it counts as blank
         sharpness=float(np.clip((fine / (coarse + 0.05) - 0.3) / 0.6, 0, 1)),
         bars=(_bar(luma.max(axis=0)), _bar(luma.max(axis=1))),
     )
+
+
+def _is_test_pattern(image: Image) -> bool:
+    """Whether the upper half is a line-up's colour bars. Their lower part differs by country."""
+    rows = image[len(image) // 10 : len(image) // 2 : max(1, len(image) // 20)]
+    codes = np.median((rows > 110) @ [4, 2, 1], axis=0).astype(int)
+    wide = [code for code, run in groupby(codes.tolist()) if len(list(run)) > len(codes) / 20]
+    return [code for code in wide if code not in (0b000, 0b111)] == COLOUR_BARS
 
 
 def _bar(peaks: np.ndarray) -> float:

@@ -5,10 +5,12 @@ import zlib
 
 import numpy as np
 
+from coldopen.core.passages import Qualities
 from coldopen.core.pictures import Box, Thing
 from coldopen.core.transcript import Word
 from coldopen.models.catalogue import Models
 from coldopen.models.protocols import SPEECH_RATE, SPEECH_STEP, Speech
+from coldopen.story import questions
 
 STORY = (
     "The lighthouse at Skerry Point was built in 1887.",
@@ -169,6 +171,7 @@ class FakeEncoder:
 class FakeWriter:
     """Echoes the longest line of the last message, less any "Label:", or calls `reply(chat)`.
 
+    Asked for a premise or a question, it makes one from the words that it was given.
     `chats` keeps everything that it was asked.
     """
 
@@ -189,8 +192,59 @@ class FakeWriter:
 
     @staticmethod
     def _echo(chat):
+        asked = chat[-1]["content"]
+        if questions.REQUEST in asked:
+            return _notes(asked)
+        if "Ask the question" in chat[0]["content"]:
+            return f"What about the {' and '.join(sorted(_words(asked), key=len)[-2:])}?"
         line = max(chat[-1]["content"].split("\n"), key=len)
         return re.sub(r"^(\w+( \w+)?:|\d+\.|-)\s+", "", line)
+
+
+def _notes(excerpts):
+    """A premise made of the film's first words."""
+    opening = excerpts.partition("It opens:\n")[2].partition("\n")[0]
+    first, second, *_ = [*re.split(r"(?<=[.!?]) ", opening), ""]
+    subject = " ".join(_words(first)[:2])
+    return (
+        f"Kind: documentary\nPeople: None\nSubject: This is the story of {subject}.\n"
+        f"Problem: But {second[:1].lower()}{second[1:]}\nQuestion: What became of {subject}?\n"
+        f"Title: {subject.title()}"
+    )
+
+
+class FakeScorer:
+    """Knows a few marked words. Everything else is a clear, plain fact of middling grip."""
+
+    name = "fake-scorer"
+
+    def score(self, texts):
+        return [self._score(text) for text in texts]
+
+    @staticmethod
+    def _score(text):
+        said = set(_words(text))
+        roles = dict.fromkeys(Qualities._fields[4:12], 0.0)
+        role = next((role for role, marks in _ROLE_WORDS.items() if said & marks), "detail")
+        roles["question" if text.endswith("?") and role == "detail" else role] = 1.0
+        leans_back = _words(text)[:1] in (["it"], ["he"], ["she"], ["they"], ["that"])
+        return Qualities(
+            clear=0.05 if leans_back else 0.9,
+            baffling=0.9 if leans_back else 0.02,
+            lands=0.95,
+            grip=0.5 + 0.2 * (role == "problem") + zlib.crc32(text.encode()) % 100 / 1000,
+            **roles,
+            fact=0.05 if said & {"i", "we", "my", "our", "you"} else 0.95,
+            misleading=0.0,
+        )
+
+
+_ROLE_WORDS = {
+    "sponsor": {"sponsored", "brightsock"},
+    "chatter": {"hello", "welcome", "thanks", "subscribe"},
+    "problem": {"storms", "gale", "dangerous", "low"},
+    "verdict": {"collapsed"},
+}
 
 
 class FakeJudge:
@@ -236,4 +290,5 @@ def fake_models(script=STORY, language="en"):
     models.english_encoder = models.multilingual_encoder = FakeEncoder()
     models.writer = FakeWriter()
     models.judge = FakeJudge()
+    models.english_scorer = models.multilingual_scorer = FakeScorer()
     return models

@@ -45,7 +45,7 @@ def test_a_second_run_keeps_an_edited_plan_and_its_teaser(run, film, tmp_path, m
     opened = coldopen.load(tmp_path, models)
     assert opened.plan.title == "Mine"
     assert opened.project.transcript.sentences[1].text.startswith("The lighthouse")
-    assert models.transcriber.heard <= 4  # only quotes were ever heard
+    assert models.transcriber.heard <= 8  # only excerpts and quotes were ever heard
 
 
 def test_an_edit_saved_from_python_is_kept_like_any_other(project):

@@ -1,4 +1,4 @@
-from itertools import combinations, pairwise
+from itertools import combinations
 
 import cv2
 import numpy as np
@@ -34,12 +34,12 @@ def test_a_teaser_has_its_length_shape_and_pace(project, length):
     plan = teaser.plan
 
     assert teaser.timeline.seconds == pytest.approx(length, rel=0.06)
-    assert sum(clip.length for clip in plan.beats[0].clips) < 6.5
+    assert of_kind(plan, "narration")[0].text == plan.premise.subject
     assert of_kind(plan, "narration")[-1].text.endswith("?")
     assert (plan.beats[-1].kind, plan.beats[-1].text) == ("title", "The Last Keeper")
-    assert len(of_kind(plan, "quote")) == {15: 1, 30: 1, 60: 3}[length]
-    for before, beat in pairwise(plan.beats):
-        assert beat.kind != "quote" or (before.kind == "narration" and before.text)
+    assert len(of_kind(plan, "quote")) >= {15: 1, 30: 1, 60: 3}[length]
+    assert len(of_kind(plan, "narration")) == {15: 2, 30: 2, 60: 3}[length]
+    assert all(beat.text for beat in plan.beats)
     assert 20 <= 100 * (len(clips_of(plan)) - 1) / length <= 35
     assert_shown_once(plan)
     for clip in (c for beat in plan.beats if beat.kind != "quote" for c in beat.clips):
@@ -56,10 +56,12 @@ def test_greetings_sponsors_and_the_ending_stay_out(project):
 
 def test_quotes_are_whole_sentences_cut_in_pauses_and_in_sync(project):
     for beat in of_kind(project.teaser(length=60).plan, "quote"):
-        start = SENTENCES.index(beat.text) * EVERY + 0.7
+        rows = [row for row, sentence in enumerate(SENTENCES) if sentence in beat.text]
+        assert beat.text == " ".join(SENTENCES[rows[0] : rows[-1] + 1])
+        start, end = rows[0] * EVERY + 0.7, rows[-1] * EVERY + 0.7 + SPOKEN
         assert beat.sound is None
         assert start - 0.7 <= beat.clips[0].start < start
-        assert start + SPOKEN < beat.clips[-1].end <= start + SPOKEN + 0.7
+        assert end < beat.clips[-1].end <= end + 0.7
 
 
 def test_a_quote_that_would_open_on_a_flash_gets_a_cutaway(tmp_path, models):
@@ -76,7 +78,7 @@ def test_a_quote_that_would_open_on_a_flash_gets_a_cutaway(tmp_path, models):
     "reply",
     [
         "",
-        "The passage discusses a lighthouse and its keeper.",
+        "We burned our own furniture.",
         "Napoleon built the lighthouse at Skerry Point.",
         "The lighthouse at Skerry Point was built in 1999.",
         "Dragons guard enormous treasure beneath distant mountains.",
@@ -84,12 +86,12 @@ def test_a_quote_that_would_open_on_a_flash_gets_a_cutaway(tmp_path, models):
     ],
 )
 def test_bad_writing_is_never_spoken_and_never_ends_the_job(project, reply):
-    project.models.writer = FakeWriter(lambda chat: reply)
-    *statements, question = of_kind(project.teaser(length=30).plan, "narration")
+    notes = "\n".join(f"{field}: {reply}" for field in ("Subject", "Problem", "Question"))
+    project.models.writer = FakeWriter(lambda chat: notes)
+    lines = of_kind(project.teaser(length=30).plan, "narration")
 
-    assert statements
-    assert all(beat.text in SENTENCES for beat in statements)
-    assert question.text.endswith("?")
+    assert lines
+    assert all(beat.text in SENTENCES for beat in lines)
 
 
 def test_excluded_ranges_give_no_words_pictures_or_sound(project):
@@ -114,7 +116,7 @@ def test_a_prompt_steers_the_words(project):
 
 def test_takes_differ_in_words_and_pictures(project):
     takes = [teaser.plan for teaser in project.takes(3, length=20)]
-    assert len({plan.beats[0].text for plan in takes}) == 3
+    assert len({of_kind(plan, "quote")[0].text for plan in takes}) == 3
     assert len({tuple(clip.start for clip in clips_of(plan)) for plan in takes}) == 3
 
 

@@ -41,6 +41,7 @@ class Analysis:
         self.models = models
         self.cache = cache or Cache()
         self.glossary = glossary
+        self.folder = corrections  # where the user's corrections are, if anywhere
         self.excluded = merged(excluded)  # a range may end at infinity
         self._view: Analysis | None = None
         alone = self.path.is_file() and is_subtitles(self.path)
@@ -117,7 +118,7 @@ class _Publishable(Analysis):
     def __init__(self, whole: Analysis) -> None:
         self._whole, self.excluded = whole, list(whole.excluded)
         self.path, self.media, self.glossary = whole.path, whole.media, whole.glossary
-        self.models, self.cache = whole.models, whole.cache
+        self.models, self.cache, self.folder = whole.models, whole.cache, whole.folder
         self.hearing = cast("Hearing", HearingOutside(whole.hearing, self.excluded))
 
     @property

@@ -23,6 +23,7 @@ from coldopen.api.ranges import excluded_by, parse_ranges
 from coldopen.api.recall import Recalled, recall
 from coldopen.core.errors import InputError
 from coldopen.core.plan import Plan
+from coldopen.core.premise import Premise
 from coldopen.core.spans import merged
 from coldopen.core.transcript import Transcript
 from coldopen.models.catalogue import Models
@@ -104,9 +105,26 @@ class Films:
     @cached_property
     def title(self) -> str:
         """The one given, else the container's tag, the file's name, or words from the film."""
-        from coldopen.story.title import written_title
+        from coldopen.story.premise import title_of
 
-        return written_title(self.analysis.publishable) if self._stated is None else self._stated
+        return title_of(self.analysis.publishable) if self._stated is None else self._stated
+
+    @property
+    def premise(self) -> Premise:
+        """What the first film is about, with the corrections in the folder's premise.json."""
+        from coldopen.story.premise import understand
+
+        return understand(self.analysis.publishable)
+
+    def correct_premise(self, **fields: Any) -> Path:
+        """Save your own `kind`, `subject` or other fields, from which all is then made."""
+        from coldopen.story.premise_file import save_premise
+
+        check_writable(self.folder)
+        premise = self.premise
+        self.remember()
+        vars(self).pop("title", None)
+        return save_premise(premise, self.folder, fields)
 
     @cached_property
     def _stated(self) -> str | None:

@@ -12,11 +12,12 @@ TRANSCRIPTS = ("transcript.*",)
 CUTS = ("plan*.json", "teaser*", "timeline*", "clips/*")
 # What tells of the film as a whole, and can always be made again.
 DESCRIPTIONS = (
+    "premise.json",
     *("chapters.*", "summary.*", "description.*"),
     *("keyframes/*.jpg", "thumbnail*.jpg", "index.*html"),
 )
 # What later runs take as the user's word on whichever film the folder is for.
-_DECISIONS = ("chapters.txt", "chapters.json", "summary.json", "thumbnail.json")
+_DECISIONS = ("premise.json", "chapters.txt", "chapters.json", "summary.json", "thumbnail.json")
 
 
 def default_folder(film: Path) -> Path:

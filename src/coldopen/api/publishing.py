@@ -106,7 +106,7 @@ class Publishing(Films):
         Each further film gets its chapters and summary beside its transcript.
         """
         from coldopen.chapters.outline import outline
-        from coldopen.story.title import title_of
+        from coldopen.story.premise import title_of
         from coldopen.summary.digest import summarize
 
         written = self.write_summary()

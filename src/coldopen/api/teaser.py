@@ -15,6 +15,7 @@ from coldopen.store.digests import file_digest
 from coldopen.store.files import protect
 from coldopen.store.outputs import is_edited, place_for, write_editable
 from coldopen.store.plans import PLAN_NAME, plan_text
+from coldopen.story.premise_file import changes_in, note_premise, save_premise
 
 if TYPE_CHECKING:
     from os import PathLike
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from coldopen.edit.timeline import Timeline
 
 # What `regenerate` takes from a plan's brief. A plan may come from anyone, so it names no files.
-_REUSED = ("length", "prompt", "style", "exclude")
+_REUSED = ("length", "prompt", "style", "exclude", "include")
 
 ProjectT = TypeVar("ProjectT", bound=Publishing)
 
@@ -68,7 +69,9 @@ class Teaser(Generic[ProjectT]):
         If the file holds an edit that this teaser has not seen, the plan goes beside it.
         """
         path = Path(folder).absolute() / self.path.name if folder else self.path
-        text, changed = plan_text(self.plan, path.parent), self.plan != self._untouched
+        changed, corrected = self.plan != self._untouched, changes_in(self.plan)
+        note_premise(self.plan)
+        text = plan_text(self.plan, path.parent)
         if at_home := path.parent.resolve() == self.project.folder.resolve():
             self.project.remember()
         else:
@@ -77,6 +80,8 @@ class Teaser(Generic[ProjectT]):
         self._on_disk = file_digest(self.path)
         if at_home:
             self.project.write_transcript()
+        if self.plan.premise and (corrected or not changed):
+            save_premise(self.plan.premise, self.path.parent, corrected)
         return self.path
 
     def render(self, path: "str | PathLike[str] | None" = None, overwrite: bool = False) -> Path:
@@ -160,11 +165,16 @@ class Teaser(Generic[ProjectT]):
         asked = {key: plan.brief[key] for key in _REUSED if plan.brief.get(key)}
         brief = Brief.of(**asked, voice=plan.voice, aspect=plan.delivery.aspect)
         self.project.exclude(brief.exclude)
+        if corrected := changes_in(plan):
+            self.project.correct_premise(**corrected)
         planner = Planner(self.project.publishable, brief, plan.pronunciations)
         take = plan.brief.get("take")
         plan.brief["take"] = seed = (take if isinstance(take, int) else 1) + 1
         own_words = bool(plan.brief.get("script") or plan.brief.get("voiceover"))
         plan.beats = planner.redo(plan, seed - 1, same_words=own_words)
+        if plan.premise:
+            plan.premise = planner.writer.premise
+            note_premise(plan)
         note_exclusions(plan, [analysis.excluded for analysis in self.project.analyses])
         teaser = Teaser(self.project, plan, self.path)
         teaser._untouched, teaser._on_disk = None, self._on_disk

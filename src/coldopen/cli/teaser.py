@@ -25,6 +25,10 @@ class WordOptions:
         list[str] | None,
         Option(metavar="RANGE", help="Keep out a range, such as 1:20-2:05 or 40:00-end."),
     ] = None
+    include: Annotated[
+        list[str] | None,
+        Option(metavar="TIME_OR_WORDS", help="Must be in: a time such as 12:30, or words said."),
+    ] = None
     narration: Annotated[
         str | None,
         Option(metavar="NAME", help="Write as the TeaserGen paper does: paper, summaries or t5."),

@@ -11,6 +11,7 @@ from uuid import uuid4
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from coldopen.core.brand import Brand
+from coldopen.core.premise import Premise
 from coldopen.core.spans import Span
 
 Seconds = Annotated[float, Field(ge=0)]
@@ -111,6 +112,8 @@ class Beat(Part):
     alternatives: list[Clip] = Field(default_factory=list)  # other good pictures, best first
     rejected: list[Excerpt] = Field(default_factory=list)  # pictures that no refit brings back
     omit: list[Range] = Field(default_factory=list)  # left out of a quote, on its source's clock
+    reason: str = ""  # its part in the story, and why it was chosen
+    scores: dict[str, float] = Field(default_factory=dict)  # the named terms behind that
     locked: bool = False
 
 
@@ -143,6 +146,7 @@ class Plan(Part):
     version: Literal[1] = 1
     title: str = ""
     language: str | None = None
+    premise: Premise | None = None  # what the film was understood to be about
     rate: Fraction | None = None  # frames a second; else the standard rate nearest the film's
     sources: list[Source] = Field(min_length=1)
     beats: list[Beat] = Field(min_length=1)

@@ -15,6 +15,7 @@ from coldopen.models.hub import Recipe
 from coldopen.models.protocols import (
     Embedder,
     Judge,
+    PassageScorer,
     SentenceEncoder,
     SpeechDetector,
     ThingFinder,
@@ -28,7 +29,7 @@ TRANSCRIBER = "openai/whisper-base"
 CAREFUL_TRANSCRIBER = "openai/whisper-small"
 EMBEDDER = "google/siglip-base-patch16-224"
 THING_FINDER = "facebook/detr-resnet-50"
-WRITER = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+WRITER = "HuggingFaceTB/SmolLM3-3B"
 JUDGE = "cross-encoder/nli-deberta-v3-small"
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -42,6 +43,8 @@ _JOBS = (
     "judge",
     "english_encoder",
     "multilingual_encoder",
+    "english_scorer",
+    "multilingual_scorer",
 )
 
 
@@ -149,6 +152,21 @@ class Models:
         from coldopen.models.text import MeanEncoder
 
         return MeanEncoder(MULTILINGUAL_ENCODER, self.threads)
+
+    @cached_property
+    def english_scorer(self) -> PassageScorer:
+        from coldopen.models.passages import TunedScorer
+
+        return TunedScorer("english", self.threads)
+
+    @cached_property
+    def multilingual_scorer(self) -> PassageScorer:
+        from coldopen.models.passages import TunedScorer
+
+        return TunedScorer("multilingual", self.threads)
+
+    def scorer(self, language: str | None) -> PassageScorer:
+        return self.english_scorer if language in ("en", None) else self.multilingual_scorer
 
     def encoder(self, language: str | None) -> SentenceEncoder:
         return self.english_encoder if language in ("en", None) else self.multilingual_encoder

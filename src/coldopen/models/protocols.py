@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol, TypedDict
 
+from coldopen.core.passages import Qualities
 from coldopen.core.pictures import Box, Floats, Image, Thing
 from coldopen.core.transcript import Word
 
@@ -60,6 +61,11 @@ class WritingFinder(Model, Protocol):
 class SentenceEncoder(Model, Protocol):
     def encode(self, texts: Sequence[str]) -> Floats:
         """Unit rows, whose cosine is likeness of meaning."""
+
+
+class PassageScorer(Model, Protocol):
+    def score(self, texts: Sequence[str]) -> list[Qualities]:
+        """What each passage of a few sentences is like when it is heard alone."""
 
 
 class Message(TypedDict):

@@ -16,7 +16,9 @@ _BATCH_TOKENS = 512
 _Batch = tuple[list[int], Floats, NDArray[np.int64]]
 
 
-class _Reader:
+class TextModel:
+    """An encoder with int8 weights, on the CPU."""
+
     _conversion: str
     _longest: int  # tokens; the rest of a longer text is dropped
 
@@ -69,21 +71,26 @@ class _Reader:
             output = request.infer({name: inputs[name] for name in inputs.keys() & names})[0]
             yield rows, output, inputs["attention_mask"]
 
+    def _means(self, texts: Sequence[str]) -> Floats:
+        """For each text, the mean of its tokens' states."""
+        means = np.empty((len(texts), self._config["hidden_size"]), np.float32)
+        for rows, states, mask in self._run(texts):
+            shares = (mask / mask.sum(axis=1, keepdims=True)).astype(np.float32)
+            means[rows] = np.einsum("btd,bt->bd", states, shares)
+        return means
 
-class MeanEncoder(_Reader):
+
+class MeanEncoder(TextModel):
     """A sentence-transformers model that takes the mean of its tokens."""
 
     _conversion = "convert_encoder"
     _longest = 256
 
     def encode(self, texts: Sequence[str]) -> Floats:
-        sums = np.empty((len(texts), self._config["hidden_size"]), np.float32)
-        for rows, states, mask in self._run(texts):
-            sums[rows] = np.einsum("btd,bt->bd", states, mask.astype(np.float32))
-        return unit_rows(sums)
+        return unit_rows(self._means(texts))
 
 
-class EntailmentJudge(_Reader):
+class EntailmentJudge(TextModel):
     """A natural-language-inference model."""
 
     _conversion = "convert_judge"

@@ -1,5 +1,6 @@
 """Putting questions to the writer, and remembering its answers."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from coldopen.models.protocols import Message, Writer
@@ -16,22 +17,33 @@ def ask(
     max_tokens: int,
     temperature: float = 0.0,
     seed: int = 0,
+    one_line: bool = True,
 ) -> list[str]:
-    """One line for each material, written to the order in the manner of the examples."""
+    """A reply to each material, written to the order in the manner of the examples.
+
+    With a `temperature`, a material that is given several times gets as many drafts.
+    """
     opening: list[Message] = [{"role": "system", "content": order}]
     for material, reply in examples:
         opening += [{"role": "user", "content": material}, {"role": "assistant", "content": reply}]
-    settings = ["reply", writer.name, opening, max_tokens, temperature, seed]
-    replies = {material: cache.get_json([*settings, material]) for material in materials}
-    if missing := [material for material, reply in replies.items() if reply is None]:
+    settings = ["reply", writer.name, opening, max_tokens, temperature, seed, one_line]
+    times: Counter[str] = Counter()
+    drafts = []
+    for material in materials:
+        drafts.append((material, times[material]))
+        times[material] += temperature > 0
+    replies = {draft: cache.get_json([*settings, *draft]) for draft in drafts}
+    if missing := [draft for draft, reply in replies.items() if not reply]:
         written = writer.complete(
-            [[*opening, {"role": "user", "content": material}] for material in missing],
+            [[*opening, {"role": "user", "content": material}] for material, _ in missing],
             max_tokens=max_tokens,
             temperature=temperature,
             seed=seed,
-            one_line=True,
+            one_line=one_line,
         )
-        for material, reply in zip(missing, written, strict=True):
-            replies[material] = reply
-            cache.put_json([*settings, material], reply)
-    return [" ".join(str(replies[material]).split()) for material in materials]
+        for draft, reply in zip(missing, written, strict=True):
+            replies[draft] = reply
+            if reply:  # an empty one is a server's passing fault
+                cache.put_json([*settings, *draft], reply)
+    texts = [str(replies[draft]) for draft in drafts]
+    return [" ".join(text.split()) for text in texts] if one_line else texts

@@ -1,16 +1,10 @@
-"""A film's title, when the user gives none."""
+"""The title that a film's own file gives it."""
 
 import re
 from pathlib import Path
 
 from coldopen.analysis.film import Analysis
-from coldopen.story import prompts
-from coldopen.story.cast import Cast
-from coldopen.story.filler import is_filler
-from coldopen.story.narration import tidied
-from coldopen.story.salience import key_sentences
-from coldopen.text.keyphrases import key_phrases
-from coldopen.text.tokens import content, numbers, word_count, words
+from coldopen.text.tokens import word_count, words
 
 # What cameras, encoders and editors put in names, and what follows it is no title either.
 _TECHNICAL = re.compile(
@@ -25,12 +19,7 @@ footage untitled sequence timeline project output out input in source src test s
 my screen recording screencast capture zoom meeting whatsapp obs at am pm audio track sound
 subtitles subs captions transcript videoplayback download file media title part take reel rec
 """
-_FRAMING = content("story art secret journey world life rise guide exploring new era age future")
 _SMALL = {"a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to"}
-
-
-def title_of(analysis: Analysis) -> str:
-    return stated_title(analysis) or written_title(analysis)
 
 
 def stated_title(analysis: Analysis) -> str:
@@ -53,7 +42,7 @@ def from_name(path: Path) -> str:
     lone = word_count(name) == 1 and name.isascii() and not name.istitle()
     if lone or not _reads_as_title(name):
         return ""
-    return _capitalised(name) if name.islower() else name
+    return capitalised(name) if name.islower() else name
 
 
 def _reads_as_title(name: str) -> bool:
@@ -67,38 +56,11 @@ def _reads_as_title(name: str) -> bool:
     )
 
 
-def _capitalised(text: str) -> str:
+def capitalised(text: str, language: str | None = "en") -> str:
+    """In English, a capital on each word that matters; elsewhere, only on the first."""
+    if language != "en":
+        return text[:1].upper() + text[1:]
     return " ".join(
         word if index and word in _SMALL else word[0].upper() + word[1:]
         for index, word in enumerate(text.split())
     )
-
-
-def title_requests(analysis: Analysis) -> list[str]:
-    """What `written_title` will ask of the writer, if anything."""
-    language, sentences = analysis.transcript.language, analysis.transcript.sentences
-    if not (sentences and language and analysis.models.writer.writes(language)):
-        return []
-    chosen = key_sentences(sentences, analysis.hearing.sentence_vectors, 2)
-    opening = next((i for i, s in enumerate(sentences) if not is_filler(s.text)), 0)
-    notes = (" ".join(sentences[index].text.split()[:22]) for index in sorted({opening, *chosen}))
-    return [prompts.TITLE + " ".join(notes)]
-
-
-def written_title(analysis: Analysis) -> str:
-    """A title made of the film's own words, or nothing if it has none."""
-    language, sentences = analysis.transcript.language, analysis.transcript.sentences
-    if not sentences:
-        return ""
-    spoken, cast = " ".join(sentence.text for sentence in sentences), Cast(sentences)
-    for reply in prompts.replies(analysis, title_requests(analysis)):
-        title = tidied(reply).rstrip(".")
-        for part in (title, *(half.strip() for half in title.split(":"))):
-            known = content(part) <= content(spoken) | _FRAMING and numbers(part) <= numbers(spoken)
-            clear = content(part) and not cast.doubtful(part) and not is_filler(part)
-            if known and clear and 2 <= word_count(part) <= 7:
-                return _capitalised(part)
-    phrases = [p for p in key_phrases([spoken], language, 5)[0] if not cast.doubtful(p)]
-    best = next((phrase for phrase in phrases if word_count(phrase) > 1), None)
-    title = best or next(iter(cast.leads + phrases), "")
-    return _capitalised(title) if language == "en" else title[:1].upper() + title[1:]

@@ -14,6 +14,9 @@ from coldopen.edit.brand_file import read_brand
 
 _TIME = r"(?:\d+:){0,2}\d+(?:\.\d+)?"
 _RANGE = re.compile(rf"(?:(\d+)\s*@)?\s*({_TIME}|start|)\s*(?:-|–|—|to)\s*({_TIME}|end|)")
+_INCLUDED = re.compile(rf"(?:(\d+)\s*@)?\s*({_TIME})(?:\s*(?:-|–|—|to)\s*({_TIME}))?")
+MOST_INCLUDED = 20
+_LONGEST_INCLUDED = 60  # seconds
 
 
 class Brief(BaseModel):
@@ -25,6 +28,7 @@ class Brief(BaseModel):
     prompt: str | None = Field(default=None, max_length=2000)
     style: Literal["mixed", "narrated", "quotes"] = "mixed"
     exclude: tuple[str, ...] = ()
+    include: tuple[str, ...] = Field(default=(), max_length=MOST_INCLUDED)
     script: Path | None = None
     voiceover: Path | None = None
     voice: str | None = None
@@ -52,6 +56,8 @@ class Brief(BaseModel):
         words = [name for name in ("script", "voiceover", "narration") if getattr(brief, name)]
         if len(words) > 1:
             raise InputError(f"Give either {words[0]} or {words[1]}: each supplies the words.")
+        if words and brief.include:
+            raise InputError(f"The {words[0]} supplies all the words, so nothing can be included.")
         if words and brief.style == "quotes":
             raise InputError(f"The style 'quotes' has no narration, so it cannot use {words[0]}.")
         if brief.method == "learned" and not brief.weights:
@@ -76,6 +82,17 @@ class Brief(BaseModel):
         texts = [r if isinstance(r, str) else "{:.3f}-{:.3f}".format(*r) for r in given]
         return tuple(p.strip() for text in texts for p in re.split("[,;\n]", text) if p.strip())
 
+    @field_validator("include", mode="before")
+    @classmethod
+    def _as_wishes(cls, wishes: Any) -> tuple[str, ...]:
+        """Each is words, a time as text or in seconds, or a pair of seconds."""
+        given = [wishes] if isinstance(wishes, str | int | float) else wishes or ()
+        texts = (
+            "{:.3f}-{:.3f}".format(*wish) if isinstance(wish, tuple | list) else str(wish).strip()
+            for wish in given
+        )
+        return tuple(dict.fromkeys(filter(None, texts)))
+
     @property
     def delivery(self) -> Delivery:
         settings = self.model_dump(include=set(Delivery.model_fields) - {"brand"})
@@ -96,6 +113,19 @@ class Brief(BaseModel):
             for film in [int(match[1]) - 1] if match[1] else range(films):
                 spans[film].append(span)
         return spans
+
+
+def included_time(wish: str, films: int) -> tuple[int, Span] | None:
+    """The film and the instant or range that `--include` names. None if it gives words."""
+    if not (match := _INCLUDED.fullmatch(wish.lower())):
+        return None
+    start = _seconds(match[2], 0.0)
+    span, film = Span(start, _seconds(match[3] or "", start)), int(match[1] or 1)
+    if not 0 <= span.length <= _LONGEST_INCLUDED:
+        raise InputError(f"Cannot include {wish}: a range runs forward, for a minute at most.")
+    if not 1 <= film <= films:
+        raise InputError(f"Cannot include {wish}: there is no film {film}.")
+    return film - 1, span
 
 
 def _seconds(time: str, otherwise: float) -> float:

@@ -11,7 +11,7 @@ from coldopen.core.plugins import plugin
 from coldopen.core.spans import Span
 from coldopen.edit.speech import Narrator
 from coldopen.media.probe import probe
-from coldopen.story.title import written_title
+from coldopen.story.premise_file import note_premise
 from coldopen.teaser import pacing
 from coldopen.teaser.background import meanwhile
 from coldopen.teaser.bed import choose_bed, liveliest
@@ -81,7 +81,7 @@ class Planner:
         else:
             seconds = self.length - (title != "") * pacing.title_seconds(self.length)
             beats = self.writer.write(seconds, title, seed, stale)
-        name = written_title(self.analyses[0]) if title is None else title
+        name = self.writer.premise.title if title is None else title
         if name and not any(beat.kind == "title" for beat in beats):
             beats.append(Beat(kind="title", text=name))
         wordless = all(beat.kind == "title" for beat in beats)
@@ -96,9 +96,10 @@ class Planner:
         if own_words and self.brief.length and total > 1.1 * self.brief.length:
             log.warning("The words are kept whole, so the teaser lasts %.0f s.", total)
         beats = [beat for beat, _ in timed]
-        return Plan(
+        plan = Plan(
             title=name,
             language=self.analyses[0].transcript.language,
+            premise=None if own_words or wordless else self.writer.premise,
             sources=self._sources(),
             beats=beats,
             bed=self._bed(total, seed, scored=wordless and any(beat.sound for beat in beats)),
@@ -107,6 +108,8 @@ class Planner:
             delivery=self.brief.delivery,
             brief=self.brief.model_dump(mode="json", exclude_defaults=True) | {"take": seed + 1},
         )
+        note_premise(plan)
+        return plan
 
     def redo(self, plan: Plan, seed: int, same_words: bool) -> list[Beat]:
         """The plan's locked beats, each in its place, and new ones between them."""

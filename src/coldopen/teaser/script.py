@@ -4,22 +4,25 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 
 from coldopen.analysis.film import Analysis
 from coldopen.core.errors import InputError
-from coldopen.core.plan import Beat, Evidence
+from coldopen.core.plan import Beat
 from coldopen.core.plugins import plugin
+from coldopen.core.premise import Premise
 from coldopen.core.spans import Span
-from coldopen.core.transcript import Transcript
 from coldopen.edit.speech import Narrator
 from coldopen.story.manuscript import read_manuscript
-from coldopen.story.passages import Passage, gather
-from coldopen.story.title import title_requests
-from coldopen.teaser.arranging import estimated
+from coldopen.story.moments import Material, Moment
+from coldopen.story.premise import Understanding
+from coldopen.teaser.beats import beat_of, picture_beat
 from coldopen.teaser.brief import Brief
-from coldopen.teaser.story import SECONDS_PER_QUOTE, Story
+from coldopen.teaser.candidates import Candidates
+from coldopen.teaser.direction import included
+from coldopen.teaser.shapes import shape_for
+from coldopen.teaser.story import Story, estimated
 from coldopen.teaser.supplied_words import from_script
+from coldopen.teaser.whole_job import written_whole
 from coldopen.text.languages import language_of_text
 from coldopen.text.tokens import FUNCTION_WORDS, plain, words
 
@@ -28,7 +31,7 @@ log = logging.getLogger("coldopen")
 
 @dataclass
 class Scriptwriter:
-    """With a `narrator`, lines are timed by speaking them, and quotes are checked by ear."""
+    """With a `narrator`, lines are timed by speaking them, and quotes are judged by ear and eye."""
 
     analyses: Sequence[Analysis]
     brief: Brief
@@ -52,6 +55,11 @@ class Scriptwriter:
                 )
         return beats
 
+    @property
+    def premise(self) -> Premise:
+        """Of the first film."""
+        return self._understandings[0].premise
+
     def write(
         self,
         seconds: float,
@@ -60,77 +68,106 @@ class Scriptwriter:
         stale: Sequence[Beat] = (),
         kept: Sequence[Beat] = (),
     ) -> list[Beat]:
-        """Beats without pictures, for about `seconds`. None at all where there are no words.
+        """Beats for about `seconds`, mostly without pictures. None where there are no words.
 
         `stale` beats are avoided if the film has others; `kept` ones will be in the same teaser.
-        The title is None if it has yet to be written.
         """
-        untitled, title = title is None, title or ""
         if self.manuscript:
             return from_script(self.manuscript, self.analyses, self.excluded)
         if self.brief.narration:
-            return self._as_in_the_paper(self.brief.narration, title)
-        passages = [
-            passage
-            for source, analysis in enumerate(self.analyses)
-            for passage in gather(analysis, source, title, self.brief.prompt, self.excluded[source])
-            if not _cited(passage, kept)
+            return self._as_in_the_paper(self.brief.narration, title or "")
+        wishes = [included(wish, self._materials) for wish in self.brief.include]
+        pictures = [
+            picture_beat(self.analyses[wish[0]], *wish)
+            for wish in wishes
+            if isinstance(wish, tuple)
         ]
-        if not passages:
-            return []
-        narrator, tongue = self.narrator, self._tongue(passages)
-        shown = [clip for beat in kept for clip in beat.clips]
-        story = Story(
-            self.analyses,
-            passages,
-            [
-                [*spans, *(clip.span for clip in shown if clip.source == source)]
-                for source, spans in enumerate(self.excluded)
-            ],
-            title,
-            tongue,
-            timed=(lambda text: narrator.say(text).seconds) if narrator else estimated,
-            listen=narrator is not None,
-            seed=seed,
-            ahead=title_requests(self.analyses[0]) if untitled and tongue and not seed else [],
-            stale=[passage for passage in passages if _cited(passage, stale)],
-        )
-        if tongue:
-            quotes = round(seconds / SECONDS_PER_QUOTE + 0.1) * (self.brief.style == "mixed")
-            closed = any(b.kind == "narration" and b.text.endswith("?") for b in kept)
-            if beats := story.narrated(seconds, quotes, closes=not closed and seconds > 8):
-                return beats
-        return story.of_quotes(seconds)
+        seconds -= sum(clip.length for beat in pictures for clip in beat.clips)
+        moments = [wish for wish in wishes if isinstance(wish, list)]
+        beats = self._story(seconds, moments, seed, stale, kept)
+        middle = min(len(beats), max(1, len(beats) - 1))
+        return [*beats[:middle], *pictures, *beats[middle:]]
 
-    def _tongue(self, passages: Sequence[Passage]) -> str | None:
-        """The first of the films' languages that both the writer and the voice have."""
+    def _story(
+        self,
+        seconds: float,
+        wishes: list[list[Moment]],
+        seed: int,
+        stale: Sequence[Beat],
+        kept: Sequence[Beat],
+    ) -> list[Beat]:
+        if not any(material.sentences for material in self._materials):
+            return []
+        narrator, narrated = self.narrator, self._narrated
+        first = narrated or self._understandings[0]
+        # Quotes alone need no writer, unless the user has said what the film is about.
+        premise = first.premise if narrated else Premise(**first.corrected)
+        kind = premise.kind if narrated or "kind" in first.corrected else None
+        candidates = Candidates(
+            self._materials,
+            shape_for(kind, first.material),
+            premise.subject if first.material.source == 0 else "",
+            self.brief.prompt,
+            wishes,
+            stale,
+            kept,
+            listens=narrator is not None,
+        )
+        self._say_if_little(candidates, seconds)
+        timed = (lambda text: narrator.say(text).seconds) if narrator else estimated
+        story = Story(candidates, narrated, timed, seed, stale, kept)
+        script = written_whole(story, self.brief, seconds)
+        if not script and narrated:
+            script = (
+                story.narrated(seconds) if self.brief.style == "narrated" else story.mixed(seconds)
+            )
+        return [beat_of(part, self.analyses) for part in script or story.of_quotes(seconds)]
+
+    def _say_if_little(self, candidates: Candidates, seconds: float) -> None:
+        if not (prompt := self.brief.prompt):
+            return
+        if not candidates.is_steered:
+            log.warning(
+                "The film says nothing about “%s”, so the teaser is of its own subject.", prompt
+            )
+        elif candidates.seconds_on_the_angle < seconds / 2:
+            log.warning(
+                "The film says little about “%s”, so the teaser has other moments too.", prompt
+            )
+
+    @cached_property
+    def _materials(self) -> list[Material]:
+        return [Material(analysis, source) for source, analysis in enumerate(self.analyses)]
+
+    @cached_property
+    def _understandings(self) -> list[Understanding]:
+        return [Understanding(material) for material in self._materials]
+
+    @cached_property
+    def _narrated(self) -> Understanding | None:
+        """Of the first film in a language that both the writer and the voice have."""
         if self.brief.style == "quotes":
             return None
         models = self.analyses[0].models
-        languages = [code for code in dict.fromkeys(p.language for p in passages) if code]
-        for language in languages:
-            if models.writer.writes(language) and models.speaks(language, self.brief.voice):
-                return language
+        for understanding in self._understandings:
+            language = understanding.material.language
+            if (
+                language
+                and models.writer.writes(language)
+                and models.speaks(language, self.brief.voice)
+            ):
+                return understanding
         log.log(
             logging.WARNING if self.brief.style == "narrated" else logging.INFO,
             "The writer or the voice lacks the film's language (%s), so the teaser is all quotes.",
-            ", ".join(languages),
+            ", ".join(dict.fromkeys(each.language for each in self._materials if each.language)),
         )
         return None
 
     def _as_in_the_paper(self, name: str, title: str) -> list[Beat]:
-        whole, models = self.analyses[0].transcript, self.analyses[0].models
-        if whole.language and not models.speaks(whole.language, self.brief.voice):
-            raise InputError(f"The voice does not speak the film's language ({whole.language}).")
-        allowed = tuple(
-            s for s in whole.sentences if not any(s.span.overlap(x) for x in self.excluded[0])
-        )
-        return plugin("narration").write(name, Transcript(whole.language, allowed), models, title)
-
-
-def _cited(passage: Passage, beats: Sequence[Beat]) -> bool:
-    def covers(cited: Evidence) -> bool:
-        return cited.source == passage.source and cited.start <= middle <= cited.end
-
-    middle = passage.sentence.span.middle
-    return any(map(covers, chain.from_iterable(beat.evidence for beat in beats)))
+        transcript, models = self.analyses[0].transcript, self.analyses[0].models
+        if transcript.language and not models.speaks(transcript.language, self.brief.voice):
+            raise InputError(
+                f"The voice does not speak the film's language ({transcript.language})."
+            )
+        return list(plugin("narration").write(name, transcript, models, title))

@@ -16,7 +16,7 @@ from coldopen.edit.beats import sound_beat, words_in
 from coldopen.edit.passages import passages_like
 from coldopen.edit.pauses import between_pauses
 from coldopen.edit.shots import SHORTEST_SHOT
-from coldopen.story.passages import evidence
+from coldopen.story.moments import evidence
 
 LONGEST_VOICEOVER = 600
 _SAME_WORDS = 0.75  # the likeness from which a passage is taken for the one that is quoted

@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 import sentencex
 
 from coldopen.core.transcript import Sentence, Word
-from coldopen.text.timed_words import bare, is_unspaced, pieces, text_of
+from coldopen.text.timed_words import bare, is_unspaced, joint, pieces, text_of
 
 _LONG_PAUSE = 3.0  # seconds; it ends a sentence, and twice as long ends even an unfinished one
 _MOST_WORDS = 60
@@ -83,6 +83,21 @@ def with_words(sentence: Sentence, words: Sequence[Word]) -> Sentence:
     return replace(
         sentence, start=words[0].start, end=words[-1].end, text=text_of(words), words=tuple(words)
     )
+
+
+def joined_sentences(sentences: Sequence[Sentence]) -> Sentence:
+    """Neighbouring sentences as one, in the first one's voice."""
+    if len(sentences) == 1:
+        return sentences[0]
+    text = sentences[0].text
+    for sentence in sentences[1:]:
+        text += joint(text, sentence.text) + sentence.text
+    words = tuple(word for sentence in sentences for word in sentence.words)
+    return replace(sentences[0], end=max(s.end for s in sentences), text=text, words=words)
+
+
+def is_question(text: str) -> bool:
+    return text.rstrip("\"'”’») ").endswith(("?", "？", "؟"))
 
 
 def ends_sentence(text: str) -> bool:

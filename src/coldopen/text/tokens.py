@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from Stemmer import Stemmer
 
@@ -91,6 +92,7 @@ def names(text: str) -> list[str]:
     return found
 
 
+@lru_cache(maxsize=4096)
 def copied(line: str, source: str) -> float:
     """The share of the line's words that it takes from the source in runs of two or more."""
     own, theirs = ([plain(word) for word in words(text)] for text in (line, source))

@@ -16,7 +16,7 @@ from coldopen.edit.draft import Missing, overlaps
 from coldopen.edit.pictures import found_pictures
 from coldopen.edit.timeline import Mark
 from coldopen.export.formats import FORMATS
-from coldopen.story.truth import supported
+from coldopen.story.check import supported
 from coldopen.web.changes import Change
 from coldopen.web.editor import Open, This
 from coldopen.web.preview_routes import picture_of, reel_of
@@ -146,9 +146,9 @@ def support(beat: str, space: Open) -> dict[str, bool]:
     plan, line = space.teaser.plan, _shown(space, beat)
     if plan.language not in (None, "en"):
         raise InputError("Only lines in English can be checked against their evidence.")
-    pair = " ".join(part.text for part in line.evidence), line.text
+    evidence = " ".join(part.text for part in line.evidence)
     with space.wording:
-        return {"supported": supported([pair], space.models.judge, plan.title)[0]}
+        return {"supported": supported(line.text, evidence, space.models.judge, plan.title)}
 
 
 @router.post("/warm")

@@ -10,7 +10,7 @@ import numpy as np
 from coldopen.analysis.film import Analysis
 from coldopen.core.plan import Beat
 from coldopen.lab.review import judge
-from coldopen.story.style import is_question
+from coldopen.text.sentences import is_question
 from coldopen.text.spoken_forms import spoken_form
 from coldopen.text.timed_words import bare, pieces
 from coldopen.text.tokens import copied

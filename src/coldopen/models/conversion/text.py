@@ -1,9 +1,15 @@
-"""Sentence encoders and the judge."""
+"""Sentence encoders, the judge and the passage scorers."""
 
 import shutil
+import tempfile
 from pathlib import Path
+from typing import Any
+
+from safetensors.torch import load_file, save_file
+from transformers import AutoModel
 
 from coldopen.models.conversion.export import exported, save_int8
+from coldopen.models.passages import HEAD, MOST_TOKENS, tuning_file
 
 
 def convert_encoder(source: Path, target: Path) -> None:
@@ -12,6 +18,41 @@ def convert_encoder(source: Path, target: Path) -> None:
 
 def convert_judge(source: Path, target: Path) -> None:
     _convert(source, target, "text-classification")
+
+
+def convert_english_scorer(source: Path, target: Path) -> None:
+    _convert_scorer(source, target, "english")
+
+
+def convert_multilingual_scorer(source: Path, target: Path) -> None:
+    _convert_scorer(source, target, "multilingual")
+
+
+def _convert_scorer(source: Path, target: Path, kind: str) -> None:
+    """Each tuned layer's change is stored as two thin matrices, whose product it is."""
+    tuning = {name: part.float() for name, part in load_file(tuning_file(kind)).items()}
+    save_file({part: tuning[f"head.{part}"] for part in ("weight", "bias")}, target / HEAD)
+    encoder = AutoModel.from_pretrained(source, use_safetensors=True).float()
+    for name, layer in encoder.named_modules():
+        if f"{name}.up" in tuning:
+            layer.weight.data += tuning[f"{name}.up"] @ tuning[f"{name}.down"]
+    if getattr(encoder.config, "relative_attention", False):
+        _shorten_distances(encoder)
+    with tempfile.TemporaryDirectory(dir=target.parent, ignore_cleanup_errors=True) as tuned:
+        encoder.save_pretrained(tuned)
+        shutil.copyfile(source / "tokenizer.json", Path(tuned, "tokenizer.json"))
+        convert_encoder(Path(tuned), target)
+
+
+def _shorten_distances(encoder: Any) -> None:
+    """DeBERTa weighs every token against 512 distances, of which a passage has only the nearest.
+
+    Those are not bucketed, so leaving the others out changes nothing but the time.
+    """
+    table = encoder.encoder.rel_embeddings
+    middle = table.num_embeddings // 2
+    table.weight.data = table.weight.data[middle - MOST_TOKENS : middle + MOST_TOKENS].clone()
+    encoder.config.update({"position_buckets": -1, "max_relative_positions": MOST_TOKENS})
 
 
 def _convert(source: Path, target: Path, task: str) -> None:

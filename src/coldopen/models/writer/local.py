@@ -16,7 +16,8 @@ from coldopen.models.writer.chat import ChatFormat
 from coldopen.models.writer.tree import Network, Tree
 
 # Each token is compared with the whole tree, so past this size it pays to start another.
-_TREE_TOKENS = 1792
+_TREE_TOKENS = 2304
+_LANGUAGES = {"smollm2": ("en",), "smollm3": ("en", "de", "es", "fr", "it", "pt")}
 _NUCLEUS = 0.9
 _CANDIDATES = 50
 
@@ -32,8 +33,9 @@ class LocalWriter:
         return self.recipe.name
 
     def writes(self, language: str) -> bool:
-        """SmolLM2 knows only English. Any other model is the user's choice for this film."""
-        return language == "en" or "smollm2" not in self.recipe.source.lower()
+        """A model whose languages are not known is the user's choice for this film."""
+        source = self.recipe.source.lower()
+        return all(language in known for family, known in _LANGUAGES.items() if family in source)
 
     def complete(
         self,

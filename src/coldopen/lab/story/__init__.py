@@ -1,0 +1,1 @@
+"""Fitting and measuring what the story is built on: the passage scorer and the lift weights."""

@@ -1,0 +1,62 @@
+"""The passage scorer: a published text encoder, tuned by `coldopen lab fit-passages`.
+
+Only the tuning ships, in `fitted/`. It is added to the encoder's weights when that is converted.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import load_file
+from scipy.special import softmax
+
+from coldopen.core.passages import Qualities
+from coldopen.core.pictures import Floats
+from coldopen.models import hub
+from coldopen.models.text import TextModel
+
+FITTED = Path(__file__).with_name("fitted")
+ENCODERS = {
+    "english": "cross-encoder/nli-deberta-v3-small",
+    "multilingual": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+}
+TUNING = "passages-1"  # names the converted models; change it with the files in `fitted/`
+HEAD = "head.safetensors"  # the last layer, beside the converted encoder
+MOST_TOKENS = 80
+# A label has a letter for each question, as docs/story.md explains them.
+ANSWERS = {"follows": "012", "ends": "01", "grip": "0123", "role": "ihpqvdcs", "voice": "fox"}
+
+
+def tuning_file(kind: str) -> Path:
+    return FITTED / f"passages-{kind}.safetensors"
+
+
+def qualities_of(logits: Floats) -> list[Qualities]:
+    """From rows that have a logit for each of the `ANSWERS`."""
+    edges = np.cumsum([len(letters) for letters in ANSWERS.values()])[:-1]
+    follows, ends, grip, role, voice = (softmax(part, 1) for part in np.split(logits, edges, 1))
+    mean_grip = grip @ np.linspace(0, 1, grip.shape[1])
+    columns = follows[:, 2], follows[:, 0], ends[:, 1], mean_grip, role, voice[:, 0], voice[:, 2]
+    return [Qualities(*row) for row in np.column_stack(columns).tolist()]
+
+
+class TunedScorer(TextModel):
+    """`kind` is one of `ENCODERS`."""
+
+    _longest = MOST_TOKENS
+
+    def __init__(self, kind: str, threads: int) -> None:
+        self._conversion = f"convert_{kind}_scorer"
+        super().__init__(ENCODERS[kind], threads)
+        self.recipe = replace(self.recipe, variant=f"{TUNING}-{self.recipe.variant}")
+
+    @cached_property
+    def _head(self) -> dict[str, Floats]:
+        return dict(load_file(hub.prepared(self.recipe) / HEAD))
+
+    def score(self, texts: Sequence[str]) -> list[Qualities]:
+        if not texts:
+            return []
+        return qualities_of(self._means(texts) @ self._head["weight"].T + self._head["bias"])

@@ -1,0 +1,162 @@
+"""The one check of written words against the film."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from coldopen.core.passages import Qualities
+from coldopen.core.pictures import Floats
+from coldopen.core.transcript import Sentence, is_named
+from coldopen.models.protocols import Judge
+from coldopen.story.moments import Material, qualities_of
+from coldopen.text.keyphrases import stop_words, terms
+from coldopen.text.sentences import is_question
+from coldopen.text.tokens import FUNCTION_WORDS, names, numbers, plain, stem, words
+
+MOST_EVIDENCE = 3  # sentences
+FOLLOWS = 0.8  # the judge's probability from which a statement counts as following
+_CAPITALISES_NOUNS = ("de", "lb")
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """Written words, with what the check found."""
+
+    text: str
+    source: int
+    evidence: tuple[Sentence, ...]
+    invented: tuple[str, ...]  # names and numbers that the evidence lacks
+    foreign: tuple[str, ...]  # the stems of its words that nobody says in the film
+    support: float  # the probability that it follows from its evidence; 0.5 where none can tell
+    qualities: Qualities
+    vector: Floats
+
+    @property
+    def follows(self) -> bool:
+        """The test for a retelling. A line that sums a whole film up seldom meets it."""
+        return not self.invented and self.support >= FOLLOWS
+
+
+def check(
+    material: Material,
+    texts: Sequence[str],
+    among: Sequence[Sequence[Sentence]] | None = None,
+    *,
+    known: str = "",
+    headings: bool = False,
+) -> list[Line]:
+    """Find each text's evidence, and weigh the text against it.
+
+    `among` has, for each text, the sentences that it may cite; the default is the whole film.
+    `known` holds words that need no evidence, such as the film's title. Capitals in `headings`
+    are not taken for names.
+    """
+    if not texts:
+        return []
+    language, vectors = material.language, material.encode(texts)
+    told = [
+        s for s, filler in zip(material.sentences, material.sponsored, strict=True) if filler < 0.5
+    ]
+    pools = [told] * len(texts) if among is None else among
+    rows = dict(zip(material.sentences, material.vectors, strict=True))
+    if unknown := list({sentence for pool in pools for sentence in pool} - rows.keys()):
+        rows.update(zip(unknown, material.encode([s.text for s in unknown]), strict=True))
+    said = {s: _words_of(_spoken(s), language) for s in {s for pool in pools for s in pool}}
+    cited = [
+        _cited(text, language, {s: (said[s], float(rows[s] @ vector)) for s in pool})
+        for text, vector, pool in zip(texts, vectors, pools, strict=True)
+    ]
+    grounds = [" ".join(map(_spoken, sentences)) for sentences in cited]
+    judged = [i for i, text in enumerate(texts) if language == "en" and not is_question(text)]
+    judge = material.analysis.models.judge
+    support = np.full(len(texts), 0.5)
+    if judged and not headings:
+        support[judged] = judge.support([(grounds[i], texts[i]) for i in judged])
+    everything = " ".join([known, *map(_spoken, [*material.sentences, *unknown])])
+    vocabulary = set(terms(everything, language))
+    return [
+        Line(
+            text,
+            material.source,
+            cited[index],
+            tuple(invented(text, f"{grounds[index]} {known}", language, vocabulary, headings)),
+            tuple(term for term in terms(text, language) if term not in vocabulary),
+            float(support[index]),
+            qualities,
+            vectors[index],
+        )
+        for index, (text, qualities) in enumerate(
+            zip(texts, qualities_of(material.analysis, texts), strict=True)
+        )
+    ]
+
+
+def supported(text: str, evidence: str, judge: Judge, known: str = "") -> bool:
+    """Whether an English statement follows from this evidence, where no film is at hand."""
+    if invented(text, f"{evidence} {known}", "en", set(terms(f"{evidence} {known}", "en"))):
+        return False
+    return bool(judge.support([(evidence, text)])[0] >= FOLLOWS)
+
+
+def invented(
+    text: str, evidence: str, language: str | None, vocabulary: set[str], heading: bool = False
+) -> list[str]:
+    """The text's names and numbers that the evidence lacks.
+
+    An opening word has a capital either way: it passes if it is common or in the `vocabulary`.
+    """
+    figures = sorted(numbers(text) - numbers(evidence))
+    if heading or language in _CAPITALISES_NOUNS:
+        return figures
+    given = {stem(word, language) for word in words(evidence)}
+    strangers = [name for name in names(text) if stem(name, language) not in given]
+    for first in words(text)[:1]:
+        common = plain(first) in stop_words(language) | FUNCTION_WORDS or numbers(first)
+        if not common and stem(first, language) not in given | vocabulary:
+            strangers.append(first)
+    return [*dict.fromkeys(strangers), *figures]
+
+
+def tidied(reply: str) -> str:
+    """The writer's reply without the label, quotation marks or emphasis around it."""
+    text = re.sub(r"[*_`#]", "", " ".join(reply.split()))
+    text = re.sub(r"^(narrator|title|question|answer|line)\s*:\s*", "", text, flags=re.IGNORECASE)
+    quoted = re.fullmatch(r"[\"“„«]([^\"“”«»]*)[\"”“»]?(\.?)", text)
+    return (quoted[1].strip() + quoted[2]).replace("..", ".") if quoted else text
+
+
+def _spoken(sentence: Sentence) -> str:
+    """The sentence with its speaker's name, so that a line may say who said it."""
+    return (
+        f"{sentence.speaker} says: {sentence.text}" if is_named(sentence.speaker) else sentence.text
+    )
+
+
+def _words_of(text: str, language: str | None) -> set[str]:
+    return {stem(word, language) for word in words(text)} | numbers(text)
+
+
+def _cited(
+    text: str, language: str | None, pool: dict[Sentence, tuple[set[str], float]]
+) -> tuple[Sentence, ...]:
+    """The few sentences that cover the text's names and numbers first, and then its other words.
+
+    The pool gives each sentence's stems, and its likeness to the text.
+    """
+    exact = {stem(name, language) for name in names(text)} | numbers(text)
+    wanted = set(terms(text, language)) | exact
+    chosen: list[Sentence] = []
+
+    def gain(sentence: Sentence) -> float:
+        stems, likeness = pool[sentence]
+        return 3 * len(stems & wanted & exact) + len(stems & wanted) + 4 * likeness
+
+    while len(chosen) < MOST_EVIDENCE and (wanted or not chosen):
+        rest = [s for s in pool if s not in chosen and (not chosen or pool[s][0] & wanted)]
+        if not rest:
+            break
+        chosen.append(max(rest, key=gain))
+        wanted -= pool[chosen[-1]][0]
+    return tuple(sorted(chosen, key=lambda sentence: sentence.start))

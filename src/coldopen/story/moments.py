@@ -1,0 +1,259 @@
+"""A film's speech as moments: connected passages in one voice, each scored as if heard alone."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from importlib.resources import files
+from itertools import pairwise
+
+import numpy as np
+from scipy.ndimage import uniform_filter1d
+
+from coldopen.analysis.film import Analysis
+from coldopen.core.passages import Qualities
+from coldopen.core.pictures import Floats
+from coldopen.core.plan import Evidence
+from coldopen.core.spans import Span
+from coldopen.core.transcript import Sentence
+from coldopen.story.sponsors import sponsor_reads
+from coldopen.story.vectors import standardised, unit
+from coldopen.text.sentences import is_question, joined_sentences
+from coldopen.text.tokens import word_count
+
+MOST_SENTENCES = 4
+MOST_WORDS = 44  # the longest passage that the scorer was taught on
+FEWEST_WORDS = 6
+_LONGEST_PAUSE = 2.0  # seconds between two sentences of one moment
+_STARTS = 70  # sentences from which longer passages are tried, so the cost does not grow
+_CONVERSATION_TURNS = 12
+_NEIGHBOURS = 7  # sentences in the stretch around one: about half a minute
+
+_on_trial: ContextVar[dict[str, float] | None] = ContextVar("lift weights", default=None)
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    source: int
+    sentences: tuple[Sentence, ...]
+    qualities: Qualities
+    vector: Floats
+    place: float  # how far into the film's speech it starts, from 0 to 1
+    centrality: float  # nearness to what the whole film is about, in standard deviations
+    least_grip: float  # of any of its sentences
+    grip_around: float  # the mean grip of the stretch that it lies in
+    asking: float  # the share of its speaker's sentences that are questions: high for a host
+
+    @cached_property
+    def whole(self) -> Sentence:
+        return joined_sentences(self.sentences)
+
+    @property
+    def text(self) -> str:
+        return self.whole.text
+
+    @property
+    def span(self) -> Span:
+        return self.whole.span
+
+    @property
+    def position(self) -> tuple[int, float]:
+        return self.source, self.span.start
+
+    @property
+    def features(self) -> dict[str, float]:
+        """What `lift` is fitted on. None depends on the language or on the subject."""
+        context = ("place", "centrality", "grip_around", "asking")
+        return self.qualities._asdict() | {name: getattr(self, name) for name in context}
+
+    @cached_property
+    def lift(self) -> float:
+        """The log-odds that an editor lifts this for a cold open, less those of a usual passage."""
+        weights = _on_trial.get() or _shipped_weights()
+        return weights["bias"] + sum(weights[name] * value for name, value in self.features.items())
+
+    def overlaps(self, other: "Moment") -> bool:
+        return self.source == other.source and self.span.overlap(other.span) > 0
+
+
+def evidence(source: int, sentences: Iterable[Sentence]) -> list[Evidence]:
+    return [Evidence(source=source, start=s.start, end=s.end, text=s.text) for s in sentences]
+
+
+def qualities_of(analysis: Analysis, texts: Sequence[str]) -> list[Qualities]:
+    """What each text, in the film's language, is like when it is heard alone. Cached."""
+    if not texts:
+        return []
+    scorer = analysis.models.scorer(analysis.transcript.language)
+    rows = analysis.cache.arrays(
+        ("qualities", scorer.name, "\n".join(texts)),
+        lambda: {"rows": np.array(scorer.score(texts), np.float32)},
+    )["rows"]
+    return [Qualities(*row) for row in rows.tolist()]
+
+
+class Material:
+    """One film's sentences and what is known of each. Lists and arrays have a row a sentence."""
+
+    def __init__(self, analysis: Analysis, source: int = 0) -> None:
+        self.analysis, self.source = analysis, source
+        self.language = analysis.transcript.language
+        self.sentences = analysis.transcript.sentences
+
+    @cached_property
+    def vectors(self) -> Floats:
+        return self.analysis.hearing.sentence_vectors
+
+    @cached_property
+    def qualities(self) -> list[Qualities]:
+        return qualities_of(self.analysis, [sentence.text for sentence in self.sentences])
+
+    def column(self, quality: str) -> Floats:
+        return np.array([getattr(each, quality) for each in self.qualities])
+
+    @cached_property
+    def sponsored(self) -> Floats:
+        """From 0 to 1: whether the sentence is part of a sponsor's read."""
+        return sponsor_reads(self.column("sponsor"))
+
+    @cached_property
+    def filler(self) -> Floats:
+        """From 0 to 1: whether the sentence is chatter or a sponsor's read."""
+        return np.maximum(self.column("filler"), self.sponsored)
+
+    @cached_property
+    def lengths(self) -> Floats:
+        """In words."""
+        return np.array([word_count(sentence.text) for sentence in self.sentences], np.float32)
+
+    @cached_property
+    def places(self) -> Floats:
+        return (np.cumsum(self.lengths) - self.lengths) / max(1, self.lengths.sum())
+
+    @cached_property
+    def theme(self) -> Floats:
+        """A unit vector for what the whole film is about."""
+        return unit((self.lengths * (1 - self.filler) * self.column("grip")) @ self.vectors)
+
+    @cached_property
+    def centrality(self) -> Floats:
+        return standardised(self.vectors @ self.theme)
+
+    @cached_property
+    def is_conversation(self) -> bool:
+        """Whether two or three people do nearly all the talking, and take turns throughout."""
+        said = Counter(sentence.speaker for sentence in self.sentences)
+        turns = sum(a.speaker != b.speaker for a, b in pairwise(self.sentences))
+        main = [count / len(self.sentences) for _, count in said.most_common(3)]
+        return turns >= _CONVERSATION_TURNS and sum(main) > 0.95 and main[0] < 0.92
+
+    def encode(self, texts: Sequence[str]) -> Floats:
+        return self.analysis.models.encoder(self.language).encode(texts)
+
+    def runs_on(self, row: int) -> bool:
+        """Whether the sentence is followed at once by the next, with nothing excluded between."""
+        if row + 1 >= len(self.sentences):
+            return False
+        this, following = self.sentences[row : row + 2]
+        together = Span(this.start, max(this.end, following.end))
+        return following.start - this.end <= _LONGEST_PAUSE and self.analysis.allows(together)
+
+    def runs_from(self, first: int) -> Iterator[range]:
+        """Each run of sentences in one voice that starts here and is short enough for a moment."""
+        yield range(first, first + 1)
+        for last in range(first + 1, first + MOST_SENTENCES):
+            if not self.runs_on(last - 1) or self.lengths[first : last + 1].sum() > MOST_WORDS:
+                return
+            if not self.sentences[last].continues(self.sentences[last - 1]):
+                return
+            yield range(first, last + 1)
+
+    def moments(self, favour: Floats | None = None) -> list[Moment]:
+        """Every sentence, and the longer passages from the most promising, without filler.
+
+        `favour` multiplies each sentence's promise, to look for passages on one subject.
+        """
+        if not self.sentences:
+            return []
+        grip = np.pad(self.column("grip"), (0, 2))
+        ahead = np.max([grip[:-2], grip[1:-1], grip[2:]], axis=0)
+        opens = self.column("clear") + 0.25 * (1 - self.column("baffling"))
+        promise = opens * ahead * (1 - self.filler) * np.exp(0.2 * self.centrality)
+        starts = set(np.argsort(-promise * (1 if favour is None else favour))[:_STARTS].tolist())
+        return self.moments_of(
+            run
+            for first in range(len(self.sentences))
+            for run in (self.runs_from(first) if first in starts else [range(first, first + 1)])
+            if self.lengths[run].sum() >= FEWEST_WORDS and self.filler[run].max() < 0.5
+        )
+
+    def moments_of(self, runs: Iterable[range]) -> list[Moment]:
+        """The moment that each run of rows makes."""
+        runs = list(runs)
+        longer = [run for run in runs if len(run) > 1]
+        texts = [joined_sentences(self.sentences[run.start : run.stop]).text for run in longer]
+        scored = dict(zip(longer, qualities_of(self.analysis, texts), strict=True))
+        return [self.moment(run, scored.get(run) or self.qualities[run.start]) for run in runs]
+
+    def moment(self, run: range, qualities: Qualities) -> Moment:
+        return Moment(
+            self.source,
+            self.sentences[run.start : run.stop],
+            qualities,
+            unit(self.lengths[run] @ self.vectors[run]),
+            place=float(self.places[run.start]),
+            centrality=float(np.average(self.centrality[run], weights=self.lengths[run] + 1)),
+            least_grip=min(self.qualities[row].grip for row in run),
+            grip_around=float(self._grip_around[run].mean()),
+            asking=self._asking[self.sentences[run.start].speaker],
+        )
+
+    def heard_again(self, moments: Sequence[Moment]) -> list[Moment]:
+        """The moments in the better transcriber's words, and scored again if those differ."""
+        wanted = list(dict.fromkeys(s for moment in moments for s in moment.sentences))
+        heard = dict(zip(wanted, self.analysis.hearing.verified(wanted), strict=True))
+        again = [replace(m, sentences=tuple(heard[s] for s in m.sentences)) for m in moments]
+        changed = [new for old, new in zip(moments, again, strict=True) if new.text != old.text]
+        rescored = qualities_of(self.analysis, [moment.text for moment in changed])
+        scores = dict(zip(changed, rescored, strict=True))
+        return [replace(m, qualities=scores.get(m, m.qualities)) for m in again]
+
+    def parts(self, count: int, rows: Sequence[int] | None = None) -> list[list[int]]:
+        """The rows, in up to `count` runs of about as many sentences each."""
+        rows = range(len(self.sentences)) if rows is None else rows
+        edges = np.linspace(0, len(rows), count + 1).round().astype(int)
+        return [list(rows[start:end]) for start, end in pairwise(edges) if start < end]
+
+    @cached_property
+    def _grip_around(self) -> Floats:
+        return around(self.column("grip"))
+
+    @cached_property
+    def _asking(self) -> dict[str | None, float]:
+        said = Counter(sentence.speaker for sentence in self.sentences)
+        asked = Counter(s.speaker for s in self.sentences if is_question(s.text))
+        return {speaker: asked[speaker] / count for speaker, count in said.items()}
+
+
+def around(values: Floats) -> Floats:
+    """For each sentence, the mean over the stretch that it lies in."""
+    return uniform_filter1d(values, _NEIGHBOURS, mode="nearest")
+
+
+@contextmanager
+def lifted_by(weights: dict[str, float]) -> Iterator[None]:
+    """Other weights for `Moment.lift` in this block, as when they are cross-validated."""
+    token = _on_trial.set(weights)
+    try:
+        yield
+    finally:
+        _on_trial.reset(token)
+
+
+@cache
+def _shipped_weights() -> dict[str, float]:
+    """Written by `coldopen lab fit-lift`."""
+    return dict(json.loads((files(__package__) / "lift.json").read_bytes()))

@@ -1,0 +1,225 @@
+"""Understanding a film: its kind, subject, people, problem and question."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import cast, get_args
+
+import numpy as np
+
+from coldopen.analysis.film import Analysis
+from coldopen.core.premise import Kind, Premise
+from coldopen.core.progress import task
+from coldopen.story import questions
+from coldopen.story.ask import ask
+from coldopen.story.check import Line, check, tidied
+from coldopen.story.excerpts import Excerpts, excerpts_of
+from coldopen.story.moments import Material
+from coldopen.story.premise_file import corrections
+from coldopen.story.speakable import is_speakable, line_terms
+from coldopen.story.title import capitalised, stated_title
+from coldopen.story.vectors import unit
+from coldopen.text.keyphrases import key_phrases, terms
+from coldopen.text.sentences import is_question
+from coldopen.text.tokens import word_count
+
+SPOKEN_FIELDS = ("subject", "problem", "question", "promise")
+_DRAFTS, _TEMPERATURE = 4, 0.5  # drafts share each pass over the weights, so they cost little
+_DRAFT_TOKENS = 115
+_OWN_SENTENCES = 2  # of the film's, that compete with the writer's for each field
+_ROLES = {"subject": "introduction", "problem": "problem", "question": "question"}
+_TITLE_WORDS = 8
+_PARTS = 5
+
+
+@dataclass(frozen=True)
+class Draft:
+    line: Line
+    terms: dict[str, float]
+
+    @property
+    def score(self) -> float:
+        return sum(self.terms.values())
+
+
+def understand(analysis: Analysis) -> Premise:
+    """The film's premise, with the user's corrections. The writer's share of it is cached."""
+    return Understanding(Material(analysis)).premise
+
+
+def title_of(analysis: Analysis) -> str:
+    """The title that the file gives, or else the premise's. Empty if nobody speaks."""
+    return stated_title(analysis) or understand(analysis).title
+
+
+class Understanding:
+    """What one film is about, and every line that was drafted to say so."""
+
+    def __init__(self, material: Material) -> None:
+        self.material = material
+        self.corrected = corrections(material.analysis.folder)
+        self._title = stated_title(material.analysis)
+
+    @cached_property
+    def premise(self) -> Premise:
+        if not self.material.sentences:
+            return Premise(**self.corrected)
+        best = {field: drafts[0].line.text for field, drafts in self.drafts.items() if drafts}
+        found = {"kind": self.kind, "people": self._people, "title": self._written_title}
+        return Premise.model_validate(found | best | self.corrected)
+
+    @cached_property
+    def kind(self) -> Kind:
+        written = [text.lower() for text in self._written("kind") if text.lower() in get_args(Kind)]
+        return cast(
+            "Kind", self._known_kind or max(written, key=written.count, default="documentary")
+        )
+
+    @property
+    def _known_kind(self) -> str | None:
+        return self.corrected.get("kind") or (
+            "interview" if self.material.is_conversation else None
+        )
+
+    @cached_property
+    def drafts(self) -> dict[str, list[Draft]]:
+        """For each spoken field, the lines that pass the check, best first.
+
+        The user's own words are the only draft of their field, and need not pass.
+        """
+        open_fields = [
+            field
+            for field in SPOKEN_FIELDS
+            if field not in self.corrected and (field != "promise" or self.kind == "lesson")
+        ]
+        written = list(dict.fromkeys((f, text) for f in open_fields for text in self._written(f)))
+        written += [(f, self.corrected[f]) for f in SPOKEN_FIELDS if self.corrected.get(f)]
+        lines = self._checked([text for _, text in written])
+        found = [(field, line) for (field, _), line in zip(written, lines, strict=True)]
+        if "question" not in self.corrected:
+            found += [("question", line) for line in self._own("question")]
+        drafts: dict[str, list[Draft]] = {field: [] for field in SPOKEN_FIELDS}
+        for field, line in found:
+            fits = is_speakable(line) and is_question(line.text) == (field == "question")
+            if fits or field in self.corrected:
+                drafts[field].append(
+                    Draft(line, line_terms(line, field) | self._reach(line, field))
+                )
+        for field in _ROLES:
+            if not drafts[field] and field not in self.corrected:
+                own = filter(is_speakable, self._own(field))
+                drafts[field] = [Draft(line, line_terms(line, field)) for line in own]
+        return {field: sorted(each, key=lambda d: -d.score) for field, each in drafts.items()}
+
+    @cached_property
+    def _excerpts(self) -> Excerpts:
+        return excerpts_of(self.material)
+
+    @cached_property
+    def _replies(self) -> list[tuple[str, str]]:
+        """Each field of each of the writer's drafts, with its text."""
+        analysis, language = self.material.analysis, self.material.language
+        if not (language and analysis.models.writer.writes(language)):
+            return []
+        request = questions.REQUEST
+        if kind := self._known_kind:
+            request += f" Its kind is {kind}."
+        asked = (
+            f"{self._excerpts.as_text(self._title)}\n\n{questions.in_language(request, language)}"
+        )
+        analysis.models.release("transcriber", "embedder")
+        with task("Understanding the film"):
+            replies = ask(
+                analysis.models.writer,
+                analysis.cache,
+                questions.ORDER,
+                questions.EXAMPLES,
+                [asked] * _DRAFTS,
+                max_tokens=_DRAFT_TOKENS,
+                temperature=_TEMPERATURE,
+                one_line=False,
+            )
+        return [(f, tidied(text)) for reply in replies for f, text in questions.fields_of(reply)]
+
+    def _written(self, field: str) -> list[str]:
+        return [text for name, text in self._replies if name == field and text]
+
+    def _checked(self, texts: Sequence[str], headings: bool = False) -> list[Line]:
+        """Evidence comes from the whole film, in the better transcriber's words."""
+        known = " ".join([self._title, *self._excerpts.speakers])
+        lines = check(self.material, texts, known=known, headings=headings)
+        if headings:
+            return lines
+        cited = list(dict.fromkeys(s for line in lines for s in line.evidence))
+        heard = dict(zip(cited, self.material.analysis.hearing.verified(cited), strict=True))
+        if all(heard[s].text == s.text for s in cited):
+            return lines
+        among = [[*(heard[s] for s in line.evidence), *self._excerpts.sentences] for line in lines]
+        return check(self.material, texts, among, known=known)
+
+    def _own(self, field: str) -> list[Line]:
+        """The film's own plain sentences that could serve. They are among those heard again."""
+        sentences = self._excerpts.sentences
+        lines = self._excerpt_lines
+        fit = [
+            line
+            for line, sentence in zip(lines, sentences, strict=True)
+            if line.qualities.fact > 0.7
+            and getattr(line.qualities, _ROLES[field]) > 0.4
+            and self.material.analysis.hearing.language_of(sentence.span) == self.material.language
+        ]
+        return sorted(fit, key=lambda line: -line.qualities.clear)[:_OWN_SENTENCES]
+
+    @cached_property
+    def _excerpt_lines(self) -> list[Line]:
+        sentences = self._excerpts.sentences
+        return check(self.material, [s.text for s in sentences], [[s] for s in sentences])
+
+    def _reach(self, line: Line, field: str) -> dict[str, float]:
+        """A line that is near to every part of the film is about all of it."""
+        weight = 3.0 if field == "problem" else 7.0
+        return {"about the whole film": weight * float(np.mean(self._part_themes @ line.vector))}
+
+    @cached_property
+    def _part_themes(self) -> np.ndarray:
+        material = self.material
+        weights = material.lengths * (1 - material.filler) + 1e-3
+        parts = material.parts(_PARTS)
+        return np.stack([unit(weights[part] @ material.vectors[part]) for part in parts])
+
+    @cached_property
+    def _people(self) -> list[str]:
+        """Named speakers, and those that the writer lists if the film really names them."""
+        said = " ".join(s.text for s in [*self.material.sentences, *self._excerpts.sentences])
+        listed = [name.strip(" .") for text in self._written("people") for name in text.split(",")]
+        speakers = list(self._excerpts.speakers)
+        others = [
+            name
+            for name in listed
+            if name.istitle() and name != "None" and re.search(rf"\b{re.escape(name)}\b", said)
+            if not any(name in fuller and name != fuller for fuller in [*speakers, *listed])
+        ]
+        return list(dict.fromkeys([*speakers, *others]))
+
+    @cached_property
+    def _written_title(self) -> str:
+        """The writer's best, or else the film's most telling phrase."""
+        written = [text.rstrip(".") for text in self._written("title")]
+        written += [text.partition(":")[0] for text in written if word_count(text) > _TITLE_WORDS]
+        short = [text for text in dict.fromkeys(written) if 1 <= word_count(text) <= _TITLE_WORDS]
+        lines = [
+            line
+            for line in self._checked(short, headings=True)
+            if not line.invented
+            and len(line.foreign) <= len(terms(line.text, self.material.language)) // 2
+        ]
+        if lines:
+            return max(
+                lines, key=lambda x: sum(self._reach(x, "title").values()) - 0.3 * len(x.foreign)
+            ).text
+        said = " ".join(sentence.text for sentence in self._excerpts.sentences)
+        whole = " ".join(sentence.text for sentence in self.material.sentences)
+        phrases = key_phrases([whole], self.material.language, 5)[0]
+        phrases.sort(key=lambda phrase: (phrase not in said, word_count(phrase) < 2))
+        return capitalised(phrases[0], self.material.language) if phrases else ""

@@ -1,0 +1,47 @@
+"""Whether a checked line is fit for a narrator, and how good it is."""
+
+from coldopen.story.check import Line
+from coldopen.story.selection import Terms, log_chance
+from coldopen.text.sentences import ends_sentence, is_question, split_text
+from coldopen.text.tokens import plain, word_count, words
+
+FEWEST_WORDS, USUAL_WORDS, MOST_WORDS = 4, 13, 25
+_MOST_FOREIGN = 3  # words that the film never uses; with more, the writer is making things up
+_FIRST_PERSON = {"i", "me", "my", "we", "our"}
+
+
+def is_speakable(line: Line) -> bool:
+    """One whole, short sentence that invents nothing, and that is nobody's own voice."""
+    tokens = words(line.text)
+    # A capital I after a name is a numeral, as in World War I.
+    personal = any(
+        plain(word) in _FIRST_PERSON
+        and not (word == "I" and index > 1 and tokens[index - 1].istitle())
+        for index, word in enumerate(tokens)
+    )
+    return (
+        FEWEST_WORDS <= word_count(line.text) <= MOST_WORDS
+        and ends_sentence(line.text)
+        and len(split_text(line.text, None)) == 1
+        and not (line.invented or personal)
+        and len(line.foreign) <= _MOST_FOREIGN
+        and line.qualities.filler < 0.5
+    )
+
+
+def line_terms(line: Line, role: str) -> Terms:
+    """`role` is the field of the premise that the line is for, or "bridge"."""
+    found = line.qualities
+    terms = {
+        "clear to a stranger": 1.2
+        * log_chance(found.clear + 0.4 * (1 - found.clear - found.baffling)),
+        "gripping": 1.5 * found.grip,
+        "in the film's words": -0.45 * len(line.foreign),
+        "short": -0.12 * max(0, word_count(line.text) - USUAL_WORDS),
+        "meant as said": 3.0 * log_chance(1 - found.misleading),
+    }
+    if not is_question(line.text):
+        # A true line that sums up a whole film seldom follows from three of its sentences.
+        sums_up = role in ("subject", "promise")
+        terms["follows from the film"] = (0.12 if sums_up else 1.0) * log_chance(line.support)
+    return terms

@@ -1,0 +1,221 @@
+"""The moments that a teaser may use, each with the named terms of its score."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from coldopen.core.pictures import Floats
+from coldopen.core.plan import Beat
+from coldopen.story.excerpts import before_the_ending
+from coldopen.story.links import PLAIN_FACT
+from coldopen.story.moments import Material, Moment
+from coldopen.story.selection import Choice, Terms, select, stands_alone
+from coldopen.story.vectors import standardised, unit
+from coldopen.teaser import quotes
+from coldopen.teaser.direction import ON_THE_ANGLE, Angle
+from coldopen.teaser.shapes import Shape
+
+_LOOKED_AT = 90  # the best moments, whose sound and picture are then weighed too
+_EARLY = 0.1  # the share of a film over which being early fades
+_FACTS = 3
+_USED_BEFORE = -4.0  # points for a moment that an earlier take has
+_OFF_THE_ANGLE = -8.0
+_TYPICAL_ENOUGH = 1.3  # standard deviations; nearer than this to the subject is no better
+
+
+@dataclass
+class Candidates:
+    """With `listens`, the films' sound and picture count, and chosen words are heard again."""
+
+    materials: Sequence[Material]
+    shape: Shape
+    subject: str = ""  # of the first film
+    prompt: str | None = None
+    wishes: Sequence[Sequence[Moment]] = ()  # one moment of each must be in
+    stale: Sequence[Beat] = field(default_factory=list)
+    kept: Sequence[Beat] = field(default_factory=list)
+    listens: bool = False
+
+    @cached_property
+    def quotes(self) -> list[Choice]:
+        """Best first."""
+        fitting = [
+            choice
+            for choice in self._all
+            if quotes.SHORTEST <= choice.seconds <= quotes.LONGEST
+            if self._can_be_heard(choice.moment)
+        ]
+        best = [c for m in self.materials for c in _of(m, fitting)[:_LOOKED_AT]]
+        return sorted((self.choice(c.moment, self.listens) for c in best), key=lambda c: -c.score)
+
+    @cached_property
+    def required(self) -> list[Choice]:
+        """What the user asked for, and the best of each film where there are several."""
+        chosen: list[Choice] = []
+        for wish in self.wishes:
+            choices = [self.choice(moment, self.listens) for moment in wish]
+            if not any(
+                all(m.overlaps(c.moment) for m in wish) and _within(wish, c) for c in chosen
+            ):
+                apart = [c for c in choices if not any(c.moment.overlaps(d.moment) for d in chosen)]
+                chosen.append(
+                    max(apart or choices, key=lambda c: c.score).adding({"asked for": 0.0})
+                )
+        chosen = [c for c in chosen if not _is_in(c.moment, self.kept)]
+        for material in self.materials if len(self.materials) > 1 and not self.prompt else ():
+            if not _of(material, chosen):
+                chosen += [c for c in _of(material, self.quotes) if c.seconds <= quotes.USUAL][:1]
+        return self.heard_again(chosen)
+
+    @property
+    def is_steered(self) -> bool:
+        """Whether there is a prompt, and the films have something on it."""
+        return self.seconds_on_the_angle > 0
+
+    @cached_property
+    def seconds_on_the_angle(self) -> float:
+        on = [c for c in self._all if c.terms.get("on the angle", _OFF_THE_ANGLE) > _OFF_THE_ANGLE]
+        return sum(c.seconds for c in on if len(c.moment.sentences) == 1) or sum(
+            c.seconds for c in on
+        )
+
+    def set_aside(self, moment: Moment) -> None:
+        """The moment has another use, so it is offered no more."""
+        self.quotes, self._all = _apart(self.quotes, [moment]), _apart(self._all, [moment])
+
+    def unused(self, used: Sequence[Moment], count: int) -> list[Choice]:
+        """The best quotes that are apart from these."""
+        return select(_apart(self.quotes, used), count=count) if count else []
+
+    def facts(self, material: Material, used: Sequence[Moment]) -> list[Choice]:
+        """The best plain sentences in the narrator's language, apart from these. Heard again."""
+        plain = [
+            choice
+            for choice in _apart(self._tellable(material), used)
+            if len(choice.moment.sentences) == 1 and choice.moment.qualities.fact >= PLAIN_FACT
+            if choice.moment.qualities.clear > 0.5
+            if not self.is_steered or choice.terms["on the angle"] > _OFF_THE_ANGLE
+        ]
+        return self.heard_again(plain[:_FACTS])
+
+    def to_retell(self, material: Material, seconds: float) -> list[Choice]:
+        """Moments for a narrator, who can say facts as they stand, each taking about `seconds`."""
+        return [
+            Choice(c.moment, c.terms | {"plain fact": 1.5 * c.moment.qualities.fact}, seconds)
+            for c in _apart(self._tellable(material), [c.moment for c in self.required])
+            if len(c.moment.sentences) <= 2
+        ]
+
+    def heard_again(self, choices: Sequence[Choice]) -> list[Choice]:
+        """The same choices in the better transcriber's words, scored on those."""
+        heard: dict[Choice, Choice] = {}
+        for material in self.materials:
+            own = _of(material, choices)
+            for old, new in zip(own, material.heard_again([c.moment for c in own]), strict=True):
+                again = self.choice(new, self.listens)
+                heard[old] = Choice(new, old.terms | again.terms, again.seconds)
+        return [heard[choice] for choice in choices]
+
+    @cached_property
+    def _all(self) -> list[Choice]:
+        moments = [
+            moment
+            for material in self.materials
+            for moment in material.moments(self._favour(material))
+            if not _is_in(moment, self.kept)
+            if moment.place <= before_the_ending(material)
+        ]
+        return sorted(map(self.choice, moments), key=lambda choice: -choice.score)
+
+    def _tellable(self, material: Material) -> list[Choice]:
+        language_of = material.analysis.hearing.language_of
+        return [
+            c for c in _of(material, self._all) if language_of(c.moment.span) == material.language
+        ]
+
+    def _can_be_heard(self, moment: Moment) -> bool:
+        analysis = self.materials[moment.source].analysis
+        return analysis.has_sound or not analysis.media
+
+    def choice(self, moment: Moment, closely: bool = False) -> Choice:
+        """The moment with its terms; `closely` adds those of its sound and picture."""
+        analysis = self.materials[moment.source].analysis
+        terms, seconds = stands_alone(moment) | self._story_terms(moment), moment.span.length
+        seconds += quotes.PAUSES
+        if closely and analysis.has_sound:
+            terms |= quotes.heard_terms(analysis, moment)
+            seconds = quotes.cut_out(analysis, moment)[0].length
+        if closely and analysis.has_picture:
+            terms |= quotes.seen_terms(analysis, moment)
+        return Choice(moment, terms, seconds)
+
+    def _story_terms(self, moment: Moment) -> Terms:
+        found, shape = moment.qualities, self.shape
+        theme, mean, spread = self._themes[moment.source]
+        terms = {
+            "an editor would lift it": 0.7 * moment.lift,
+            "gripping": 2.0 * found.grip,
+            "on the subject": 0.9
+            * min(_TYPICAL_ENOUGH, (float(moment.vector @ theme) - mean) / spread),
+            "sets the story up": shape.introduction * (found.introduction + found.question),
+            "raises the stakes": shape.problem * found.problem,
+            "keeps the ending": shape.verdict * found.verdict,
+            "early": shape.early * math.exp(-moment.place / _EARLY),
+            "brisk": -0.25 * max(0.0, moment.span.length - quotes.USUAL),
+        }
+        if angle := self._angles.get(moment.source):
+            nearness = angle.nearness(moment)
+            terms["on the angle"] = 8.0 * nearness if nearness >= ON_THE_ANGLE else _OFF_THE_ANGLE
+            if nearness >= ON_THE_ANGLE:
+                terms["on the subject"] = terms["early"] = 0.0
+        if _is_in(moment, self.stale):
+            terms["not used before"] = _USED_BEFORE
+        return terms
+
+    @cached_property
+    def _themes(self) -> dict[int, tuple[Floats, float, float]]:
+        """Each film's subject as a vector, with the mean and spread of its sentences' nearness."""
+        themes = {}
+        for material in (each for each in self.materials if each.sentences):
+            theme = material.theme
+            if self.subject and material.source == 0:
+                theme = unit(theme + material.encode([self.subject])[0])
+            nearness = material.vectors @ theme
+            themes[material.source] = theme, float(nearness.mean()), float(nearness.std()) + 1e-6
+        return themes
+
+    @cached_property
+    def _angles(self) -> dict[int, Angle]:
+        spoken = (material for material in self.materials if material.sentences)
+        return {each.source: Angle(each, self.prompt) for each in spoken if self.prompt}
+
+    def _favour(self, material: Material) -> Floats | None:
+        angle = self._angles.get(material.source)
+        return np.exp(standardised(angle.sentences)) if angle else None
+
+
+def _of(material: Material, choices: Sequence[Choice]) -> list[Choice]:
+    return [choice for choice in choices if choice.moment.source == material.source]
+
+
+def _apart(choices: Sequence[Choice], used: Sequence[Moment]) -> list[Choice]:
+    return [c for c in choices if not any(c.moment.overlaps(moment) for moment in used)]
+
+
+def _within(wish: Sequence[Moment], choice: Choice) -> bool:
+    """Whether the choice holds all of the wish's shortest moment."""
+    least = min(wish, key=lambda moment: moment.span.length).span
+    return choice.moment.span.overlap(least) >= least.length - 0.01
+
+
+def _is_in(moment: Moment, beats: Sequence[Beat]) -> bool:
+    """Whether any of the beats quotes or retells it. A summing-up only cites its evidence."""
+    return any(
+        cited.source == moment.source and cited.span.overlap(moment.span) > 0.3
+        for beat in beats
+        if beat.kind == "quote" or len(beat.evidence) == 1
+        for cited in beat.evidence
+    )

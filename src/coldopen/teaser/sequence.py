@@ -1,0 +1,139 @@
+"""A script as a sequence: the orders that its parts can take, and how well each reads."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, pairwise, permutations, product
+
+from coldopen.core.pictures import Floats
+from coldopen.story.check import Line
+from coldopen.story.moments import Moment
+from coldopen.story.selection import Terms, log_chance, relatedness, repetition
+from coldopen.teaser.shapes import Shape
+from coldopen.text.sentences import is_question
+from coldopen.text.tokens import copied
+
+_HOOK_SECONDS = 8.0  # the longest that a viewer will wait to hear what the film is about
+_OPENINGS_TRIED, _ENDINGS_TRIED = 2, 4
+_MOSTLY, _ECHO = 0.6, 4.0  # a line with this share of its words from another part loses this much
+_OVERRUN = 1.0  # points for each second too long
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """A quote if it has no `line`; else narration, which may retell its `moment`."""
+
+    role: str
+    seconds: float
+    terms: Terms
+    moment: Moment | None = None
+    line: Line | None = None
+    leads_to: Moment | None = None  # the one moment before which this line can stand
+
+    @property
+    def text(self) -> str:
+        return self._words.text
+
+    @property
+    def vector(self) -> Floats:
+        return self._words.vector
+
+    @property
+    def _words(self) -> Line | Moment:
+        words = self.line or self.moment
+        assert words
+        return words
+
+
+@dataclass(frozen=True)
+class Makings:
+    body: Sequence[Part]  # all go in, in this order but for a hook
+    openings: Sequence[Part]  # one says who and what
+    links: Sequence[Part]  # some join the body's parts
+    endings: Sequence[Part]  # one leaves the film's question open
+    link_count: int
+
+
+def best_script(makings: Makings, shape: Shape, seconds: float) -> list[Part]:
+    """The best of the scripts that can be made, judged each as a whole."""
+    return max(
+        _scripts(makings, shape, seconds),
+        key=lambda script: sum(script_terms(script, seconds).values()),
+    )
+
+
+def script_terms(script: Sequence[Part], seconds: float) -> Terms:
+    def likeness(pair: tuple[Part, Part]) -> float:
+        return float(pair[0].vector @ pair[1].vector)
+
+    # A line that leads to a passage is meant to be near it, and so is a film's own question.
+    unlinked = [
+        (a, b) for a, b in combinations(script, 2) if not (b.moment and a.leads_to is b.moment)
+    ]
+    return {
+        "parts": sum(sum(part.terms.values()) for part in script),
+        "each follows on the last": -1.2
+        * sum(1 - relatedness(likeness(p)) for p in pairwise(script)),
+        "nothing is said twice": -sum(
+            repetition(likeness(pair) - 0.1 * any(part.line for part in pair)) for pair in unlinked
+        ),
+        "no line is a quote's": -_ECHO
+        * sum(
+            copied(line.text, other.text) > _MOSTLY
+            for line, other in permutations(script, 2)
+            if line.line
+        ),
+        "questions stand apart": -1.5
+        * sum(is_question(a.text) and is_question(b.text) for a, b in pairwise(script)),
+        "fits": -_OVERRUN * max(0.0, sum(part.seconds for part in script) - seconds),
+    }
+
+
+def _scripts(makings: Makings, shape: Shape, seconds: float) -> Iterator[list[Part]]:
+    openings = [[part] for part in _best(makings.openings, _OPENINGS_TRIED)] or [[]]
+    endings = [[part] for part in _best(makings.endings, _ENDINGS_TRIED)] or [[]]
+    for hook, opening, ending in product(_hooks(makings.body, shape), openings, endings):
+        rest = [part for part in makings.body if not (hook and part.moment is hook[0].moment)]
+        script = [*hook, *opening, *rest, *ending]
+        first = len(hook) + len(opening) if opening else 1
+        for _ in range(makings.link_count):
+            linked = _with_a_link(
+                script, makings.links, range(first, len(script) - len(ending) + 1)
+            )
+            script = max(
+                linked,
+                key=lambda each: sum(script_terms(each, seconds).values()),
+                default=script,
+            )
+        yield script
+
+
+def _best(parts: Sequence[Part], count: int) -> list[Part]:
+    return sorted(parts, key=lambda part: -sum(part.terms.values()))[:count]
+
+
+def _hooks(body: Sequence[Part], shape: Shape) -> list[list[Part]]:
+    """No hook, or one of the two parts that can best be followed before anything is explained."""
+    hooks = []
+    for part in body if len(body) > 1 else ():
+        if part.moment and not part.line:
+            found = part.moment.qualities
+            gain = shape.cold_open + 3.0 * (found.grip - 0.65) + 2.0 * log_chance(found.clear)
+            gain -= 0.3 * max(0.0, part.seconds - _HOOK_SECONDS)
+            hooks.append(replace(part, role="hook", terms=part.terms | {"opens well": gain}))
+    hooks.sort(key=lambda part: -part.terms["opens well"])
+    return [[], *([hook] for hook in hooks[:2])]
+
+
+def _with_a_link(script: list[Part], links: Sequence[Part], places: range) -> Iterator[list[Part]]:
+    said = {part.text for part in script}
+    for link, place in product(links, places):
+        following = script[place] if place < len(script) else None
+        parts_a_pair = script[place - 1].leads_to is not None
+        if link.text in said or parts_a_pair or following is None:
+            continue
+        if link.leads_to and link.leads_to is not following.moment:
+            continue
+        # The narrator is heard between the film's voices, not all at once.
+        beside = sum(bool(part.line) for part in (script[place - 1], following))
+        spread = replace(link, terms=link.terms | {"between quotes": -0.7 * beside})
+        yield [*script[:place], spread, *script[place:]]

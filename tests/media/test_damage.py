@@ -1,5 +1,7 @@
 """A damaged film is used as far as it decodes, and the user is told what was lost."""
 
+import re
+
 import av
 import numpy as np
 import pytest
@@ -100,4 +102,5 @@ def test_an_ending_that_does_not_decode_is_named(resave, models, caplog):
     assert heard[16000:32000].std() > 0.2
     assert Analysis(path, models).hearing.speech
     [warning] = caplog.messages
-    assert "Some sound is missing or damaged in a.m4a (3." in warning
+    lost = re.match(r"Some sound is missing or damaged in a.m4a \((\S+) s at", warning)
+    assert float(lost[1]) == pytest.approx(3, abs=0.3)

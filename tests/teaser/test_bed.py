@@ -33,7 +33,7 @@ def test_only_the_programme_is_heard(signal, length, tmp_path, models):
 def test_colour_bars_are_never_shown(tmp_path, models):
     codes = np.repeat([7, 6, 3, 2, 5, 4, 1, 0], 20)
     bars = np.tile((codes[:, None] >> [2, 1, 0] & 1).astype("u1") * 191, (90, 1, 1))
-    shots = [shot_images(4, "grey", seed=n, rate=5, size=(160, 90)) for n in range(8)]
+    shots = [shot_images(4, "grey", seed=n, rate=5, size=(160, 90)) for n in range(4)]
     images = [*[bars] * 150, *(image for shot in shots for image in shot)]
     film = write_film(tmp_path / "f.mp4", images, rate=5, size=(160, 90))
     plan = coldopen.open(film, models=models, title="Bars").teaser(length=15).plan

@@ -95,8 +95,9 @@ class Stretches:
 
 
 def _stretches(analysis: Analysis, source: int) -> list[Stretch]:
-    found = []
-    for row in range(len(analysis.sight.pictures)):
+    """Black and colour bars are left out even as a last resort, unless there is nothing else."""
+    found, contrast = [], analysis.sight.pictures.contrast
+    for row in np.flatnonzero(contrast > 0).tolist() or range(len(contrast)):
         whole = stretch_at(analysis, source, row)
         count = max(1, round(whole.span.length / _PIECE))
         step = whole.span.length / count

@@ -3,7 +3,7 @@
 import logging
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 
 from coldopen.core.errors import InputError
@@ -53,6 +53,7 @@ class Fitter:
         self.excluded = dict(enumerate(excluded))
         self.shown: list[Take] = []
         self.avoided: list[Excerpt] = []
+        self._repeats = 0
 
     def take(self, clip: Clip) -> Take:
         """Both ends are rounded to the source's frames, so no frame outside the clip is shown."""
@@ -223,16 +224,18 @@ class Fitter:
             return
         allowed = self.extent(near.source).without(self.excluded.get(near.source, ()))
         shots = [shot for part in allowed for shot in self.shots(near.source, part)] or allowed
-        longest = max(shots, key=lambda shot: shot.length, default=Span(0, 0))
-        if longest.length * self.rate < 2:
+        long = [shot for shot in shots if shot.length >= SHORTEST]
+        shots = long or sorted(shots, key=lambda shot: shot.length)[-1:]
+        if not shots or shots[0].length * self.rate < 2:
             raise InputError("The film has no usable picture: it is black, damaged or excluded.")
-        log.warning("The film has too little unused picture for a beat, so some is shown twice.")
-        start = self._frame_from(near.source, longest.start)
-        again = Take(
-            near.source, start, max(1, self._within(longest.end - start)), Crop(mode="auto")
-        )
+        if not self._repeats:
+            log.warning("The film has too little unused picture, so some is shown twice.")
         while _total(takes) < frames:
-            takes.append(replace(again))
+            shot = shots[self._repeats % len(shots)]
+            self._repeats += 1
+            start = self._frame_from(near.source, shot.start)
+            length = max(1, self._within(shot.end - start))
+            takes.append(Take(near.source, start, length, Crop(mode="auto")))
         self._trim(takes, frames)
 
 

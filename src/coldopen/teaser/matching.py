@@ -2,12 +2,12 @@
 
 Every stretch is scored for every slot from what the analysis already knows. The best pair overall
 is taken next, and only then is its shot decoded, so the cost follows the teaser's length rather
-than the film's.
+than the film's. The fitter, which also serves edits, then gives the shots their lengths.
 """
 
-import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,6 +18,7 @@ from coldopen.core.plan import Clip, Excerpt
 from coldopen.core.progress import task
 from coldopen.core.spans import Span
 from coldopen.edit.crops import crop_for, past_speaker
+from coldopen.edit.fitting import Fitter, Take
 from coldopen.edit.shots import (
     ALIKE,
     LONGEST_SHOT,
@@ -27,14 +28,14 @@ from coldopen.edit.shots import (
     placed,
     shot_of,
 )
+from coldopen.media.probe import MediaInfo
 from coldopen.teaser.ranking import faults, repetition, shortness, suitability
 from coldopen.teaser.slots import Pick, Slot, settle
 from coldopen.teaser.stretches import Stretches
 
-log = logging.getLogger("coldopen")
-
 _APART = 0.5  # seconds left between two clips of one shot
 _ALTERNATIVES = 5
+_JUNK = -15  # the score under which a picture is credits, black or a card
 _LOOKS = 5  # frames checked for each shot; a fault that all of them have is no reason to go on
 
 
@@ -50,11 +51,11 @@ class Matcher:
         stale: Sequence[Excerpt] = (),
     ) -> None:
         self._footage, self._shape, self._excluded = footage, shape, excluded
+        self._shown = shown
         self._taken = [(clip.source, clip.span) for clip in shown]
         self._echo = footage.shown_by(shown)
         self._appeal = footage.appeal() - 2.0 * (footage.shown_by(stale) > 0.95)
         self._lengths = footage.lengths.copy()  # guesses, until a shot is decoded
-        self._repeats = False
         self._shots: dict[int, Shot | None] = {}
         for index, stretch in enumerate(footage.stretches):
             if any(span.start <= stretch.time < span.end for span in excluded[stretch.source]):
@@ -84,13 +85,9 @@ class Matcher:
                 else:
                     self._take(slot, index, room)
                     work.advance()
-            for slot in slots:
-                self._make_do(slot)
-            if self._repeats:
-                log.warning("The film is short of pictures, so some are shown twice.")
-            settle(slots)
+            self._fit(slots)
             for slot, row in zip(slots, ranking, strict=True):
-                slot.clips, slot.alternatives = self._clips(slot), self._alternatives(slot, row)
+                slot.alternatives = self._alternatives(slot, row)
 
     def _best(self, slots: Sequence[Slot], scores: Floats, most: int) -> tuple[int, int] | None:
         now = scores - repetition(self._echo) - shortness(slots, self._lengths, most)
@@ -134,41 +131,61 @@ class Matcher:
         self._taken.append((stretch.source, room))
         self._echo = np.maximum(self._echo, self._footage.vectors @ self._footage.vectors[index])
 
-    def _make_do(self, slot: Slot) -> None:
-        """With no unused shot left that is long enough, take what picture there is."""
-        for repeating in (False, True):
-            for index in np.argsort(-self._appeal).tolist() * (1 + 50 * repeating):
-                if slot.missing <= 0 or self._appeal[index] == -np.inf:
-                    break
-                room = self._room(index, LONGEST_SHOT)
-                if repeating and (shot := self._shots[index]):
-                    source = self._footage.stretches[index].source
-                    parts = shot.span.without(self._excluded[source])
-                    room = max(parts, key=lambda part: part.length, default=None)
-                if room and room.length >= 0.5 and (repeating or self._appeal[index] > -15):
-                    self._repeats |= repeating
-                    slot.picks.append(Pick(index, room, 1.0))
-                    self._taken.append((self._footage.stretches[index].source, room))
-        if slot.missing > 0:
+    def _fit(self, slots: Sequence[Slot]) -> None:
+        """Give each slot its clips, in the film's order. One that is short takes what there is."""
+        if not any(self._shots.values()):
             raise InputError("The film has no usable picture: it is black, damaged or excluded.")
+        fitter, stretches = self._fitter(), self._footage.stretches
+        picks: dict[Take, Pick] = {}
+        for pick in (pick for slot in slots for pick in slot.picks):
+            picks[fitter.take(clip_of(stretches[pick.index].source, pick.room, pick.room))] = pick
+        fitter.shown += picks
+        best = stretches[int(np.argmax(self._appeal))]
+        near = Excerpt(source=best.source, start=best.time, end=best.time)
+        least = [slot.seconds - slot.give if slot.missing > 0 else 0.0 for slot in slots]
+        settle(slots)
+        for slot, seconds in zip(slots, least, strict=True):
+            takes = [take for take, pick in picks.items() if any(pick is p for p in slot.picks)]
+            frames = min(round(slot.seconds * fitter.rate), sum(take.frames for take in takes))
+            frames = max(frames, round(seconds * fitter.rate))
+            for take in fitter.fit(takes, frames, self._leftovers(), near):
+                clip = fitter.clip(take)
+                slot.clips.append(self._around(clip, picks[take]) if take in picks else clip)
+                self._taken.append((clip.source, slot.clips[-1].span))
+            slot.clips.sort(key=lambda clip: (clip.source, clip.start))
 
-    def _clips(self, slot: Slot) -> list[Clip]:
-        """Even shares of the slot, as far as each shot's room allows, in the film's order."""
-        clips, left = [], slot.seconds
-        picks = sorted(slot.picks, key=lambda pick: pick.room.length)
-        for done, pick in enumerate(picks):
-            seconds = min(pick.room.length, left / (len(picks) - done))
-            left -= seconds
-            stretch = self._footage.stretches[pick.index]
-            analysis = self._footage.analyses[stretch.source]
-            span = placed(pick.room, stretch.time, seconds)
-            time = stretch.time if span.start - 1 < stretch.time < span.end + 1 else span.middle
-            clip = clip_of(stretch.source, span, pick.room)
-            clip.crop = crop_for(analysis, span, time, self._shape, motion=pick.motion)
-            if self._footage.spoken[pick.index] > 0.5:
-                clip.crop = past_speaker(analysis, time, self._shape) or clip.crop
-            clips.append(clip)
-        return sorted(clips, key=lambda clip: (clip.source, clip.start))
+    def _fitter(self) -> Fitter:
+        analyses = self._footage.analyses
+
+        def shots(source: int, span: Span) -> list[Span]:
+            return [shot.span for shot in analyses[source].sight.shots_in([span])[0]]
+
+        barred = [list(spans) for spans in self._excluded]
+        for stretch, appeal in zip(self._footage.stretches, self._appeal, strict=True):
+            if appeal < _JUNK < self._appeal.max():
+                barred[stretch.source].append(stretch.span)
+        media = cast(list[MediaInfo], [analysis.media for analysis in analyses])
+        fitter = Fitter(media, media[self._footage.sources[0]].picture.rate, shots, barred)
+        fitter.avoided += self._shown
+        return fitter
+
+    def _leftovers(self) -> Iterator[Clip]:
+        """The free parts of all shots, the most appealing first. Each is decoded when asked for."""
+        for index in np.argsort(-self._appeal).tolist():
+            if self._appeal[index] > _JUNK and (room := self._room(index, LONGEST_SHOT)):
+                yield clip_of(self._footage.stretches[index].source, room, room)
+
+    def _around(self, fitted: Clip, pick: Pick) -> Clip:
+        """A clip of the same length around the moment that was chosen, with its crop."""
+        stretch = self._footage.stretches[pick.index]
+        analysis = self._footage.analyses[stretch.source]
+        span = placed(pick.room, stretch.time, min(fitted.length, pick.room.length))
+        time = stretch.time if span.start - 1 < stretch.time < span.end + 1 else span.middle
+        clip = clip_of(stretch.source, span, pick.room)
+        clip.crop = crop_for(analysis, span, time, self._shape, motion=pick.motion)
+        if self._footage.spoken[pick.index] > 0.5:
+            clip.crop = past_speaker(analysis, time, self._shape) or clip.crop
+        return clip
 
     def _alternatives(self, slot: Slot, scores: Floats) -> list[Clip]:
         """Unused and unlike pictures. Those whose shots were decoded have `room`."""
@@ -177,7 +194,7 @@ class Matcher:
         found: list[Clip] = []
         for _ in range(4 * _ALTERNATIVES):
             index = int(np.argmax(scores))
-            if len(found) == _ALTERNATIVES or scores[index] < -15:
+            if len(found) == _ALTERNATIVES or scores[index] < _JUNK:
                 break
             stretch = self._footage.stretches[index]
             scores = scores - 3.5 * (self._footage.vectors @ self._footage.vectors[index] >= ALIKE)

@@ -9,9 +9,9 @@ import re
 import shutil
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Error, sync_playwright
 from websockets.sync.client import connect
 
 PROGRAMS = {
@@ -87,7 +87,8 @@ class _Chromium(Page):
         self.goto, self.close = page.goto, page.close
 
     def _evaluate(self, expression):
-        return self._page.evaluate(expression)
+        with suppress(Error):  # the page is being left
+            return self._page.evaluate(expression)
 
     def press(self, *keys):
         for key in keys:

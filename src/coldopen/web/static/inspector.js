@@ -178,6 +178,7 @@ function shot({ id, shots, kind }) {
 
 export const start = () =>
   mount("#inspector", () => [
+    beat().reason && section("Why", h("span.hint", { dir: "auto" }, beat().reason)),
     evidence(beat()),
     quote(beat()),
     shot(beat()),

@@ -80,7 +80,8 @@ export const write = (id) => cardOf(id).querySelector("textarea").focus();
 /** Play the beat, or one of its shots, once it is saved, unless the user has moved on by then. */
 export async function playWhenSaved(id, shot = undefined) {
   await allSent();
-  if (state.selected !== id || state.queue.length || state.drafts.size) return;
+  const typing = [...state.drafts.values()].some(({ refusal }) => !refusal);
+  if (state.selected !== id || state.queue.length || typing) return;
   playBeat(findBeat(id).shots[shot] ?? findBeat(id));
 }
 

@@ -105,17 +105,18 @@ export async function follow(status) {
 export function change(sent, label, { typed = undefined, control = "", settles = false } = {}) {
   const [last, tail] = [state.done.at(-1), state.queue.at(-1)];
   const waits = control && tail?.step.control === control && tail.sent && !tail.started;
-  const goesOn = waits || (control && last?.control === control && since(last) < ONE_GESTURE);
+  const goesOn = control && last?.control === control && since(last) < ONE_GESTURE;
+  if (waits) {
+    tail.sent.operation = { ...sent.operation, shot: tail.sent.operation.shot };
+    tail.step.when = performance.now();
+    update();
+    return tail.outcome;
+  }
   const name = DOCUMENT[sent.kind];
   const step = goesOn ? last : { id: newId(), label, control, other: { [name]: state[name] } };
   if (!goesOn) state.done.push(step);
   step.when = performance.now();
   state.undone = [];
-  if (waits) {
-    tail.sent.operation = { ...sent.operation, shot: tail.sent.operation.shot };
-    update();
-    return tail.outcome;
-  }
   sent.was = typed?.was;
   const predict = (documents) => predicted(documents, sent);
   return enqueue({ path: "change", sent, step, typed, settles, predict, first: !goesOn });

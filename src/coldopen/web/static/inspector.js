@@ -23,7 +23,9 @@ const verdicts = new Map(); // by a line's words and evidence
 const section = (title, tools, ...content) =>
   h("section", { key: title }, h("div.row", {}, h("h3", {}, title), tools), content);
 
-function evidence(/** @type {import("./documents").Beat} */ { id, kind, text, evidence: sources, sound }) {
+function evidence(
+  /** @type {import("./documents").Beat} */ { id, kind, text, evidence: sources, sound },
+) {
   if (kind !== "narration" || sound || !text) return undefined;
   const key = JSON.stringify([text, sources]);
   async function check() {

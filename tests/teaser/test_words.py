@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from coldopen.core.errors import InputError
 from coldopen.core.plan import Beat
 from coldopen.core.spans import Span, clock
+from coldopen.story.file_title import from_name
 from coldopen.story.manuscript import manuscript, read_manuscript
-from coldopen.story.title import from_name
 from coldopen.teaser.brief import Brief
 from coldopen.teaser.pacing import paced
 

@@ -128,7 +128,7 @@ class Films:
 
     @cached_property
     def _stated(self) -> str | None:
-        from coldopen.story.title import stated_title
+        from coldopen.story.file_title import stated_title
 
         return (stated_title(self.analysis) or None) if self._title is None else self._title
 

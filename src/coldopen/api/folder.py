@@ -8,6 +8,7 @@ from coldopen.store.files import scratch, writing
 from coldopen.store.names import with_ending
 from coldopen.store.outputs import is_edited, was_written
 
+CLIPS = "clips"  # the folder of clips, whose plans belong to the project above it
 TRANSCRIPTS = ("transcript.*",)
 CUTS = ("plan*.json", "teaser*", "timeline*", "clips/*")
 # What tells of the film as a whole, and can always be made again.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from coldopen.analysis.subtitles.reading import is_subtitles
 from coldopen.api.films import Location
-from coldopen.api.folder import default_folder, is_in_use
+from coldopen.api.folder import CLIPS, default_folder, is_in_use
 from coldopen.api.migration import folder_record
 from coldopen.api.project import Project
 from coldopen.api.recall import is_as_long
@@ -35,6 +35,8 @@ def load(folder: Location, models: Models | None = None) -> Teaser[Project]:
     if text := next(filter(is_subtitles, files), None):
         raise PlanError(f"{path} names {text.name} as a film, which it is not.")
     home = path.parent
+    if home.name == CLIPS and folder_record(home.parent):
+        home = home.parent
     if not _is_home(home, films):
         home /= default_folder(files[0]).name
     return Teaser.saved_at(Project(*files, folder=home, models=models, plan=plan), plan, path)

@@ -4,12 +4,13 @@ import logging
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from coldopen.api.folder import DESCRIPTIONS, check_writable, results, transcript_folder
+from coldopen.api.folder import CLIPS, DESCRIPTIONS, check_writable, results, transcript_folder
 from coldopen.api.publishing import Publishing
 from coldopen.api.ranges import note_exclusions
 from coldopen.api.teaser import Teaser
 from coldopen.core.errors import InputError
-from coldopen.core.plan import Beat
+from coldopen.core.plan import Beat, Delivery
+from coldopen.store.outputs import write_editable
 
 if TYPE_CHECKING:
     from coldopen.teaser.planner import Planner
@@ -63,6 +64,50 @@ class Project(Publishing):
         if not all(path.exists() for path in described):  # `remember` found them outdated
             self.write_companions()
         return videos
+
+    def clips(
+        self, count: int = 3, shortest: float = 20, longest: float = 60, **delivery: Any
+    ) -> list[Teaser[Self]]:
+        """Plan the first film's best moments that stand alone, best first. Nothing is written.
+
+        The keywords are `exclude`, `tighten` and those of a teaser's delivery, such as `aspect`.
+        """
+        from coldopen.teaser.brief import Brief
+        from coldopen.teaser.clips import plan_clips
+
+        if strange := delivery.keys() - {*Delivery.model_fields, "exclude", "tighten"}:
+            raise InputError(f"Clips have no option called {min(strange)}.")
+        asked = Brief.of(**delivery)
+        self.exclude(asked.exclude)
+        plans = plan_clips(self.analysis.publishable, asked, count, shortest, longest)
+        for plan in plans:
+            note_exclusions(plan, [self.analysis.excluded])
+        return [
+            Teaser(self, plan, self.folder / CLIPS / f"{number:02}.json")
+            for number, plan in enumerate(plans, 1)
+        ]
+
+    def write_clips(
+        self, count: int = 3, shortest: float = 20, longest: float = 60, **delivery: Any
+    ) -> list[Path]:
+        """Plan, save and render clips, as `coldopen clips` does. Returns the videos.
+
+        From subtitles alone there are only the plans, which are returned, and their captions.
+        """
+        from coldopen.teaser.clips import words_as_subtitles
+
+        check_writable(self.folder)
+        if not self.analysis.media:
+            log.warning("%s has only words, so its clips get no video.", self.analysis.path.name)
+        written = []
+        for clip in self.clips(count, shortest, longest, **delivery):
+            plan = clip.save()
+            if self.analysis.media:
+                written.append(clip.render())
+            else:
+                write_editable(plan.with_suffix(".srt"), words_as_subtitles(clip.plan))
+                written.append(plan)
+        return written
 
     def publish(self, **options: Any) -> list[Path]:
         """Write the whole folder, as bare `coldopen FILM` does. It takes `write_teaser`'s keywords.

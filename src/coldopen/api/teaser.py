@@ -4,7 +4,7 @@ import logging
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
-from coldopen.api.folder import results
+from coldopen.api.folder import CLIPS, results
 from coldopen.api.migration import adopt_video
 from coldopen.api.publishing import Publishing
 from coldopen.api.ranges import note_exclusions, overtaken_beats
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from coldopen.edit.timeline import Timeline
 
 # What `regenerate` takes from a plan's brief. A plan may come from anyone, so it names no files.
-_REUSED = ("length", "prompt", "style", "exclude", "include")
+_REUSED = ("length", "prompt", "style", "exclude", "include", "tighten")
 
 ProjectT = TypeVar("ProjectT", bound=Publishing)
 
@@ -47,6 +47,10 @@ class Teaser(Generic[ProjectT]):
         teaser = cls(project, plan, path)
         teaser._untouched, teaser._on_disk = None, file_digest(path)
         return teaser
+
+    @property
+    def is_clip(self) -> bool:
+        return self.path.parent.name == CLIPS and self.path.name[:1].isdigit()
 
     @property
     def timeline(self) -> "Timeline":
@@ -72,7 +76,8 @@ class Teaser(Generic[ProjectT]):
         changed, corrected = self.plan != self._untouched, changes_in(self.plan)
         note_premise(self.plan)
         text = plan_text(self.plan, path.parent)
-        if at_home := path.parent.resolve() == self.project.folder.resolve():
+        home = self.project.folder.resolve()
+        if at_home := path.parent.resolve() in (home, home / CLIPS):
             self.project.remember()
         else:
             self.project.copy_record(path.parent)
@@ -157,6 +162,8 @@ class Teaser(Generic[ProjectT]):
         from coldopen.teaser.brief import Brief
         from coldopen.teaser.planner import Planner
 
+        if self.is_clip:
+            raise InputError("A clip is one stretch of the film, so it cannot be regenerated.")
         plan = self.plan.model_copy(deep=True)
         if any(source.role != "film" for source in plan.sources[: len(self.project.analyses)]):
             raise InputError("To regenerate, the plan must list its films before other sources.")
@@ -209,6 +216,8 @@ class Teaser(Generic[ProjectT]):
             return self._placed(given, named=True, overwrite=overwrite)
         own = self.path.stem
         name = stem + own.removeprefix("plan") if own.startswith("plan") else f"{stem}-{own}"
+        if self.is_clip and stem == "teaser":
+            name = stem = own
         return self._placed(given / f"{stem if path else name}{suffix}")
 
     def _placed(self, path: Path, named: bool = False, overwrite: bool = False) -> Path:

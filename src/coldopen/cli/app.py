@@ -13,6 +13,7 @@ from coldopen.cli import (
     batch,
     cache,
     chapters,
+    clips,
     edit,
     export,
     lab,
@@ -43,7 +44,7 @@ app = typer.Typer(
     no_args_is_help=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for module in (teaser, transcribe, chapters, render, export, edit, batch, sample):
+for module in (teaser, clips, transcribe, chapters, render, export, edit, batch, sample):
     app.add_typer(module.app)
 app.add_typer(models.app, name="models")
 app.add_typer(cache.app, name="cache")

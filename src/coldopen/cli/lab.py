@@ -9,6 +9,7 @@ from coldopen.cli import (
     lab_experiments,
     lab_framing,
     lab_review,
+    lab_story,
     lab_survey,
 )
 
@@ -27,6 +28,7 @@ for module in (
     lab_experiments,
     lab_survey,
     lab_chapters,
+    lab_story,
     lab_review,
     lab_framing,
     lab_bench,

@@ -14,7 +14,29 @@ app = typer.Typer()
 
 
 @dataclass(frozen=True)
-class WordOptions:
+class _Options:
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if value is not None}
+
+
+@dataclass(frozen=True)
+class DeliveryOptions(_Options):
+    aspect: Annotated[str, Option(metavar="SHAPE", help="source, 16:9, 9:16 or 1:1.")] = "source"
+    captions: Annotated[bool, Option("--captions", help="Burn the captions in.")] = False
+    brand: BrandFile = None
+    size: Annotated[
+        int | None,
+        Option(metavar="PIXELS", help="The short side.  [default: the film's, up to 1080]"),
+    ] = None
+    codec: Annotated[str, Option(metavar="NAME", help="h264 or prores.")] = "h264"
+    loudness: Annotated[float, Option(metavar="LUFS", help="-23 for broadcast.")] = -16.0
+    tighten: Annotated[
+        bool, Option("--tighten", help='Cut "um"s, false starts and long pauses out of quotes.')
+    ] = False
+
+
+@dataclass(frozen=True)
+class WordOptions(_Options):
     length: Annotated[
         float | None,
         Option(metavar="SECONDS", help="15 to 180.  [default: 60, or less for a short film]"),
@@ -34,12 +56,9 @@ class WordOptions:
         Option(metavar="NAME", help="Write as the TeaserGen paper does: paper, summaries or t5."),
     ] = None
 
-    def given(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if value is not None}
-
 
 @dataclass(frozen=True)
-class TeaserOptions(WordOptions):
+class TeaserOptions(DeliveryOptions, WordOptions):
     takes: Annotated[int, Option(metavar="N", help="Make this many different cuts.")] = 1
     script: Annotated[Path | None, Option(metavar="FILE", help="Your own words.")] = None
     voiceover: Annotated[
@@ -49,15 +68,6 @@ class TeaserOptions(WordOptions):
         str | None, Option(metavar="NAME", help="A Piper voice, or its .onnx file.")
     ] = None
     music: Annotated[Path | None, Option(metavar="FILE", help="Music for the bed.")] = None
-    aspect: Annotated[str, Option(metavar="SHAPE", help="source, 16:9, 9:16 or 1:1.")] = "source"
-    captions: Annotated[bool, Option("--captions", help="Burn the captions in.")] = False
-    brand: BrandFile = None
-    size: Annotated[
-        int | None,
-        Option(metavar="PIXELS", help="The short side.  [default: the film's, up to 1080]"),
-    ] = None
-    codec: Annotated[str, Option(metavar="NAME", help="h264 or prores.")] = "h264"
-    loudness: Annotated[float, Option(metavar="LUFS", help="-23 for broadcast.")] = -16.0
     prepend: Annotated[
         bool, Option("--prepend", help="Also write the film with the teaser in front of it.")
     ] = False

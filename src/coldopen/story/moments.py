@@ -153,13 +153,13 @@ class Material:
     def encode(self, texts: Sequence[str]) -> Floats:
         return self.analysis.models.encoder(self.language).encode(texts)
 
-    def runs_on(self, row: int) -> bool:
+    def runs_on(self, row: int, pause: float = _LONGEST_PAUSE) -> bool:
         """Whether the sentence is followed at once by the next, with nothing excluded between."""
         if row + 1 >= len(self.sentences):
             return False
         this, following = self.sentences[row : row + 2]
         together = Span(this.start, max(this.end, following.end))
-        return following.start - this.end <= _LONGEST_PAUSE and self.analysis.allows(together)
+        return following.start - this.end <= pause and self.analysis.allows(together)
 
     def runs_from(self, first: int) -> Iterator[range]:
         """Each run of sentences in one voice that starts here and is short enough for a moment."""

@@ -15,21 +15,19 @@ from coldopen.story import questions
 from coldopen.story.ask import ask
 from coldopen.story.check import Line, check, tidied
 from coldopen.story.excerpts import Excerpts, excerpts_of
+from coldopen.story.file_title import stated_title
 from coldopen.story.moments import Material
 from coldopen.story.premise_file import corrections
 from coldopen.story.speakable import is_speakable, line_terms
-from coldopen.story.title import capitalised, stated_title
+from coldopen.story.titles import fit_titles, phrase_title
 from coldopen.story.vectors import unit
-from coldopen.text.keyphrases import key_phrases, terms
 from coldopen.text.sentences import is_question
-from coldopen.text.tokens import word_count
 
 SPOKEN_FIELDS = ("subject", "problem", "question", "promise")
 _DRAFTS, _TEMPERATURE = 4, 0.5  # drafts share each pass over the weights, so they cost little
 _DRAFT_TOKENS = 115
 _OWN_SENTENCES = 2  # of the film's, that compete with the writer's for each field
 _ROLES = {"subject": "introduction", "problem": "problem", "question": "question"}
-_TITLE_WORDS = 8
 _PARTS = 5
 
 
@@ -66,7 +64,7 @@ class Understanding:
         if not self.material.sentences:
             return Premise(**self.corrected)
         best = {field: drafts[0].line.text for field, drafts in self.drafts.items() if drafts}
-        found = {"kind": self.kind, "people": self._people, "title": self._written_title}
+        found = {"kind": self.kind, "people": self._people, "title": self.titles[0]}
         return Premise.model_validate(found | best | self.corrected)
 
     @cached_property
@@ -145,12 +143,10 @@ class Understanding:
     def _written(self, field: str) -> list[str]:
         return [text for name, text in self._replies if name == field and text]
 
-    def _checked(self, texts: Sequence[str], headings: bool = False) -> list[Line]:
+    def _checked(self, texts: Sequence[str]) -> list[Line]:
         """Evidence comes from the whole film, in the better transcriber's words."""
         known = " ".join([self._title, *self._excerpts.speakers])
-        lines = check(self.material, texts, known=known, headings=headings)
-        if headings:
-            return lines
+        lines = check(self.material, texts, known=known)
         cited = list(dict.fromkeys(s for line in lines for s in line.evidence))
         heard = dict(zip(cited, self.material.analysis.hearing.verified(cited), strict=True))
         if all(heard[s].text == s.text for s in cited):
@@ -203,23 +199,12 @@ class Understanding:
         return list(dict.fromkeys([*speakers, *others]))
 
     @cached_property
-    def _written_title(self) -> str:
-        """The writer's best, or else the film's most telling phrase."""
-        written = [text.rstrip(".") for text in self._written("title")]
-        written += [text.partition(":")[0] for text in written if word_count(text) > _TITLE_WORDS]
-        short = [text for text in dict.fromkeys(written) if 1 <= word_count(text) <= _TITLE_WORDS]
-        lines = [
-            line
-            for line in self._checked(short, headings=True)
-            if not line.invented
-            and len(line.foreign) <= len(terms(line.text, self.material.language)) // 2
-        ]
-        if lines:
-            return max(
-                lines, key=lambda x: sum(self._reach(x, "title").values()) - 0.3 * len(x.foreign)
-            ).text
-        said = " ".join(sentence.text for sentence in self._excerpts.sentences)
-        whole = " ".join(sentence.text for sentence in self.material.sentences)
-        phrases = key_phrases([whole], self.material.language, 5)[0]
-        phrases.sort(key=lambda phrase: (phrase not in said, word_count(phrase) < 2))
-        return capitalised(phrases[0], self.material.language) if phrases else ""
+    def titles(self) -> list[str]:
+        """The writer's titles that pass the check, best first; or else the film's key phrase."""
+
+        def merit(line: Line) -> float:
+            return sum(self._reach(line, "title").values()) - 0.3 * len(line.foreign)
+
+        lines = sorted(fit_titles(self.material, self._written("title")), key=merit, reverse=True)
+        said = " ".join(sentence.text for sentence in self.material.sentences)
+        return [line.text for line in lines] or [phrase_title(said, self.material.language)]

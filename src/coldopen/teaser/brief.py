@@ -42,6 +42,7 @@ class Brief(BaseModel):
     codec: Codec = "h264"
     loudness: float = Field(default=-16.0, ge=-36, le=-9)
     captions: bool = False
+    tighten: bool = False
     brand: Path | None = None
 
     @classmethod

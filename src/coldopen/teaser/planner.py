@@ -10,6 +10,7 @@ from coldopen.core.plan import LEAD_IN, LEAD_OUT, Beat, Bed, Excerpt, Plan, Sour
 from coldopen.core.plugins import plugin
 from coldopen.core.spans import Span
 from coldopen.edit.speech import Narrator
+from coldopen.edit.tightening import tighten
 from coldopen.media.probe import probe
 from coldopen.story.premise_file import note_premise
 from coldopen.teaser import pacing
@@ -81,6 +82,7 @@ class Planner:
         else:
             seconds = self.length - (title != "") * pacing.title_seconds(self.length)
             beats = self.writer.write(seconds, title, seed, stale)
+        self._tighten(beats)
         name = self.writer.premise.title if title is None else title
         if name and not any(beat.kind == "title" for beat in beats):
             beats.append(Beat(kind="title", text=name))
@@ -118,6 +120,7 @@ class Planner:
         seconds = self.length - sum(map(self._seconds, kept))
         rewrite = not same_words and seconds > 3
         beats = self.writer.write(seconds, plan.title, seed, old, kept) if rewrite else []
+        self._tighten(beats)
         if not beats:  # only the pictures can change
             timed = [(beat, self._seconds(beat)) for beat in old]
             for beat in old:
@@ -130,6 +133,11 @@ class Planner:
             timed = self._timed(beats, self.length)
         self._cut(timed, plan.title, plan.beats)
         return [beat for beat, _ in timed]
+
+    def _tighten(self, beats: Sequence[Beat]) -> None:
+        for beat in beats if self.brief.tighten else ():
+            if beat.kind == "quote" and beat.sound:
+                tighten(beat, self.analyses[beat.sound.source])
 
     def _cut(self, timed: list[tuple[Beat, float]], title: str, stale: Sequence[Beat]) -> None:
         if self.pictured:
@@ -154,7 +162,7 @@ class Planner:
         """The least that the beat can last."""
         shown = sum(clip.length for clip in beat.clips)
         if beat.sound:
-            return beat.sound.length
+            return beat.sound.length - sum(part.length for part in beat.omit)
         if beat.kind == "narration" and beat.text:
             spoken = LEAD_IN + self.narrator.say(beat.text).seconds + LEAD_OUT
             return max(shown, spoken, pacing.SHORTEST_SHOT)

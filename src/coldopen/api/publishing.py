@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from os import PathLike
 
     from coldopen.analysis.film import Analysis
-    from coldopen.summary.digest import Summary
+    from coldopen.summary.model import Summary
 
 
 class Publishing(Films):
@@ -49,6 +49,13 @@ class Publishing(Films):
         trained = plugin("summary")
         network = trained.load(weights, self.analysis.publishable)
         return trained.summarize(network, self.analysis.publishable, self.chapters(), self.title)
+
+    def description(self, summary: "Summary | None" = None) -> str:
+        """What description.txt holds: titles, a description with the chapters, and tags."""
+        from coldopen.summary.description import as_description
+
+        summary = summary or self.summary()
+        return as_description(summary, _listed(summary))
 
     def headline(self) -> str:
         """At most five words for the thumbnail."""
@@ -88,7 +95,7 @@ class Publishing(Films):
         return path
 
     def write_summary(self, summary: "Summary | None" = None) -> list[Path]:
-        """Write the chapters, their keyframes and the summary into the folder."""
+        """Write the chapters, their keyframes, the summary and description.txt into the folder."""
         check_writable(self.folder)
         summary = summary or self.summary()
         self.remember()
@@ -126,9 +133,19 @@ class Publishing(Films):
         ]
 
 
+def _chapters(summary: "Summary") -> list[Chapter]:
+    return [Chapter(each.start, each.end, each.title) for each in summary.chapters]
+
+
+def _listed(summary: "Summary") -> str:
+    from coldopen.chapters.files import as_text
+
+    return as_text(_chapters(summary))
+
+
 def _write_summary(analysis: "Analysis", summary: "Summary", folder: Path) -> list[Path]:
     from coldopen.chapters.files import save_chapters
     from coldopen.summary.documents import write_summary
 
-    chapters = [Chapter(each.start, each.end, each.title) for each in summary.chapters]
-    return [*save_chapters(chapters, folder), *write_summary(analysis, summary, folder)]
+    lists = save_chapters(_chapters(summary), folder)
+    return [*lists, *write_summary(analysis, summary, _listed(summary), folder)]

@@ -5,6 +5,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from coldopen.analysis.film import Analysis
+from coldopen.chapters.aside_starts import with_asides
 from coldopen.chapters.boundaries import check_count, find_starts
 from coldopen.chapters.files import (
     SHORTEST,
@@ -19,7 +20,8 @@ from coldopen.core.chapters import Chapter
 from coldopen.core.errors import InputError
 from coldopen.core.progress import task
 from coldopen.core.spans import Span
-from coldopen.story.headings import numbered
+from coldopen.story.labels import numbered
+from coldopen.story.moments import Material
 
 log = logging.getLogger("coldopen")
 
@@ -36,6 +38,8 @@ def starts_of(analysis: Analysis, count: int | None = None) -> list[float]:
     pictures = analysis.sight.pictures if analysis.has_picture else None
     vectors = vectors_of(analysis)
     starts = find_starts(analysis.transcript, vectors, analysis.duration, pictures, count)
+    if count is None:
+        starts = with_asides(Material(analysis), starts)
     return _on_cuts(analysis, starts) if analysis.has_picture else starts
 
 
@@ -68,7 +72,7 @@ def outline(
         if titles:
             with task("Naming chapters"):
                 spans = [Span(*pair) for pair in pairwise([*starts, analysis.duration])]
-                names = write_titles(analysis, spans, summarizing)
+                names = write_titles(Material(analysis), spans, summarizing)
         else:
             names = numbered(len(starts), analysis.transcript.language)
         chapters = from_starts(starts, names, analysis.duration)

@@ -1,69 +1,64 @@
-"""A title of two to seven words for each chapter, unlike the others."""
+"""A short title for each chapter, unlike the others."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
-from coldopen.analysis.film import Analysis
 from coldopen.chapters.subjects import subjects
 from coldopen.core.spans import Span
-from coldopen.story.describe import describe, words_each
-from coldopen.story.headings import (
-    FEWEST_WORDS,
-    MOST_WORDS,
-    capitalised,
-    numbered,
-    phrase_titles,
-    shortened,
-    tidied,
-    word_for_and,
-)
+from coldopen.story.describe import describe
+from coldopen.story.headings import checked_headings, phrase_titles
+from coldopen.story.labels import labels, numbered
+from coldopen.story.moments import Material
 from coldopen.story.notes import Notes, take_notes
-from coldopen.text.keyphrases import is_unspaced, terms
-from coldopen.text.tokens import word_count
+from coldopen.text.tokens import names, plain, word_count, words
+
+MOST_WORDS = 9
+_PHRASE_WORDS = 6
+_CAPITALS = re.compile(r"\b[A-Z]\w+(?: [A-Z]\w+)*")
 
 
-def _options(notes: Notes, reply: str, language: str | None) -> Iterator[str]:
-    said = " ".join(sentence.text for sentence in notes.said)
-    written = tidied(reply, said, language)
-    yield written
-    if written:  # too short, or another chapter's: a key phrase makes it this one's
-        known = set(terms(written, language))
-        joint = ": " if " " in written else word_for_and(language)
-        yield from (
-            written + joint + p for p in notes.phrases if known.isdisjoint(terms(p, language))
-        )
-    yield from phrase_titles(notes.phrases, language, MOST_WORDS)
-    # Only greetings, thanks or words too common to be a key phrase are left.
-    for sentence in notes.said:
-        opening = re.sub(r"[<>]", "", sentence.text)
-        yield capitalised(shortened(opening, MOST_WORDS).strip(" .,"))
-
-
-def _fits(title: str) -> bool:
-    least = 1 if is_unspaced(title) else FEWEST_WORDS
-    return least <= word_count(title) <= MOST_WORDS
-
-
-def write_titles(analysis: Analysis, spans: Sequence[Span], summarizing: bool = False) -> list[str]:
+def write_titles(material: Material, spans: Sequence[Span], summarizing: bool = False) -> list[str]:
     """The writer's titles where they are sound, else key phrases or things seen, else numbers.
 
-    If `summarizing`, the writer goes on to each chapter's summary, so that it reads only once.
+    An intro, a sponsor's read and an outro are named as such. If `summarizing`, the writer goes on
+    to each chapter's summary, so that it reads only once.
     """
-    language = analysis.transcript.language
-    notes = take_notes(analysis, spans)
-    replies = describe(analysis, notes, words_each(analysis, len(spans)), sentence=summarizing)
-    if analysis.has_picture and language in ("en", None) and not all(n.said for n in notes):
-        seen = subjects(analysis, spans)
-        notes = [n if n.said else Notes((), (), tuple(s)) for n, s in zip(notes, seen, strict=True)]
-    titles: dict[tuple[str, ...], str] = {}
+    analysis, language = material.analysis, material.language
+    notes = take_notes(material, spans)
+    titles = {each: _aside_title(material, each) for each in notes if each.aside}
 
-    def key(title: str) -> tuple[str, ...]:
-        return tuple(sorted(re.findall(r"\w+", title.casefold())))
+    def take(each: Notes, options: Iterable[str]) -> None:
+        taken = set(map(_key, titles.values()))
+        if title := next((option for option in options if _key(option) not in taken), ""):
+            titles[each] = title
 
-    for each, (reply, _), number in zip(
-        notes, replies, numbered(len(spans), language), strict=True
-    ):
-        sound = (t for t in _options(each, reply, language) if _fits(t) and key(t) not in titles)
-        title = next(sound, number)
-        titles[(*key(title), "") if key(title) in titles else key(title)] = title
-    return list(titles.values())
+    for again in (False, True):
+        waiting = [each for each in notes if each.chosen and each not in titles]
+        drafts = describe(material, waiting, sentence=summarizing and not again, again=again)
+        among = [material.sentences[each.rows.start : each.rows.stop] for each in waiting]
+        lines = checked_headings(material, [draft.title for draft in drafts], among)
+        for each, line in zip(waiting, lines, strict=True):
+            take(each, [line.text] if line and word_count(line.text) <= MOST_WORDS else [])
+    silent = analysis.has_picture and language in ("en", None) and not all(n.rows for n in notes)
+    seen = subjects(analysis, spans) if silent else [[]] * len(spans)
+    for each, things in zip(notes, seen, strict=True):
+        if each not in titles:
+            take(each, phrase_titles(each.phrases or things, language, _PHRASE_WORDS))
+    numbers = numbered(len(spans), language)
+    return [titles.get(each, number) for each, number in zip(notes, numbers, strict=True)]
+
+
+def _key(title: str) -> frozenset[str]:
+    return frozenset(map(plain, words(title)))
+
+
+def _aside_title(material: Material, notes: Notes) -> str:
+    """A read is named for its sponsor, where one name is said in it again and again."""
+    label = str(getattr(labels(material.language), notes.aside or ""))
+    if notes.aside != "sponsor" or material.language != "en":
+        return label
+    said = " ".join(material.sentences[row].text for row in notes.rows)
+    named = set(names(said))
+    runs = Counter(run for run in _CAPITALS.findall(said) if named.issuperset(run.split()))
+    return next((f"{label}: {run}" for run, times in runs.most_common(1) if times > 1), label)

@@ -85,6 +85,9 @@ def summary(
     source: Input,
     options: FilmOptions,
     json: Json = False,
+    description: Annotated[
+        bool, Option("--description", help="Print titles, a description and tags to paste.")
+    ] = False,
     weights: Annotated[
         Path | None,
         Option(metavar="FILE", help="Use a summarizer trained by `coldopen lab`; it is unchecked."),
@@ -93,18 +96,21 @@ def summary(
 ) -> None:
     """Print a summary of the film and of each chapter, as Markdown.
 
-    With -o, the keyframes are saved as well, and summary.md shows them.
+    With -o, description.txt and the keyframes are saved as well, and summary.md shows them.
 
     \b
     Examples:
       coldopen summary talk.mp4
       coldopen summary talk.mp4 -o notes
       coldopen summary talk.srt --json
+      coldopen summary talk.mp4 --description
     """
     from coldopen.api.folder import check_writable
     from coldopen.store.links import film_link
     from coldopen.summary import documents
 
+    if json and description:
+        raise InputError("Choose either --json or --description.")
     project = options.open(source, folder=output)
     if output:
         check_writable(output)
@@ -113,7 +119,7 @@ def summary(
         project.write_summary(result)
     film = film_link(source, Path()) if project.analysis.media else ""
     text = documents.as_json(result) if json else documents.as_markdown(result, film, output)
-    typer.echo(text, nl=False)
+    typer.echo(project.description(result) if description else text, nl=False)
 
 
 @command(app)

@@ -1,124 +1,78 @@
-"""Short titles, tidied from the writer's reply or made of key phrases."""
+"""Short titles: the writer's, tidied and checked, or made of key phrases."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from coldopen.story.filler import is_filler
-from coldopen.text.keyphrases import terms
-from coldopen.text.tokens import FUNCTION_WORDS, content, numbers, plain, stem, word_count, words
+from coldopen.core.transcript import Sentence
+from coldopen.story.check import Line, check
+from coldopen.story.labels import labels
+from coldopen.story.moments import Material
+from coldopen.story.title import capitalised
+from coldopen.text.keyphrases import stop_words, terms
+from coldopen.text.tokens import names, plain, stem, word_count, words
 
-FEWEST_WORDS, MOST_WORDS = 2, 7
-
-# For each language: "and", and how a chapter is numbered.
-_WORDS = {
-    "ar": (" و", "الفصل {}"),
-    "de": (" und ", "Kapitel {}"),
-    "en": (" and ", "Chapter {}"),
-    "es": (" y ", "Capítulo {}"),
-    "fr": (" et ", "Chapitre {}"),
-    "hi": (" और ", "अध्याय {}"),
-    "id": (" dan ", "Bab {}"),
-    "it": (" e ", "Capitolo {}"),
-    "ja": ("と", "第{}章"),
-    "ko": (", ", "챕터 {}"),
-    "nl": (" en ", "Hoofdstuk {}"),
-    "pl": (" i ", "Rozdział {}"),
-    "pt": (" e ", "Capítulo {}"),
-    "ru": (" и ", "Глава {}"),
-    "tr": (" ve ", "Bölüm {}"),
-    "zh": ("与", "第{}章"),
-}
-_OTHER = (", ", "Chapter {}")
-_ORDINARY_ENDINGS = (
-    "ing",
-    "tion",
-    "tions",
-    "sion",
-    "ment",
-    "ments",
-    "ity",
-    "ities",
-    "ness",
-    "ical",
-)
-_TITLE_WORDS = content("""
-    advantages advice analysis approach background basics benefits career challenges common
-    comparison concept design details difference early effective essential example experience
-    features final future guide history ideas impact importance intro journey key lessons main
-    methods origins overview performance problem process proof pros recap results review role
-    skills steps story strategies summary tips tools types use vs
-""")
 _LABEL = re.compile(r"^\W*((chapter|part|title|headline)( title)?\s*\d*\s*[:.–—-]\s*)?", re.I)
-_ECHO = re.compile(
-    r"keywords\s*:|^speech\b|of the speech$|^your\b|\b(\w+) \1\b|[<>{}\[\]|\\]|://|\d:\d\d", re.I
-)
+# The prompt read back, a stutter, markup, an address, or a time that YouTube would make a link of.
+_UNFIT = re.compile(r"keywords\s*:|\b(\w+) \1\b|[<>{}|\\]|://|\d:\d\d", re.I)
+_CAPITALISED = re.compile(r"(?<![\w'’])[A-Z][a-z]*\b")
 
 
-def word_for_and(language: str | None) -> str:
-    return _WORDS.get(language or "en", _OTHER)[0]
+def sentence_case(text: str) -> str:
+    """With a capital first, unless the first word has one of its own, as "iPhone" does."""
+    return capitalised(text, None) if text.split(" ", 1)[0].islower() else text
 
 
-def numbered(count: int, language: str | None) -> list[str]:
-    form = _WORDS.get(language or "en", _OTHER)[1]
-    return [form.format(number) for number in range(1, count + 1)]
+def checked_headings(
+    material: Material,
+    replies: Sequence[str],
+    among: Sequence[Sequence[Sentence]] | None = None,
+    known: str = "",
+) -> list[Line | None]:
+    """Each reply as a heading in sentence case, or None if it is not about what is said.
+
+    `among` and `known` are as for `check`.
+    """
+    language = material.language
+    proper = _proper_names(material) | {plain(name) for name in names(f"- {known}")}
+    bare = [re.sub(r"[\"“”]", "", _LABEL.sub("", reply)).strip(" .,:;") for reply in replies]
+    texts = [_in_lower_case(text, proper) if language == "en" else text for text in bare]
+    lines = check(material, list(map(sentence_case, texts)), among, known=known, headings=True)
+
+    def sound(line: Line) -> bool:
+        own = set(terms(line.text, language))
+        said = set(terms(" ".join([known, *(s.text for s in line.evidence)]), language))
+        strangers = {stem(name) for name in names(line.text) if language == "en"} & {*line.foreign}
+        # "Priya's background" has a word of its own; an invention has little else.
+        grounded = bool(own & said) and 2 * len(line.foreign) <= len(own) + 1
+        return grounded and not (line.invented or strangers or _UNFIT.search(line.text))
+
+    return [line if sound(line) else None for line in lines]
 
 
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:] if text.split(" ", 1)[0].islower() else text
+def _proper_names(material: Material) -> set[str]:
+    """The words that the film mostly writes with a capital, away from the start of a sentence."""
+    votes: Counter[str] = Counter()
+    for sentence in material.sentences:
+        for word in [*words(sentence.text)[1:], *words(sentence.speaker or "")]:
+            votes[plain(word)] += 1 if word[0].isupper() else -1
+    return {word for word, vote in votes.items() if vote > 0}
 
 
-def shortened(text: str, most: int) -> str:
-    """A written title within the limit: whole, or up to a mark or an English joining word."""
-    parts = text.split()
-    if word_count(text) <= most:
+def _in_lower_case(text: str, proper: set[str]) -> str:
+    """An English heading With A Capital On Each Word, without those that are not for names."""
+    if any(word.islower() and word not in stop_words("en") for word in words(text)):
         return text
-    for end in range(min(most, len(parts) - 1), FEWEST_WORDS - 1, -1):
-        breaks = parts[end - 1][-1] in ":,;?" or parts[end].lower() in FUNCTION_WORDS | {"-", "–"}
-        joins = parts[end].lower() not in ("of", "a", "an", "the")
-        if breaks and joins and parts[end - 1].lower() not in FUNCTION_WORDS:
-            return " ".join(parts[:end]).rstrip(":,;")
-    return ""
-
-
-def _names_strangers(title: str, said: str) -> bool:
-    """Whether an English title has a word that may be a name, and that nobody says."""
-    known = content(said) | _TITLE_WORDS
-    for word in words(title):
-        doubtful = word[0].isupper() and not (
-            plain(word) in FUNCTION_WORDS or word.endswith(_ORDINARY_ENDINGS)
-        )
-        if doubtful and stem(word) not in known:
-            return True
-    return False
-
-
-def tidied(reply: str, said: str, language: str | None, most: int = MOST_WORDS) -> str:
-    """The writer's title made fit to print, or nothing if it is not about what was said."""
-    title = re.sub(r"[\"“”*`#]", "", _LABEL.sub("", reply)).strip(" .,:;'")
-    if _ECHO.search(title) or is_filler(title) or numbers(title) - numbers(said):
-        return ""
-    if title.count(",") > 1 and " and " not in title:  # the keywords, read back
-        title = word_for_and(language).join(re.split(r",\s*", title)[:2])
-    title = shortened(title, most)
-    if language == "en" and _names_strangers(title, said):
-        return ""
-    shared = set(terms(title, language)) & set(terms(said, language))
-    if language == "en":
-        shared |= content(title) & content(said)
-    # "Priya's background" has one word of its own; an invention has nothing else.
-    return capitalised(title) if shared else ""
+    return _CAPITALISED.sub(lambda w: w[0] if w[0].lower() in proper else w[0].lower(), text)
 
 
 def phrase_titles(phrases: Sequence[str], language: str | None, most: int) -> Iterator[str]:
-    """Titles made of key phrases, best first."""
-    joint = word_for_and(language)
+    """Titles of at most so many words that are made of key phrases, best first."""
+    joint = labels(language).joint
     for first, phrase in enumerate(phrases):
-        if 3 <= word_count(phrase) <= most:
-            yield capitalised(phrase)
+        if 2 <= word_count(phrase) <= most:
+            yield sentence_case(phrase)
         for other in phrases[first + 1 :]:
-            pair = (
-                joint.join([phrase, other]) if joint not in phrase + other else f"{phrase}, {other}"
-            )
-            if word_count(pair) <= most:
-                yield capitalised(pair)
-        yield capitalised(phrase)
+            if word_count(pair := phrase + joint + other) <= most and joint not in other:
+                yield sentence_case(pair)
+    yield from (sentence_case(phrase) for phrase in phrases if word_count(phrase) <= most)

@@ -5,95 +5,100 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from coldopen.analysis.film import Analysis
-from coldopen.core.pictures import Floats
 from coldopen.core.spans import Span
-from coldopen.core.transcript import Sentence
-from coldopen.models.protocols import SentenceEncoder
-from coldopen.story.filler import filler_in
-from coldopen.story.salience import standardised
-from coldopen.story.style import clarity, is_question, without_opener
+from coldopen.core.transcript import Sentence, is_named
+from coldopen.story.asides import Aside, aside_in, rows_in
+from coldopen.story.moments import Material
+from coldopen.story.selection import Choice, select
+from coldopen.story.vectors import standardised, unit
 from coldopen.text.keyphrases import key_phrases, terms
-from coldopen.text.tokens import word_count
+from coldopen.text.sentences import is_question
 
-_LONGEST = 32  # words of a sentence that the writer is shown
-_PHRASES, _TRIED = 5, 12
+_PHRASES, _PHRASES_TRIED = 5, 12
 _RANK = 0.7  # how much a phrase's first ranking counts against its meaning
-_OPENING = 25.0  # seconds in which a chapter tends to announce its subject
+_SENTENCES_TRIED = 14
+_LONGEST = 40  # words of a sentence that the writer is shown
+_SHORTEST = 7  # words below which a sentence seldom says anything
+_OPENING = 20.0  # seconds in which a chapter tends to announce its subject
+_WORDS_A_SECOND = 2.6  # the selector counts in seconds
+# The writer's reading is most of a run's time, so it reads in proportion to the film's length.
+_WORDS_A_MINUTE = 35
+_FEWEST_WORDS, _MOST_WORDS, _STEP = 75, 150, 25
 
 
 @dataclass(frozen=True, eq=False)
 class Notes:
-    said: tuple[Sentence, ...]  # all that is said in the stretch
-    ranked: tuple[Sentence, ...]  # the most telling of it, best first, without filler
-    phrases: tuple[str, ...]  # what sets it apart from the rest of the film, best first
+    rows: range  # of all the sentences that are said in the stretch
+    aside: Aside | None = None
+    phrases: tuple[str, ...] = ()  # what sets it apart from the rest of the film, best first
+    chosen: tuple[Sentence, ...] = ()  # the most telling sentences, in order; none for an aside
 
-    def chosen(self, words: int) -> list[Sentence]:
-        """The best sentences that come to about this many words, in the order said."""
-        chosen: list[Sentence] = []
-        for sentence in self.ranked:
-            length = min(word_count(sentence.text), _LONGEST)
-            if chosen and length > words + 8:
-                break
-            chosen.append(sentence)
-            words -= length
-        return sorted(chosen, key=lambda sentence: sentence.start)
-
-    def text(self, words: int) -> str:
-        said = (without_opener(sentence.text).split() for sentence in self.chosen(words))
-        lines = " ".join(" ".join(line[:_LONGEST])[: 10 * _LONGEST] for line in said)
-        return f"Keywords: {', '.join(self.phrases)}\nSpeech: {lines}"
+    def as_text(self) -> str:
+        lines, last = [], None
+        for sentence in self.chosen:
+            text = " ".join(sentence.text.split()[:_LONGEST])[: 10 * _LONGEST]
+            new = is_named(sentence.speaker) and sentence.speaker != last
+            lines.append(f"{sentence.speaker}: {text}" if new else text)
+            last = sentence.speaker
+        return "\n".join([f"Keywords: {', '.join(self.phrases)}", *lines])
 
 
-def _ranked(
-    said: Sequence[Sentence], vectors: Floats, phrases: Sequence[str], language: str | None
-) -> tuple[Sentence, ...]:
-    """Unlike sentences that are central, name the key phrases or announce the subject."""
-    if not said:
-        return ()
-    lengths = np.array([word_count(sentence.text) for sentence in said])
+def take_notes(material: Material, spans: Sequence[Span]) -> list[Notes]:
+    """Notes on each span."""
+    if not material.sentences:
+        return [Notes(range(0)) for _ in spans]
+    bare = [Notes(rows_in(material, span), aside_in(material, span)) for span in spans]
+    told = [_told(material, each) for each in bare]
+    texts = ["\n".join(material.sentences[row].text for row in rows) for rows in told]
+    # The allowance moves in steps, so that one more chapter seldom makes the others' replies stale.
+    share = _WORDS_A_MINUTE * material.analysis.duration / 60 / max(1, sum(map(bool, told)))
+    words = int(np.clip(_STEP * round(share / _STEP), _FEWEST_WORDS, _MOST_WORDS))
+    found = key_phrases(texts, material.language, _PHRASES_TRIED)
+    return [
+        _noted(material, each.rows, rows, phrases, words) if rows else each
+        for each, rows, phrases in zip(bare, told, found, strict=True)
+    ]
+
+
+def _told(material: Material, notes: Notes) -> list[int]:
+    """The rows that are about the subject. Where all is chatter, the chatter is the subject."""
+    unsponsored = [] if notes.aside else [r for r in notes.rows if material.sponsored[r] < 0.5]
+    return [row for row in unsponsored if material.filler[row] < 0.7] or unsponsored
+
+
+def _noted(
+    material: Material, said: range, rows: list[int], phrases: list[str], words: int
+) -> Notes:
+    language, lengths = material.language, material.lengths[rows]
+    sentences = [material.sentences[row] for row in rows]
+    # What the stretch shares with the whole film counts for less.
+    subject = unit(np.minimum(lengths, 20) @ material.vectors[rows]) - 0.4 * material.theme
+    if phrases:  # verbs and stray words are far from the subject in meaning
+        aptness = standardised(material.encode(phrases) @ subject)
+        aptness -= _RANK * np.log1p(np.arange(len(phrases)))
+        phrases = [phrases[row] for row in np.argsort(-aptness, kind="stable")[:_PHRASES]]
     keys = {term for phrase in phrases for term in terms(phrase, language)}
-    named = np.array([len(keys.intersection(terms(s.text, language))) for s in said])
-    early = np.exp(-np.array([s.start - said[0].start for s in said]) / _OPENING)
-    asks = np.array([is_question(sentence.text) for sentence in said])
-    scores = standardised(vectors @ (np.minimum(lengths, 20) @ vectors)) + 0.7 * np.sqrt(named)
-    scores += early * (3 + 1.5 * asks) + 0.5 * np.array(
-        [clarity(sentence.text) for sentence in said]
-    )
-    scores -= 0.3 * np.maximum(0, 7 - lengths) + 0.04 * np.maximum(0, lengths - 22)
-    ranked, likeness = [], np.zeros(len(said))
-    for _ in range(min(len(said), 10)):
-        best = int(np.argmax(scores - 4 * np.maximum(0, likeness - 0.4)))
-        ranked.append(said[best])
-        scores[best] = -np.inf
-        likeness = np.maximum(likeness, vectors @ vectors[best])
-    return tuple(ranked)
-
-
-def _apt(phrases: Sequence[str], vectors: Floats, encoder: SentenceEncoder) -> tuple[str, ...]:
-    """The phrases that are also near the sentences in meaning, as verbs and stray words are not."""
-    if not phrases:
-        return ()
-    scores = standardised(encoder.encode(phrases) @ vectors.mean(axis=0))
-    scores -= _RANK * np.log1p(np.arange(len(phrases)))
-    return tuple(phrases[row] for row in np.argsort(-scores, kind="stable")[:_PHRASES])
-
-
-def take_notes(analysis: Analysis, spans: Sequence[Span]) -> list[Notes]:
-    """Notes on each span. A sentence belongs to the span that holds its middle."""
-    language, sentences = analysis.transcript.language, analysis.transcript.sentences
-    if not sentences:
-        return [Notes((), (), ()) for _ in spans]
-    vectors = analysis.hearing.sentence_vectors
-    vectors = vectors - 0.5 * vectors.mean(axis=0)  # the whole film's subject counts for less
-    filler = np.array(filler_in(sentences))
-    middles = np.array([sentence.span.middle for sentence in sentences])
-    inside = [(span.start <= middles) & (middles <= span.end) for span in spans]
-    told = [np.flatnonzero(rows & ~filler) for rows in inside]
-    texts = ["\n".join(sentences[row].text for row in rows) for rows in told]
-    notes = []
-    for heard, rows, found in zip(inside, told, key_phrases(texts, language, _TRIED), strict=True):
-        phrases = _apt(found, vectors[rows], analysis.models.encoder(language))
-        ranked = _ranked([sentences[row] for row in rows], vectors[rows], phrases, language)
-        notes.append(Notes(tuple(sentences[row] for row in np.flatnonzero(heard)), ranked, phrases))
-    return notes
+    named = np.array([len(keys.intersection(terms(s.text, language))) for s in sentences])
+    early = np.exp(-np.array([s.start - sentences[0].start for s in sentences]) / _OPENING)
+    asks = np.array([is_question(sentence.text) for sentence in sentences])
+    scores = {
+        "on the subject": standardised(material.vectors[rows] @ subject),
+        "names the subject": 0.6 * np.sqrt(named),
+        "announces it": early * (2 + 1.5 * asks),
+        "says something": 2 * material.column("grip")[rows],
+        "can be followed": -material.column("baffling")[rows],
+        "meant as said": -2 * material.column("misleading")[rows],
+        "whole": -0.3 * np.maximum(0, _SHORTEST - lengths)
+        - 0.05 * np.maximum(0, lengths - _LONGEST),
+    }
+    best = np.argsort(-np.sum(list(scores.values()), axis=0), kind="stable")[:_SENTENCES_TRIED]
+    choices = [
+        Choice(
+            material.moment(range(rows[n], rows[n] + 1), material.qualities[rows[n]]),
+            {name: float(values[n]) for name, values in scores.items()},
+            min(float(lengths[n]), _LONGEST) / _WORDS_A_SECOND,
+        )
+        for n in best
+    ]
+    chosen = select(choices[1:], seconds=words / _WORDS_A_SECOND, required=choices[:1])
+    return Notes(said, None, tuple(phrases), tuple(each.moment.sentences[0] for each in chosen))

@@ -11,7 +11,8 @@ from coldopen.media.frames import images_at
 from coldopen.store.links import film_link, link
 from coldopen.store.outputs import is_edited, write_editable
 from coldopen.story.stills import save_jpeg
-from coldopen.summary.digest import Summary
+from coldopen.summary.description import as_description
+from coldopen.summary.model import Summary
 
 _KEYFRAME_HEIGHT = 720
 _MARKUP = regex.compile(r"[\\`*_\[\]<>#|~$&!]|^[-+=]|(?<=^\d{1,9})[.)]|:(?=//)|(?<=www)\.|@")
@@ -60,12 +61,13 @@ def _write_keyframes(analysis: Analysis, summary: Summary, folder: Path) -> None
             path.unlink()
 
 
-def write_summary(analysis: Analysis, summary: Summary, folder: Path) -> list[Path]:
-    """Write the keyframes and the summary. Edited files are kept."""
+def write_summary(analysis: Analysis, summary: Summary, chapters: str, folder: Path) -> list[Path]:
+    """Write the keyframes, the summary and the description, which lists these `chapters`."""
     written = []
     if analysis.has_picture:
         _write_keyframes(analysis, summary, folder)
         written.append(folder / "keyframes")
     film = film_link(analysis.path, folder) if analysis.media else ""
     written.append(write_editable(folder / "summary.md", as_markdown(summary, film)))
+    written.append(write_editable(folder / "description.txt", as_description(summary, chapters)))
     return [*written, write_editable(folder / "summary.json", as_json(summary))]

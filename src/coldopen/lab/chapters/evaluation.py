@@ -17,6 +17,7 @@ from coldopen.core.spans import Span
 from coldopen.lab.chapters.corpus import Video
 from coldopen.lab.chapters.fitting import Fitter
 from coldopen.lab.chapters.scoring import boundary_f1
+from coldopen.story.moments import Material
 
 Table = dict[str, dict[str, float]]  # by kind, then by measure
 _KEYWORDS = (3, 5)
@@ -67,7 +68,7 @@ def score_titles(videos: Sequence[Video], each: int) -> Table:
             analysis = video.analysis
             spans = [Span(*pair) for pair in pairwise([*video.starts, analysis.duration])]
             texts = [" ".join(s.text for s in analysis.transcript.within(span)) for span in spans]
-            methods = {"ROUGE-1": write_titles(analysis, spans)}
+            methods = {"ROUGE-1": write_titles(Material(analysis), spans)}
             methods |= {f"TF-IDF top {n}": _keyword_titles(texts, n) for n in _KEYWORDS}
             for method, titles in methods.items():
                 scores[method] += [

@@ -9,7 +9,7 @@ from coldopen.analysis.film import Analysis
 from coldopen.core.chapters import Chapter
 from coldopen.core.spans import Span
 from coldopen.lab.networks.header import read_header
-from coldopen.summary.digest import ChapterSummary, Summary
+from coldopen.summary.model import ChapterSummary, Summary
 
 if TYPE_CHECKING:
     from coldopen.lab.networks.summarizer import Summarizer

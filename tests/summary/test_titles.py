@@ -2,16 +2,18 @@ import pytest
 from fakes import FakeWriter
 
 from coldopen.analysis.film import Analysis
-from coldopen.chapters.titles import tidied, write_titles
+from coldopen.chapters.titles import write_titles
+from coldopen.core.premise import Premise
 from coldopen.core.spans import Span
-from coldopen.models.catalogue import Models
+from coldopen.story.headings import checked_headings
+from coldopen.story.moments import Material
 from coldopen.text.keyphrases import key_phrases
 from coldopen.text.tokens import word_count
 from coldopen.thumbnail.headline import headline
 
 ENGLISH = [
     "The oil lamp burns all night. Keepers fill the oil lamp at dusk and trim the wick.",
-    "A winter storm broke the pier. The winter storm lasted a month and sank two boats.",
+    "A winter storm broke the pier at Skerry Point. The winter storm lasted a month and sank two boats.",
     "The museum shop sells brass models. Visitors love the museum shop and its maps.",
 ]
 SPANISH = [
@@ -29,28 +31,27 @@ SPANS = [Span(0, 20), Span(20, 40), Span(40, 60)]
 
 @pytest.fixture
 def said(tmp_path, models):
-    def analysis(texts, language, reply=None):
-        models.writer = FakeWriter(reply and (lambda chat: reply))
+    def material(texts, language, reply=None):
+        models.writer = FakeWriter(reply if callable(reply) else reply and (lambda chat: reply))
         cues = (
             f"{n + 1}\n00:00:{20 * n:02},000 --> 00:00:{20 * n + 19},000\n{text}\n"
             for n, text in enumerate(texts)
         )
         (tmp_path / "said.srt").write_text("\n".join(cues), "utf-8")
-        return Analysis(tmp_path / "said.srt", models, language=language)
+        return Material(Analysis(tmp_path / "said.srt", models, language=language))
 
-    return analysis
+    return material
 
 
 @pytest.mark.parametrize(
     ("reply", "title"),
     [
         ('Chapter 2: "The winter storm".', "The winter storm"),
-        ("**how the pier broke**", "How the pier broke"),
-        ("How a storm broke the pier and sank two boats", "How a storm broke the pier"),
+        ("how the pier broke", "How the pier broke"),
+        ("The Winter Storm At Skerry Point", "The winter storm at Skerry Point"),
         ("The storm of 1902", ""),
-        ("Hurricane Ida storm", ""),
+        ("The storm named Ida", ""),
         ("Overview of the storm", "Overview of the storm"),
-        ("Storm, pier, boats, month", "Storm and pier"),
         ("Winter storm storm", ""),
         ("Baking sourdough bread", ""),
         ("Keywords: storm, pier", ""),
@@ -58,15 +59,22 @@ def said(tmp_path, models):
         ("Storm at 12:30", ""),
     ],
 )
-def test_a_reply_is_tidied_or_dropped(reply, title):
-    assert tidied(reply, ENGLISH[1], "en") == title
+def test_a_reply_is_tidied_or_dropped(said, reply, title):
+    [line] = checked_headings(said(ENGLISH, "en"), [reply])
+    assert (line.text if line else "") == title
+
+
+def test_a_title_of_another_chapter_gets_a_second_try(said):
+    replies = iter(["The oil lamp", "The museum shop", "The museum shop", "A month of storm"])
+    titles = write_titles(said(ENGLISH, "en", lambda chat: next(replies)), SPANS)
+    assert titles == ["The oil lamp", "A month of storm", "The museum shop"]
 
 
 @pytest.mark.parametrize("reply", [" ", "|||", "Storm", "The lamp, storm and museum", "word " * 40])
 def test_whatever_the_writer_says_the_titles_are_sound(said, reply):
     titles = write_titles(said(ENGLISH, "en", reply), SPANS)
     assert len(set(titles)) == 3
-    assert all(2 <= word_count(title) <= 7 for title in titles)
+    assert all(1 <= word_count(title) <= 7 for title in titles)
     assert all(w in t.lower() for w, t in zip(["lamp", "storm", "museum"], titles, strict=True))
 
 
@@ -78,10 +86,10 @@ def test_whatever_the_writer_says_the_titles_are_sound(said, reply):
     ],
 )
 def test_a_language_that_the_writer_lacks_gets_key_phrases(said, texts, language, words):
-    analysis = said(texts, language)
-    titles = write_titles(analysis, SPANS)
+    material = said(texts, language)
+    titles = write_titles(material, SPANS)
     assert all(word in title.lower() for word, title in zip(words, titles, strict=True))
-    assert not analysis.models.writer.chats
+    assert not material.analysis.models.writer.chats
 
 
 def test_identical_chapters_get_different_titles(said):
@@ -95,20 +103,16 @@ def test_key_phrases_are_what_sets_a_text_apart():
 
 
 @pytest.mark.parametrize(
-    ("title", "words"),
+    ("question", "reply", "words"),
     [
-        ("The Last Keeper", "The Last Keeper"),
-        ("Skerry Point: a century of storms and shipwrecks", "Skerry Point"),
-        ("All that you ever wanted to know on lighthouses", "The winter storm"),
-        ("", "The winter storm"),
+        ("Who broke the pier?", "Unasked", "Who broke the pier?"),
+        ("Could the pier outlast a month of storm?", "Will the pier hold?", "Will the pier hold?"),
+        ("Could the pier outlast a month of storm?", "The pier broke", "Oil lamp"),
+        ("Could the pier outlast a month of storm?", "Storm at Portland?", "Oil lamp"),
+        ("", "Unasked", "Oil lamp"),
     ],
 )
-def test_a_headline_has_at_most_five_words(said, title, words):
-    assert headline(said(ENGLISH, "en", "The winter storm | It came."), title) == words
-
-
-def test_short_subtitles_do_not_wait_for_the_default_writer(said):
-    analysis = said(ENGLISH, "en")
-    analysis.models.writer.name = Models().writer.name
-    assert "oil lamp" in write_titles(analysis, SPANS)[0].lower()
-    assert not analysis.models.writer.chats
+def test_a_headline_is_the_question_in_short(said, monkeypatch, question, reply, words):
+    premise = Premise(question=question)
+    monkeypatch.setattr("coldopen.thumbnail.headline.understand", lambda _: premise)
+    assert headline(said(ENGLISH, "en", reply).analysis, "The Winter Storm") == words

@@ -52,7 +52,7 @@ _REQUESTS = {
     ),
     "titles": (
         "Give three different titles for the whole video, with bars between.",
-        "Keeping Bees on City Roofs | Priya Nair on Urban Beekeeping | Do Cities Have Too Many Hives?",
+        "Keeping Bees on Roofs | Priya Nair on Urban Beekeeping | Do Cities Have Too Many Hives?",
     ),
     "tags": (
         "Give eight search tags, with commas between.",

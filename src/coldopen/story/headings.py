@@ -9,8 +9,8 @@ from coldopen.story.check import Line, check
 from coldopen.story.labels import labels
 from coldopen.story.moments import Material
 from coldopen.story.title import capitalised
-from coldopen.text.keyphrases import stop_words, terms
-from coldopen.text.tokens import names, plain, stem, word_count, words
+from coldopen.text.keyphrases import terms
+from coldopen.text.tokens import FUNCTION_WORDS, names, stem, word_count, words
 
 _LABEL = re.compile(r"^\W*((chapter|part|title|headline)( title)?\s*\d*\s*[:.–—-]\s*)?", re.I)
 # The prompt read back, a stutter, markup, an address, or a time that YouTube would make a link of.
@@ -34,9 +34,9 @@ def checked_headings(
     `among` and `known` are as for `check`.
     """
     language = material.language
-    proper = _proper_names(material) | {plain(name) for name in names(f"- {known}")}
+    ordinary = _ordinary_stems(material)
     bare = [re.sub(r"[\"“”]", "", _LABEL.sub("", reply)).strip(" .,:;") for reply in replies]
-    texts = [_in_lower_case(text, proper) if language == "en" else text for text in bare]
+    texts = [_in_lower_case(text, ordinary) if language == "en" else text for text in bare]
     lines = check(material, list(map(sentence_case, texts)), among, known=known, headings=True)
 
     def sound(line: Line) -> bool:
@@ -50,20 +50,25 @@ def checked_headings(
     return [line if sound(line) else None for line in lines]
 
 
-def _proper_names(material: Material) -> set[str]:
-    """The words that the film mostly writes with a capital, away from the start of a sentence."""
+def _ordinary_stems(material: Material) -> set[str]:
+    """Of the words that the film mostly writes in lower case, away from a sentence's start."""
     votes: Counter[str] = Counter()
     for sentence in material.sentences:
-        for word in [*words(sentence.text)[1:], *words(sentence.speaker or "")]:
-            votes[plain(word)] += 1 if word[0].isupper() else -1
-    return {word for word, vote in votes.items() if vote > 0}
+        for word in words(sentence.text)[1:]:
+            votes[stem(word)] += 1 if word.islower() else -1
+    return {word for word, vote in votes.items() if vote >= 0}
 
 
-def _in_lower_case(text: str, proper: set[str]) -> str:
-    """An English heading With A Capital On Each Word, without those that are not for names."""
-    if any(word.islower() and word not in stop_words("en") for word in words(text)):
+def _in_lower_case(text: str, ordinary: set[str]) -> str:
+    """An English heading With A Capital On Each Word, less those that are known not to be names."""
+    if any(word.islower() and word not in FUNCTION_WORDS for word in words(text)):
         return text
-    return _CAPITALISED.sub(lambda w: w[0] if w[0].lower() in proper else w[0].lower(), text)
+
+    def cased(word: re.Match[str]) -> str:
+        lower = word[0].lower()
+        return lower if stem(lower) in ordinary or lower in FUNCTION_WORDS - {"i"} else word[0]
+
+    return _CAPITALISED.sub(cased, text)
 
 
 def phrase_titles(phrases: Sequence[str], language: str | None, most: int) -> Iterator[str]:

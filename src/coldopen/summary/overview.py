@@ -52,7 +52,7 @@ _REQUESTS = {
     ),
     "titles": (
         "Give three different titles for the whole video, with bars between.",
-        "Keeping Bees on Roofs | Priya Nair on Urban Beekeeping | Do Cities Have Too Many Hives?",
+        "Keeping bees on roofs | Priya Nair on urban beekeeping | Do cities have too many hives?",
     ),
     "tags": (
         "Give eight search tags, with commas between.",

@@ -17,6 +17,7 @@ TESTS = Path(__file__).parent
 PROMISED = {
     *("teaser.mp4", "teaser.srt", "plan.json", "transcript.json", "transcript.srt"),
     *("chapters.txt", "chapters.json", "summary.md", "thumbnail.jpg", "keyframes", "index.html"),
+    *("chapters.podcast.json", "description.txt"),
 }
 
 

@@ -13,7 +13,7 @@ from coldopen.thumbnail.headline import headline
 
 ENGLISH = [
     "The oil lamp burns all night. Keepers fill the oil lamp at dusk and trim the wick.",
-    "A winter storm broke the pier at Skerry Point. The winter storm lasted a month and sank two boats.",
+    "A winter storm broke the pier at Skerry Point. The winter storm lasted a month.",
     "The museum shop sells brass models. Visitors love the museum shop and its maps.",
 ]
 SPANISH = [

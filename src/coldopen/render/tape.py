@@ -3,12 +3,14 @@
 import copy
 import weakref
 from collections.abc import Iterable, Iterator
-from tempfile import TemporaryFile
+from pathlib import Path
+from tempfile import TemporaryFile, gettempdir
 from threading import Lock
 
 import numpy as np
 
 from coldopen.core.pictures import Floats
+from coldopen.store.files import writing
 
 BLOCK = 48_000  # samples that are worked on at a time
 
@@ -18,7 +20,7 @@ class _File:
 
     def __init__(self) -> None:
         self.file, self.lock = TemporaryFile(), Lock()  # noqa: SIM115
-        weakref.finalize(self, self.file.close)
+        weakref.finalize(self, self.file.raw.close)  # what a full disk left unwritten is not wanted
 
 
 class Tape:
@@ -49,9 +51,10 @@ class Tape:
     def __setitem__(self, place: slice, sound: Floats) -> None:
         start, stop, _ = place.indices(self._count)
         data = np.ascontiguousarray(sound[: max(0, stop - start)], np.float32)
-        with self._store.lock:
+        with self._store.lock, writing(Path(gettempdir())):
             self._seek(start)
             self._store.file.write(data.data)
+            self._store.file.flush()
 
     def part(self, start: int, stop: int) -> "Tape":
         """Those samples, sharing their storage with this tape."""

@@ -14,17 +14,21 @@ _MOVERS = {
 }  # fmt: skip
 
 # A subject's pull is its kind's weight times its size: the root of its share of the picture.
-_FACE, _PERSON, _MOVER, _PROP = 9.0, 1.5, 1.3, 0.4
+_FACE, _PERSON, _MOVER, _PROP = 9.0, 2.0, 1.3, 0.4
 _QUOTED_PERSON = 4.5  # someone too far off to show a face is still likelier to speak than a car
 _FULL_SIZE = 0.35  # a thing pulls no harder for being larger than this
 _STANDOUT = 0.15  # the pull of what merely stands out, which any real subject exceeds
-_OFF_CENTRE = 0.8  # the pull lost for each width of the picture between a subject and its middle
+_CLOSE_UP, _LABELS = 0.2, 0.25  # and those of part of a thing, and of a map's few words
+_BELIEVED = 0.65  # how far from the middle towards what stands out the frame goes
+_OFF_CENTRE = 3.0  # the share of its pull that a subject loses, by its squared offset
 _SILENT = 0.3  # the pull left to a face whose lips rest while another's move
 _STILLER = 0.45  # lips that move less than this share of another's are taken to rest
 _FULL_LIPS = 1.1  # as in speech; any more comes from a head that moves about
 _BACKGROUND = 0.35  # a face less than this share as high as the largest is not the speaker's
 _LIPS_SECONDS = 1.2  # before and after a glance, over which lips are compared
 _PAGE = 0.025  # the share of the picture's middle that writing covers in a slide or a title
+_LOW, _CAPTIONS = 0.7, 0.8  # a centred line below this is a caption, and they get this wide
+_BADGE, _MARGIN = 0.14, 0.035  # words that start this near the left often follow a badge from here
 _PAGE_PULL = 1.2  # about that of a face a fifth as high as the picture
 
 
@@ -48,30 +52,52 @@ def subjects(scene: Scene, glance: Glance, quoted: bool) -> list[Subject]:
             pull = _SILENT * min(pull, *(_pull(speaker, _FACE) for speaker in speakers))
         found.append(Subject(core, pull, is_face=True, may_speak=face in speakers))
     for thing in glance.things:
-        box = thing.box.seen_from(scene.area)
         has_face = thing.kind == "person" and any(f.box.share_in(thing.box) > 0.6 for f in faces)
-        surrounds = box.width > 0.88 or box.area > 0.6  # the inside of a car, or a close-up
-        if thing.kind == "face" or has_face or surrounds:
-            continue
-        weight = _MOVER if thing.kind in _MOVERS else _PROP
-        core = thing.box.grown(-0.15 * thing.box.width, -0.15 * thing.box.height)
-        if thing.kind == "person":
-            weight = _QUOTED_PERSON if quoted and box.height > 0.15 else _PERSON
-            core = Box(core.left, thing.box.top, core.right, thing.box.y)
-        found.append(Subject(core, _pull(thing, weight)))
+        surrounds = thing.box.width > 0.88 * scene.area.width  # as the inside of a car does
+        if not (thing.kind == "face" or has_face or surrounds):
+            found.append(_subject(thing, scene.area, quoted))
     if is_page(glance.writing, scene.plain):
         found.append(Subject(scene.area, _PAGE_PULL))
-    spot = glance.standout
+    elif labels := central(glance.writing):
+        found.append(Subject(labels[0].joined(*labels), _LABELS))
     if all(subject.pull < _STANDOUT for subject in found):
-        narrow = spot.grown(-max(0, spot.width - 0.2) / 2, -max(0, spot.height - 0.3) / 2)
-        found.append(Subject(narrow, _STANDOUT))
+        spot = glance.standout
+        found.append(Subject(_around(0.5 + _BELIEVED * (spot.x - 0.5), spot.y), _STANDOUT))
     return sorted(found, key=lambda subject: -subject.pull)
 
 
+def _subject(thing: Thing, area: Box, quoted: bool) -> Subject:
+    box, seen = thing.box, thing.box.seen_from(area)
+    at_a_side = min(seen.left, 1 - seen.right) < 0.02
+    is_limb = thing.kind == "person" and at_a_side and seen.width > 0.25
+    if is_limb or seen.area > 0.6 or (at_a_side and seen.height > 0.9 and seen.width > 0.25):
+        # In a close-up, what matters is the part that the camera has put nearest the middle.
+        inset = min(0.06 if is_limb else 0.12, box.width / 2)
+        x = min(max(0.5, box.left + inset), box.right - inset)
+        return Subject(_around(x, box.y), _CLOSE_UP)
+    core = box.grown(-0.15 * box.width, -0.15 * box.height)
+    if thing.kind != "person":
+        return Subject(core, _pull(thing, _MOVER if thing.kind in _MOVERS else _PROP))
+    weight = _QUOTED_PERSON if quoted and seen.height > 0.15 else _PERSON
+    return Subject(Box(core.left, box.top, core.right, box.y), _pull(thing, weight))
+
+
+def _around(x: float, y: float) -> Box:
+    return Box(x, y, x, y).grown(0.1, 0.15)
+
+
 def is_page(lines: Sequence[Box], plain: bool) -> bool:
-    """Whether the writing is the picture's point. Logos and captions keep to the edges."""
-    central = [line for line in lines if 0.08 < line.y < 0.7 and 0.1 < line.x < 0.9]
-    return sum(line.area for line in central) > (0 if plain else _PAGE)
+    """Whether the writing is the picture's point."""
+    return sum(line.area for line in central(lines)) > (0 if plain else _PAGE)
+
+
+def central(lines: Sequence[Box]) -> list[Box]:
+    """The writing that is neither a logo nor a caption: those keep to the edges."""
+    return [
+        line
+        for line in lines
+        if 0.08 < line.y < _LOW and abs(line.x - 0.5) < min(0.4, 0.2 + line.y)
+    ]
 
 
 def graphics(lines: Sequence[Box], shape: float) -> list[Box]:
@@ -83,6 +109,10 @@ def graphics(lines: Sequence[Box], shape: float) -> list[Box]:
     for line in lines:
         height = min(line.height, 0.08)
         block = line.grown(0.5 * height / shape, 0.25 * height)
+        if line.y > _LOW and abs(line.x - 0.5) < 0.06 and line.width > 0.2:
+            block = block.grown(max(0, _CAPTIONS - block.width) / 2, 0)  # the next may be longer
+        elif block.width > 0.08 and block.left < _BADGE:
+            block = block.joined(Box(_MARGIN, block.top, _MARGIN, block.bottom))
         while touching := [other for other in blocks if other.share_in(block)]:
             blocks = [other for other in blocks if other not in touching]
             block = block.joined(*touching)
@@ -92,7 +122,7 @@ def graphics(lines: Sequence[Box], shape: float) -> list[Box]:
 
 def _pull(thing: Thing, weight: float) -> float:
     size = min(thing.box.area**0.5, _FULL_SIZE)
-    return weight * size * (1 - _OFF_CENTRE * abs(thing.box.x - 0.5))
+    return weight * size * (1 - _OFF_CENTRE * (thing.box.x - 0.5) ** 2)
 
 
 def _possible_speakers(scene: Scene, glance: Glance, faces: Sequence[Thing]) -> list[Thing]:

@@ -8,6 +8,7 @@ from coldopen.core.pictures import Box, Floats, Image
 _GRID = 96, 54
 _SLIGHT = 0.004  # of the width: movement against the camera's own that is only noise
 _MOVEMENT = 1.5  # what movement counts for, beside colour and detail at 1 each
+_MOVING_PART = 0.15  # if more of the picture moves, that is the world going by
 _BULK = 0.15, 0.85  # the part of the interest that the box holds, along each side
 
 
@@ -27,7 +28,8 @@ def standout(image: Image, flow: Floats | None = None) -> Box:
     if flow is not None:
         own = _own_movement(cv2.resize(flow, _GRID, interpolation=cv2.INTER_AREA))
         own *= np.minimum(1, cv2.blur(detail, (3, 3)) / 8)  # flow is a guess where all is flat
-        weight += _MOVEMENT * own / (own.mean() + _SLIGHT / 4)
+        if (own > 0).mean() < _MOVING_PART:
+            weight += _MOVEMENT * own / (own.mean() + _SLIGHT / 4)
     towards_middle = np.outer(np.hanning(54 + 30)[15:-15], np.hanning(96 + 60)[30:-30])
     weight = (cv2.GaussianBlur(weight, (0, 0), 4) * towards_middle) ** 4 + 1e-9
 

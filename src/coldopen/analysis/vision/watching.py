@@ -17,7 +17,7 @@ from coldopen.core.pictures import WHOLE, Box, Floats, Glance, Image, Scene, Thi
 from coldopen.core.spans import Span
 from coldopen.models.protocols import ThingFinder, WritingFinder
 
-VERSION = 4
+VERSION = 5
 SIDE = 320  # pixels on a watched frame's shorter side
 STEP = 0.25  # seconds between watched frames
 _FRAMES_A_GLANCE = 2
@@ -29,17 +29,19 @@ _CALM, _CALM_THING = 0.035, 0.1
 _SMALL = 0.005  # of the picture: a thing that would not be the subject
 _TRACKED = 256, 144  # the size at which things are followed
 _REACH = 0.15, 0.08  # how far a thing is looked for in the next frame, across and down
+_FAR = 1.5  # the correlation taken off a match for each width of the picture that it lies away
 _RECOGNISED = 0.6  # the correlation from which it is taken to be found
 _SUDDEN = 0.02  # the least change between two frames that may be a cut
 _BLACK = 14  # of 255: nothing in a bar is brighter, but for a logo
 _PLAIN = 0.55  # the share of a plain picture that has one brightness
-_LOWER_THIRD = 0.78
+_LOWER_THIRD, _FULL_OF_WRITING = 0.78, 0.07  # of the height, and of the area
 _PINNED = 0.7  # the correlation of a line's edges between frames, if it is laid over the picture
 
 
 def may_cut(frames: Sequence[Image]) -> bool:
     """Whether the picture anywhere changes much more than it does just before or after."""
-    changes = [0.0, *(_change(*pair) for pair in pairwise(map(_sketch, frames))), 0.0]
+    changes = [_change(*pair) for pair in pairwise(map(_sketch, frames))]
+    changes = [changes[1], *changes, changes[-2]] if len(changes) > 1 else [0.0, *changes, 0.0]
     return any(
         now > _SUDDEN + 1.3 * min(before, after)
         for before, now, after in zip(changes, changes[1:], changes[2:], strict=False)
@@ -142,11 +144,10 @@ class Watcher:
             _part(self._small[before], patch),
             cv2.TM_CCOEFF_NORMED,
         )
-        _, best, _, place = cv2.minMaxLoc(fits)
+        start, corner = ((np.maximum([b.left, b.top], 0) * size).round() for b in (patch, around))
+        downs, acrosses = np.indices(fits.shape) + (corner - start)[::-1, None, None]
+        _, best, _, place = cv2.minMaxLoc(fits - _FAR * np.hypot(downs, acrosses) / size[0])
         if best > _RECOGNISED:
-            start, corner = (
-                (np.maximum([b.left, b.top], 0) * size).round() for b in (patch, around)
-            )
             x, y = ((corner + place - start) / size).tolist()
         else:
             flow = _part(
@@ -170,15 +171,17 @@ class Watcher:
     def _pinned_lines(self, n: int) -> tuple[Box, ...]:
         """The writing that holds still, as a graphic does and a passing sign does not.
 
-        A lower third counts even while it slides in.
+        A lower third counts even while it slides in, and so does writing that fills the picture.
         """
+        lines = self._writing.lines(self._frames[n])
         beside = [self._greys[m] for m in (n - 1, n + 1) if 0 <= m < len(self._frames)]
+        if not beside or sum(line.area for line in lines) > _FULL_OF_WRITING:
+            return tuple(lines)
         return tuple(
             line
-            for line in self._writing.lines(self._frames[n])
-            if line.top > _LOWER_THIRD
-            or max((_likeness(self._greys[n], other, line) for other in beside), default=1)
-            > _PINNED
+            for line in lines
+            if line.y > _LOWER_THIRD
+            or any(_likeness(self._greys[n], other, line) > _PINNED for other in beside)
         )
 
 

@@ -78,8 +78,10 @@ def _subject(thing: Thing, area: Box, quoted: bool) -> Subject:
     core = box.grown(-0.15 * box.width, -0.15 * box.height)
     if thing.kind != "person":
         return Subject(core, _pull(thing, _MOVER if thing.kind in _MOVERS else _PROP))
-    weight = _QUOTED_PERSON if quoted and seen.height > 0.15 else _PERSON
-    return Subject(Box(core.left, box.top, core.right, box.y), _pull(thing, weight))
+    core = Box(core.left, box.top, core.right, box.y)
+    if quoted and seen.height > 0.15:  # and a presenter often stands aside
+        return Subject(core, _pull(thing, _QUOTED_PERSON, _OFF_CENTRE / 2))
+    return Subject(core, _pull(thing, _PERSON))
 
 
 def _around(x: float, y: float) -> Box:
@@ -120,9 +122,9 @@ def graphics(lines: Sequence[Box], shape: float) -> list[Box]:
     return blocks
 
 
-def _pull(thing: Thing, weight: float) -> float:
+def _pull(thing: Thing, weight: float, off_centre: float = _OFF_CENTRE) -> float:
     size = min(thing.box.area**0.5, _FULL_SIZE)
-    return weight * size * (1 - _OFF_CENTRE * (thing.box.x - 0.5) ** 2)
+    return weight * size * (1 - off_centre * (thing.box.x - 0.5) ** 2)
 
 
 def _possible_speakers(scene: Scene, glance: Glance, faces: Sequence[Thing]) -> list[Thing]:

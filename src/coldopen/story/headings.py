@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from coldopen.core.transcript import Sentence
 from coldopen.story.check import Line, check
+from coldopen.story.file_title import capitalised
 from coldopen.story.labels import labels
 from coldopen.story.moments import Material
-from coldopen.story.title import capitalised
 from coldopen.text.keyphrases import terms
 from coldopen.text.tokens import FUNCTION_WORDS, names, stem, word_count, words
 

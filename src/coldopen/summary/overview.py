@@ -8,10 +8,10 @@ import numpy as np
 from coldopen.core.premise import Premise
 from coldopen.story.ask import ask
 from coldopen.story.check import Line, check, tidied
+from coldopen.story.file_title import capitalised
 from coldopen.story.headings import checked_headings
 from coldopen.story.moments import Material
 from coldopen.story.questions import in_language
-from coldopen.story.title import capitalised
 from coldopen.summary.entries import cited, is_prose
 from coldopen.summary.model import CitedSentence, Part
 from coldopen.text.keyphrases import key_phrases, terms

@@ -98,6 +98,12 @@ def test_hesitations_are_cut_in_the_quiet_and_words_are_not(script, language, go
     assert not any(sound[round(time * RATE)] for cut in cuts for time in (cut.start, cut.end))
 
 
+def test_a_vowel_between_the_stops_of_a_word_is_no_um():
+    sound, words = spoken("a 0.1 ? 0.1 ~ 0.3 term")
+    words.insert(1, Word(0.85, 1.7, " square"))
+    assert hesitations(sound, 0, words, "en") == []
+
+
 def test_what_is_omitted_leaves_sound_picture_and_caption(teaser):
     quote, before = teaser.plan.beats[1], teaser.timeline
     quote.omit = [Range(start=quote.words[4].start, end=quote.words[5].end)]

@@ -37,6 +37,8 @@ class Rewrite(OnBeat):
         if not self.text and not (beat.clips or beat.sound):
             raise InputError("This beat has no picture, so it needs words. Delete it instead.")
         beat.text = self.text if beat.kind == "quote" else _checked(self.text)
+        if beat.kind != "quote":  # they were about the words that Coldopen chose
+            beat.reason, beat.scores = "", {}
         draft.fit(beat, to_words=True)
 
 

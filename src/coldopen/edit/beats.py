@@ -6,6 +6,7 @@ from coldopen.analysis.film import Analysis
 from coldopen.core.plan import Beat, Evidence, Excerpt, TimedWord
 from coldopen.core.spans import Span
 from coldopen.core.transcript import Sentence, Word
+from coldopen.edit.word_edges import Passage
 from coldopen.text.timed_words import text_of
 
 
@@ -42,19 +43,22 @@ def words_in(film: Analysis, span: Span) -> list[Word]:
     return [word for each in sentences for word in each.words if is_heard_in(word, span)]
 
 
-def heard_words(film: Analysis, span: Span) -> list[Word]:
-    """The same words, with times that can be cut at.
+def passage_in(film: Analysis, span: Span) -> Passage:
+    """The same words among the rest of their sentences, with times that can be cut at.
 
     A subtitle's words are only spread over its seconds, so part of one has to be listened to.
     """
-    words = []
+    before: list[Word] = []
+    words: list[Word] = []
+    after: list[Word] = []
     for sentence in film.transcript.within(span.padded(0.01)):
         chosen = [is_heard_in(word, span) for word in sentence.words]
         if any(chosen) and not all(chosen) and film.hearing.from_subtitles:
             [heard] = film.hearing.verified([sentence])
             sentence = heard if len(heard.words) == len(chosen) else sentence
-        words += [word for word, wanted in zip(sentence.words, chosen, strict=True) if wanted]
-    return words
+        for word, wanted in zip(sentence.words if any(chosen) else (), chosen, strict=False):
+            (words if wanted else after if words else before).append(word)
+    return Passage(before, words, after)
 
 
 def evidence_of(source: int, words: Sequence[Word]) -> Evidence:

@@ -12,19 +12,22 @@ from coldopen.core.spans import Span
 from coldopen.core.transcript import Sentence, Word
 from coldopen.edit.beats import (
     evidence_of,
-    heard_words,
     is_heard_in,
+    passage_in,
     sound_beat,
     timed,
     words_in,
     words_of,
 )
 from coldopen.edit.draft import BeatId, Draft, OnBeat, Operation
-from coldopen.edit.pauses import between_pauses
 from coldopen.edit.quotes import in_step
 from coldopen.edit.shots import clip_of
 from coldopen.edit.tightening import tighten
+from coldopen.edit.word_edges import Passage, cut_around
+from coldopen.text.sentences import ends_sentence
 from coldopen.text.timed_words import bare, text_of
+
+_NEIGHBOURS = 2.0  # seconds
 
 
 class Quote(Operation):
@@ -39,12 +42,13 @@ class Quote(Operation):
 
     def apply(self, draft: Draft) -> None:
         film = draft.sources.film(self.source)
-        words = _spoken(heard_words(film, Span(self.start, self.end)))
+        passage = _spoken(passage_in(film, Span(self.start, self.end)))
+        words = passage.words
         speaker = film.publishable.transcript.speaker_in(Span(self.start, self.end))
         said = Sentence(
             words[0].start, words[-1].end, text_of(words), tuple(words), speaker=speaker
         )
-        span = _cut_around(film, words)
+        span = cut_around(film, passage, draft.plan.voice)
         beat = sound_beat(self.source, span, said)
         beat.id = self.id
         if film.has_picture:
@@ -64,10 +68,13 @@ class TrimQuote(OnBeat):
         beat = draft.opened(self.beat)
         old = _sound_of(beat)
         film = draft.sources.film(old.source)
-        start = old.start if self.start is None else self.start
-        end = old.end if self.end is None else self.end
-        words = _spoken(_words_within(beat, film, Span(start, end), listen=True))
-        cut = _cut_around(film, words)
+        own = words_of(beat)
+        first, last = (own[0].start, own[-1].end) if own else (old.start, old.end)
+        span = Span(
+            first if self.start is None else self.start, last if self.end is None else self.end
+        )
+        words = _spoken(Passage([], _words_within(beat, film, span, listen=True), [])).words
+        cut = cut_around(film, _among(words, beat, film), draft.plan.voice)
         start = old.start if self.start is None else cut.start
         end = old.end if self.end is None else cut.end
         move_sound(beat, film, Span(start, end), words)
@@ -116,19 +123,23 @@ def _sound_of(beat: Beat) -> Excerpt:
     return beat.sound
 
 
-def _spoken(words: list[Word]) -> list[Word]:
-    if not words:
+def _spoken(passage: Passage) -> Passage:
+    if not passage.words:
         raise InputError("Nobody speaks in that stretch, so it cannot be a quote.")
-    return words
+    return passage
 
 
 def _words_within(beat: Beat, film: Analysis, span: Span, listen: bool) -> list[Word]:
     """The quote's own words, which a better transcriber may have heard, and the film's beyond."""
-    own, find = words_of(beat), heard_words if listen else words_in
-    if not own:
-        return find(film, span)
-    before = find(film, Span(span.start, min(span.end, own[0].start)))
-    after = find(film, Span(max(span.start, own[-1].end), span.end))
+
+    def find(start: float, end: float) -> list[Word]:
+        part = Span(start, end)
+        return list(passage_in(film, part).words) if listen else words_in(film, part)
+
+    if not (own := words_of(beat)):
+        return find(span.start, span.end)
+    before = find(span.start, min(span.end, own[0].start))
+    after = find(max(span.start, own[-1].end), span.end)
     # Two hearings time a word differently, so the one at each end may come from both.
     if before and bare(before[-1].text) == bare(own[0].text):
         before.pop()
@@ -137,5 +148,11 @@ def _words_within(beat: Beat, film: Analysis, span: Span, listen: bool) -> list[
     return [*before, *(word for word in own if is_heard_in(word, span)), *after]
 
 
-def _cut_around(film: Analysis, words: Sequence[Word]) -> Span:
-    return between_pauses(film, Span(words[0].start, words[-1].end))[0]
+def _among(words: Sequence[Word], beat: Beat, film: Analysis) -> Passage:
+    """The words with their neighbours, at each end that is not a sentence's."""
+    start, end = words[0].start, words[-1].end
+    near = _words_within(beat, film, Span(start, end).padded(_NEIGHBOURS), listen=False)
+    before = [word for word in near if word.start < start and word.end < words[0].end]
+    after = [word for word in near if word.end > end and word.start > words[-1].start]
+    opens = not before or ends_sentence(before[-1].text)
+    return Passage([] if opens else before, words, [] if ends_sentence(words[-1].text) else after)

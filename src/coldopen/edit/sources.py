@@ -61,7 +61,8 @@ class Sources:
 
     def words(self, source: int, span: Span) -> list[Word]:
         info = self.media[source]
-        transcriber, language = self.models.careful_transcriber, self.plan.language or "en"
+        transcriber, film = self.models.careful_transcriber, self.films.get(source)
+        language = (film and film.hearing.language_of(span)) or self.plan.language or "en"
 
         def listen() -> list[tuple]:
             count, words = math.ceil(span.length / _WINDOW), []

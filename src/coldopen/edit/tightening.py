@@ -28,6 +28,8 @@ _SHORTEST_PIECE = 0.8  # seconds between two cuts; less would stutter
 _QUIET = 22.0  # decibels under the speech at which sound is a pause
 _SHORTEST_GAP = 0.05  # seconds of quiet that part two sounds
 _REACH = 0.15  # seconds by which a word's time may miss its sound
+_GRAZE = 0.08  # seconds of a sound that a word's time may take in by mistake
+_LETTER = 0.06  # seconds of sound for each letter, from which a word needs no more to be whole
 _HUM_SECONDS = (0.22, 1.5)
 _HUM_CHANGE = 3.5  # decibels by which a held vowel's spectrum moves in 60 ms; words move more
 _HUM_PITCH = 0.6  # the least likeness of a voiced sound to itself one period later
@@ -75,12 +77,16 @@ def hesitations(
     runs = np.flatnonzero(np.diff(loud, prepend=False, append=False)).reshape(-1, 2)
     bursts = merged((Span(start + a * STEP, start + b * STEP) for a, b in runs), _SHORTEST_GAP)
     slips = list(_slips(words, language == "en"))
-    meant = [Span(w.start, w.end) for w in words if not any(w in slip for slip in slips)]
+    kept = [word for word in words if not any(word in slip for slip in slips)]
+    meant = [Span(word.start, word.end) for word in kept]
     unwanted = [Span(slip[0].start, slip[-1].end) for slip in slips]
 
     def is_needed(burst: Span) -> bool:
-        if any(word.overlap(burst) > 0.6 * word.length for word in meant):
-            return True
+        for word, span in zip(kept, meant, strict=True):
+            elsewhere = sum(span.overlap(other) for other in bursts if other != burst)
+            is_whole = elsewhere >= _LETTER * max(3, len(bare(word.text)))
+            if span.overlap(burst) > min(_GRAZE, span.length / 2) and not is_whole:
+                return True
         if any(s.padded(_REACH).overlap(burst) > 0.9 * burst.length for s in unwanted):
             return not any(s.overlap(burst) > 0.4 * burst.length for s in unwanted)
         rows = slice(round((burst.start - start) / STEP), round((burst.end - start) / STEP))

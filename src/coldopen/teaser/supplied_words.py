@@ -12,10 +12,10 @@ from coldopen.core.errors import InputError
 from coldopen.core.plan import Beat
 from coldopen.core.spans import Span
 from coldopen.core.transcript import Sentence
-from coldopen.edit.beats import sound_beat, words_in
+from coldopen.edit.beats import sound_beat
 from coldopen.edit.passages import passages_like
-from coldopen.edit.pauses import between_pauses
 from coldopen.edit.shots import SHORTEST_SHOT
+from coldopen.edit.word_edges import Passage, cut_around
 from coldopen.story.moments import evidence
 
 LONGEST_VOICEOVER = 600
@@ -92,8 +92,11 @@ def _quoted(text: str, analyses: Sequence[Analysis], excluded: Sequence[Sequence
         raise InputError(f'The script quotes "{text}", but the film has no such words to use.')
     analysis = analyses[source]
     heard = analysis.hearing.verified(analysis.transcript.within(span))
-    again = passages_like(text, [word for sentence in heard for word in sentence.words])
-    run = max(again, key=lambda each: each[0])[1] if again else words_in(analysis, span)
+    words = [word for sentence in heard for word in sentence.words]
+    again = passages_like(text, words)
+    run = max(again, key=lambda each: each[0])[1] if again else words
+    first = words.index(run[0])
+    passage = Passage(words[:first], run, words[first + len(run) :])
     speaker = analysis.transcript.speaker_in(span)
     said = Sentence(run[0].start, run[-1].end, text, tuple(run), speaker=speaker)
-    return sound_beat(source, between_pauses(analysis, said.span)[0], said)
+    return sound_beat(source, cut_around(analysis, passage), said)

@@ -10,6 +10,7 @@ from fastapi import Body as Sent
 from coldopen.web.chapter_routes import ChapterChange, chapters_view
 from coldopen.web.editor import Body, Open
 from coldopen.web.plan_routes import PlanChange, plan_view
+from coldopen.web.story_routes import PremiseChange
 from coldopen.web.thumbnail_routes import ThumbnailChange, thumbnail_view
 from coldopen.web.transcript_routes import Correction, SpeakerChange, transcript_view
 from coldopen.web.workspace import Workspace
@@ -21,7 +22,9 @@ VIEWS: dict[str, Callable[[Workspace], dict[str, object]]] = {
     "thumbnail": thumbnail_view,
 }
 
-AnyChange = PlanChange | Correction | SpeakerChange | ChapterChange | ThumbnailChange
+AnyChange = (
+    PlanChange | Correction | SpeakerChange | ChapterChange | ThumbnailChange | PremiseChange
+)
 
 router = APIRouter()
 

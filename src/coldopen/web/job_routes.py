@@ -8,6 +8,7 @@ from fastapi.responses import FileResponse
 from pydantic import Field
 
 from coldopen.chapters.files import save_chapters
+from coldopen.core.plan import Aspect
 from coldopen.web.editor import Body, Editor, Open, This
 from coldopen.web.results import plan_behind, results_in
 from coldopen.web.workspace import DOCUMENTS, Workspace
@@ -17,6 +18,11 @@ router = APIRouter()
 
 class Export(Body):
     to: str
+
+
+class Clips(Body):
+    count: int
+    aspect: Aspect
 
 
 class Regenerate(Body):
@@ -71,6 +77,17 @@ def regenerate(asked: Regenerate, editor: This, space: Open) -> object:
         return []
 
     return _start(editor, space, "Regenerating", work)
+
+
+@router.post("/jobs/clips")
+def find_clips(asked: Clips, editor: This, space: Open) -> object:
+    def work() -> object:
+        clips = space.project.clips(asked.count, aspect=asked.aspect, captions=True)
+        for clip in clips:
+            clip.plan.delivery.brand = space.teaser.plan.delivery.brand
+        return [_name(space, clip.save()) for clip in clips]
+
+    return _start(editor, space, "Finding clips", work)
 
 
 @router.post("/jobs/chapters")

@@ -1,7 +1,7 @@
 """The plan as the page sees it, changes to it, and the searches that lead to them."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from fastapi import APIRouter, Query
 from pydantic import Field
@@ -10,6 +10,7 @@ from coldopen import edit
 from coldopen.core.brand import Brand
 from coldopen.core.errors import InputError
 from coldopen.core.plan import Beat, Clip
+from coldopen.core.premise import Kind
 from coldopen.core.spans import Span
 from coldopen.edit.brand_file import read_brand
 from coldopen.edit.draft import Missing, overlaps
@@ -74,6 +75,8 @@ def project(space: Open) -> dict[str, object]:
         "title": space.teaser.plan.title or space.project.analysis.path.stem,
         "folder": str(space.home),
         "brand": Brand(),
+        "kinds": get_args(Kind),
+        "clip": space.path.parent != space.home,
         "formats": {key: format.label for key, format in FORMATS.items()},
     }
 
@@ -92,6 +95,7 @@ def plan_view(space: Open) -> dict[str, object]:
                 for info in timeline.media
             ],
             "beats": [_beat_view(space, beat, mark) for beat, mark in pairs],
+            "premise": plan.premise,
             "levels": plan.levels,
             "delivery": plan.delivery,
             "prompt": plan.brief.get("prompt"),

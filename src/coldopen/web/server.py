@@ -27,6 +27,7 @@ from coldopen.web import (
     picker_routes,
     plan_routes,
     preview_routes,
+    story_routes,
     thumbnail_routes,
     transcript_routes,
 )
@@ -44,6 +45,7 @@ _ROUTES = (
     picker_routes,
     plan_routes,
     preview_routes,
+    story_routes,
     thumbnail_routes,
     transcript_routes,
 )

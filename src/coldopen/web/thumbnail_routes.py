@@ -6,6 +6,7 @@ from fastapi import APIRouter, Response
 
 from coldopen.core.plan import Seconds
 from coldopen.edit.beat_operations import Text
+from coldopen.edit.brand_file import brand_of_plan
 from coldopen.thumbnail import covers
 from coldopen.web.changes import Change
 from coldopen.web.editor import Open
@@ -39,7 +40,7 @@ def thumbnail_view(space: Open) -> dict[str, object]:
 @router.get("/thumbnail/image")
 def thumbnail_image(time: Time, text: str, space: Open) -> Response:
     with space.seeing:
-        image = covers.draw(space.project.analysis, time, text)
+        image = covers.draw(space.project.analysis, time, text, brand_of_plan(space.folder))
     return Response(covers.jpeg(image), media_type="image/jpeg")
 
 

@@ -19,6 +19,7 @@ export type Beat = {
   reason?: string;
   sound?: Excerpt;
   words: { start: number; end: number; text: string }[];
+  trimmed?: { start: number; end: number }; // the words that a waiting trim keeps
   omit: { start: number; end: number }[];
   evidence: (Excerpt & { text: string })[];
   at?: number; // absent until the server has fitted a new beat
@@ -45,6 +46,7 @@ export type Plan = {
   levels: Record<"voice" | "quotes" | "bed", number>;
   delivery: Record<string, any>;
   prompt?: string;
+  premise?: Record<string, string>;
   reel: Reel;
 };
 
@@ -62,6 +64,7 @@ export type Documents = {
   plan?: Plan;
   transcript?: { version: string; sentences: Sentence[] };
   chapters?: { version: string; chapters?: Chapter[]; problems: string[] };
+  clips?: { plans: { key: string; name: string; title: string; words: string }[] };
   thumbnail?: { version: string; time: number; text: string; times: number[] };
 };
 
@@ -81,6 +84,8 @@ export type State = Documents & {
     title: string;
     folder: string;
     brand: any;
+    kinds: string[];
+    clip: boolean;
     formats: Record<string, string>;
   };
   selected?: string;

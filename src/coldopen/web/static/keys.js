@@ -139,7 +139,9 @@ function takes(target, name) {
   if (target.matches("[type=range]")) return /Arrow|Home|End/.test(name);
   if (target.closest(".sentences")) return /Delete|Backspace|Home|End|Enter/.test(name);
   if (name === " " && clicked) return false; // Space plays, and does not press the button again
-  return target.matches("button, a, [type=checkbox]") && (name === " " || name === "Enter");
+  return (
+    target.matches("button, a, summary, [type=checkbox]") && (name === " " || name === "Enter")
+  );
 }
 
 export function start() {

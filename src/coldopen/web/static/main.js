@@ -2,6 +2,7 @@
 
 import { get, keepTo, post, signIn } from "./api.js";
 import * as chapters from "./chapters.js";
+import * as clips from "./clips.js";
 import { toast } from "./dialogs.js";
 import { $, mount, sleep } from "./dom.js";
 import * as inspector from "./inspector.js";
@@ -9,6 +10,7 @@ import { watch } from "./jobs.js";
 import * as keys from "./keys.js";
 import * as output from "./output.js";
 import * as picker from "./picker.js";
+import * as premise from "./premise.js";
 import * as script from "./script.js";
 import { emit, follow, load, on, state, update } from "./store.js";
 import * as tabs from "./tabs.js";
@@ -60,6 +62,7 @@ async function poll() {
 
 async function startEditor() {
   state.project = await get("project");
+  if (location.hash === "#clips") state.tab = "clips";
   keepTo(state.project.key);
   document.title = `${state.project.title} · Coldopen`;
   Object.assign($("#title"), { textContent: state.project.title, title: state.project.folder });
@@ -71,6 +74,8 @@ async function startEditor() {
     transport,
     inspector,
     transcript,
+    premise,
+    clips,
     chapters,
     thumbnail,
     output,

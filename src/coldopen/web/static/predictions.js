@@ -3,6 +3,7 @@
 /** The document that each kind of change is to. */
 export const DOCUMENT = {
   plan: "plan",
+  premise: "plan",
   correction: "transcript",
   speaker: "transcript",
   chapters: "chapters",
@@ -35,12 +36,16 @@ function picture({ source, time }, seconds) {
   return { source, start, end: start + seconds, poster: time, crop, room: undefined };
 }
 
+/** From a quote's first word to its last. Its sound is cut where they are really heard. */
+export const wordsSpan = (/** @type {import("./documents").Beat} */ { trimmed, words, sound }) =>
+  trimmed ?? (words.length ? { start: words[0].start, end: words.at(-1).end } : sound);
+
 /** The fields of a beat that each operation changes. */
 const IN_BEAT = {
   rewrite: (_, { text }) => ({ text }),
   lock: (_, { locked }) => ({ locked }),
-  trim_quote: ({ sound }, { start, end }) => ({
-    sound: { ...sound, start: start ?? sound.start, end: end ?? sound.end },
+  trim_quote: (beat, { start, end }) => ({
+    trimmed: { start: start ?? wordsSpan(beat).start, end: end ?? wordsSpan(beat).end },
   }),
   trim: (beat, op) => withShot(beat, op, () => ({ start: op.start, end: op.end })),
   crop: (beat, op) => withShot(beat, op, ({ crop }) => ({ crop: { ...crop, ...op.crop } })),
@@ -108,6 +113,7 @@ const isSentence = (sent) => (each) => each.source === sent.source && each.start
 
 const IN_DOCUMENT = {
   plan: inPlan,
+  premise: ({ premise }, { field, text }) => ({ premise: { ...premise, [field]: text } }),
   chapters: inChapters,
   thumbnail: (old, { time, text }) => ({ time: time ?? old.time, text: text ?? old.text }),
   correction: ({ sentences }, sent) => ({

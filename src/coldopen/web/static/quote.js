@@ -1,7 +1,7 @@
 // A quote among the words around it, with a handle at each end that moves word by word.
 
 import { clamp, drag, h } from "./dom.js";
-import { isHeardIn, wordsIn } from "./predictions.js";
+import { isHeardIn, wordsIn, wordsSpan } from "./predictions.js";
 import { bare } from "./search.js";
 import { edit, findBeat, saved, state } from "./store.js";
 
@@ -24,7 +24,7 @@ function around(/** @type {import("./documents").Beat} */ { sound, words }) {
 export function quoteTrimmer({ id, omit }) {
   const words = around(saved.plan.beats.find((beat) => beat.id === id) ?? findBeat(id));
   const ends = () => {
-    const heard = isHeardIn(findBeat(id).sound);
+    const heard = isHeardIn(wordsSpan(findBeat(id)));
     return { start: words.findIndex(heard), end: words.findLastIndex(heard) };
   };
   const now = ends();

@@ -5,6 +5,7 @@ import { film, load, on, state, update } from "./store.js";
 
 const LABELS = {
   transcript: "Transcript",
+  clips: "Clips",
   chapters: "Chapters",
   thumbnail: "Thumbnail",
   output: "Output",

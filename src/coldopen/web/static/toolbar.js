@@ -40,6 +40,7 @@ export function exportTimeline() {
 }
 
 export function regenerate() {
+  if (state.project.clip) return;
   const locked = state.plan.beats.filter((beat) => beat.locked).length;
   const kept = ["No beat is locked, so all are", "The locked beat stays, and the rest are"][locked];
   const text = `${kept ?? `The ${locked} locked beats stay, and the rest are`} made anew. You can undo this.`;
@@ -69,7 +70,7 @@ export function start(showKeys) {
     history("undo", "Undo", undo, state.done),
     history("redo", "Redo", redo, state.undone),
     iconButton("keys", "Keys (?)", showKeys),
-    h("button", { onClick: regenerate }, "Regenerate…"),
+    !state.project.clip && h("button", { onClick: regenerate }, "Regenerate…"),
     h("button", { onClick: exportTimeline }, "Export…"),
     h("button", { onClick: () => results() }, "Results"),
     h("button.primary", { onClick: render }, "Render"),

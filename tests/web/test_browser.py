@@ -279,7 +279,7 @@ def test_a_film_is_picked_and_its_analysis_watched(new_tab, made, models, tmp_pa
         assert seen.wait(browsers.PATIENCE)
         heard = transcribe(*given)
         return [
-            [replace(w, confidence=0.45) if "o" in w.text[-2:] else w for w in words]
+            [replace(w, confidence=0.45) if len(w.text) < 5 else w for w in words]
             for words in heard
         ]
 
@@ -296,3 +296,18 @@ def test_a_film_is_picked_and_its_analysis_watched(new_tab, made, models, tmp_pa
         page.shows("button.doubt")
         page.press("d")
         assert page.value("String(getSelection())").startswith(page.read("button.doubt")[0])
+
+        page.click("#premise summary")
+        page.replace("#premise textarea", "A lamp.")
+        page.press("Enter")
+        page.saved()
+        assert load_plan(tmp_path / "Tom & Jerry.mp4.coldopen").premise.subject == "A lamp."
+
+        page.click("#tab-clips")
+        page.click("button @ Find clips")
+        page.press("Enter")
+        page.click("button.plan @ Clip 01")
+        page.shows("button.plan[aria-pressed=true] @ Clip 01")
+        page.click(".beat button @ Keep when")
+        page.saved()
+        assert load_plan(tmp_path / "Tom & Jerry.mp4.coldopen/clips/01.json").beats[0].locked

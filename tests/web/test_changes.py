@@ -170,6 +170,39 @@ def test_chapters_are_renamed_moved_split_and_removed(tab, folder, models):
     assert tab.undo(last)["chapters"]["chapters"][0]["title"] == "Welcome"
 
 
+def test_the_description_follows_the_chapters_and_is_among_the_results(tab, folder):
+    (folder / "description.txt").write_text(
+        "Mine.\n\n00:00 Welcome\n00:20 The waves\n00:40 The oil\n"
+    )
+    tab.make("chapters", op="remove", at=20.7)
+    assert tab.api("files/description.txt") == b"Mine.\n\n00:00 Welcome\n00:40 The oil\n"
+    assert tab.api("results")[0]["name"] == "description.txt"
+
+
+def test_a_speaker_is_named_everywhere_and_joining_two_is_undone(tab, editor):
+    def speakers(reply):
+        return [each["speaker"] for each in reply["transcript"]["sentences"][3:6]]
+
+    space = editor.workspace(None)
+    space.film(0).hearing.set_speakers({n: f"Speaker {1 + n % 2}" for n in range(12)})
+    quote = tab.change(op="quote", start=45, end=50, id="new")
+    assert beat_of(quote, "new")["speaker"] == "Speaker 2"
+    named = tab.make("speaker", source=0, start=15.7, name="Mara Holt")
+    assert beat_of(named["plan"], "new")["speaker"] == "Mara Holt"
+    assert named["plan"]["reel"]["parts"][0] != quote["reel"]["parts"][0]  # it has a strap now
+    assert (
+        speakers(tab.make("speaker", source=0, start=20.7, name="Mara Holt")) == ["Mara Holt"] * 3
+    )
+    assert speakers(tab.undo()) == ["Mara Holt", "Speaker 1", "Mara Holt"]
+
+
+def test_the_premise_is_corrected_for_later_runs_too(tab, folder, models):
+    key = tab.job("open", path=str(folder), length=20)["result"]
+    change = {"id": "a", "step": "a", "kind": "premise", "field": "subject", "text": "A lamp."}
+    assert tab.api("change", change, plan=key)["plan"]["premise"]["subject"] == "A lamp."
+    assert coldopen.load(folder, models=models).project.premise.subject == "A lamp."
+
+
 def test_the_thumbnail_is_chosen(tab, folder):
     tab.make("thumbnail", time=7.0)
     tab.make("thumbnail", text="Red alert")

@@ -1,14 +1,19 @@
 """The film's chapters as the page sees them, and changes to them."""
 
+from pathlib import Path
 from typing import Literal
 
 from fastapi import APIRouter
 
 from coldopen.chapters import files
+from coldopen.core.chapters import Chapter
 from coldopen.core.errors import InputError
 from coldopen.core.plan import Seconds
 from coldopen.edit.beat_operations import Text
 from coldopen.edit.draft import Missing
+from coldopen.store.digests import file_digest
+from coldopen.store.files import read_text
+from coldopen.store.outputs import is_edited, write_editable
 from coldopen.web.changes import Change
 from coldopen.web.editor import Open
 from coldopen.web.history import Saved
@@ -29,6 +34,14 @@ def chapters_view(space: Open) -> dict[str, object]:
     return {"version": version, "chapters": chapters, "problems": problems}
 
 
+def _update_description(path: Path, old: list[Chapter], new: list[Chapter]) -> None:
+    """Change its list of chapters and nothing else, unless the user has changed that list."""
+    listed = files.as_text(old).strip()
+    if path.is_file() and listed in (text := read_text(path)):
+        text = text.replace(listed, files.as_text(new).strip())
+        write_editable(path, text, by_user=is_edited(path), over=file_digest(path))
+
+
 class ChapterChange(Change):
     """`at` names a chapter by its start. No two start in the same second."""
 
@@ -45,8 +58,14 @@ class ChapterChange(Change):
             return [(c.start, c.title) for c in files.read_chapters(space.folder, duration) or ()]
 
         def write(entries: Entries) -> None:
+            chapters, old = (
+                files.checked(entries, duration),
+                files.read_chapters(space.folder, duration),
+            )
             space.project.remember()
-            files.save_chapters(files.checked(entries, duration), space.folder, by_user=True)
+            files.save_chapters(chapters, space.folder, by_user=True)
+            if old:
+                _update_description(space.folder / "description.txt", old, chapters)
             space.update_page()
 
         if len(self.title) > LONGEST_TITLE:

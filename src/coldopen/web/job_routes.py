@@ -10,7 +10,7 @@ from pydantic import Field
 from coldopen.chapters.files import save_chapters
 from coldopen.core.plan import Aspect
 from coldopen.web.editor import Body, Editor, Open, This
-from coldopen.web.results import plan_behind, results_in
+from coldopen.web.results import is_stale, results_in
 from coldopen.web.workspace import DOCUMENTS, Workspace
 
 router = APIRouter()
@@ -111,9 +111,8 @@ def write_summary(editor: This, space: Open) -> object:
 @router.get("/results")
 def results(space: Open) -> list[dict[str, object]]:
     def row(kind: str, path: Path) -> dict[str, object]:
-        made, plan = path.stat(), plan_behind(path)
-        stale = plan != path and plan.is_file() and plan.stat().st_mtime > made.st_mtime
-        return {"kind": kind, "name": _name(space, path), "bytes": made.st_size, "stale": stale}
+        size, stale = path.stat().st_size, is_stale(path)
+        return {"kind": kind, "name": _name(space, path), "bytes": size, "stale": stale}
 
     return [row(kind, path) for kind, paths in results_in(space.home).items() for path in paths]
 

@@ -76,7 +76,7 @@ def project(space: Open) -> dict[str, object]:
         "folder": str(space.home),
         "brand": Brand(),
         "kinds": get_args(Kind),
-        "clip": space.path.parent != space.home,
+        "clip": space.teaser.is_clip,
         "formats": {key: format.label for key, format in FORMATS.items()},
     }
 

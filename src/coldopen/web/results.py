@@ -1,5 +1,6 @@
 """The plans and the finished files in a project's folder. The server hands out no other file."""
 
+import re
 from pathlib import Path
 
 _VIDEOS = ("mp4", "mov", "m4a", "mp3", "wav")
@@ -24,11 +25,13 @@ def plans_in(folder: Path) -> list[Path]:
     return _matching(folder, ["plan.json", "plan?*.json", "clips/[0-9]*.json"])
 
 
-def plan_behind(video: Path) -> Path:
-    """The plan from which a teaser or a clip is rendered, if it is still there."""
-    stem = video.stem.removeprefix("film-with-")
-    name = "plan" + stem.removeprefix("teaser") if stem.startswith("teaser") else stem
-    return video.with_name(f"{name}.json")
+def is_stale(result: Path) -> bool:
+    """Whether a video or timeline is older than its plan, or the summary than the chapters."""
+    stem = re.sub(r"^(film-with-)?teaser|^timeline.*", "plan", result.stem)
+    if not (stem.startswith("plan") or stem.isdecimal() or stem == "summary"):
+        return False
+    source = result.with_name("chapters.json" if stem == "summary" else f"{stem}.json")
+    return source.is_file() and source.stat().st_mtime > result.stat().st_mtime
 
 
 def _matching(folder: Path, patterns: list[str]) -> list[Path]:

@@ -12,6 +12,7 @@ import ctypes.util
 import hashlib
 import os
 import re
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -23,8 +24,9 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST_PYTHON = (3, 11)
 CPU_TORCH_INDEX = "https://download.pytorch.org/whl/cpu"
-# Python compiles the modules that are used; compiling all would take 300 MB more.
 PIP_INSTALL = ("install", "--no-compile")
+# Compiling these, which a run on the CPU does not import, would take 250 MB.
+SELDOM_RUN = r"site-packages.(torch|transformers|optimum|nncf|sympy|sklearn|networkx|.+\Wtests)\W"
 SWITCHES = ("--captions", "--prepend", "--overwrite", "--quiet", "-q")
 SAMPLE = Path("sample-documentary.mp4")
 
@@ -67,8 +69,9 @@ def install(extras):
     if not pip(*PIP_INSTALL, "--constraint", LOCK, "--editable", "." + extras):
         sys.exit("The installation failed. docs/install.md lists the systems that have wheels.")
     if without_cuda:
-        # A dependency asks for it, nothing here uses it, and it loads only beside a CUDA build.
-        pip("uninstall", "--quiet", "--yes", "torchvision")
+        trim_cpu_torch()
+    skipped = () if extras else ("-x", SELDOM_RUN)
+    call(PYTHON, "-W", "ignore", "-m", "compileall", "-qq", "-j0", *skipped, VENV)
     done.write_text(wanted + extras)
 
 
@@ -89,6 +92,14 @@ def install_cpu_torch():
         return True
     print("No CPU build of torch can be had, so its CUDA build is used (4 GB).", file=sys.stderr)
     return False
+
+
+def trim_cpu_torch():
+    # A dependency asks for torchvision, nothing uses it, and it loads only beside a CUDA build.
+    pip("uninstall", "--quiet", "--yes", "torchvision")
+    for unused in ("test", "include"):  # 150 MB of torch's own test programs and C++ headers
+        for folder in VENV.glob(f"lib/*/site-packages/torch/{unused}"):
+            shutil.rmtree(folder)
 
 
 def lock(options):

@@ -27,6 +27,8 @@ def start(tmp_path, monkeypatch):
         ran = []
 
         def note(_python, _m, *command, **_):
+            if "compileall" in command:
+                return 0
             ran.append(" ".join(map(str, command)))
             module.PYTHON.parent.mkdir(parents=True, exist_ok=True)
             for name in (module.PYTHON.name, "pip"):

@@ -13,7 +13,7 @@ NO_MEMORY = (
 NO_MEMORY_STATUS = 75  # with which a child process says so
 # Native libraries raise a plain RuntimeError or ImportError, so only their words tell.
 _WORDS = re.compile(
-    r"bad[_ ]alloc|(failed to|cannot|can't|unable to) allocate|insufficient memory|out of memory"
+    r"bad[_ ]alloc|(failed to|cannot|can't|unable to) alloc|insufficient memory|out of memory"
     r"|failed to map segment|can't start new thread|paging file is too small",
     re.IGNORECASE,
 )

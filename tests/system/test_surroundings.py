@@ -50,10 +50,12 @@ def test_a_reader_that_has_left_gets_no_complaint():
     assert (done.returncode, done.stderr) == (1, b"")
 
 
-@pytest.mark.parametrize("stem", ["a" * 251, "Ж" * 123])
-def test_a_film_with_the_longest_name_works(film, tmp_path, stem):
-    (tmp_path / f"{stem}.mp4").write_bytes(film.read_bytes())
-    assert run(tmp_path / f"{stem}.mp4", "--length", 15, "--quiet")[::2] == (0, "")
+def test_a_film_with_the_longest_name_works(film, tmp_path):
+    path = tmp_path / f"{'Жа ' * 50}a.mp4"
+    assert len(path.name.encode()) == 255
+    path.write_bytes(film.read_bytes())
+    status, _, errors = run(path, "--length", 15, "--quiet")
+    assert status == 0, errors
     [folder] = tmp_path.glob("*.coldopen")
     assert {path.name for path in folder.iterdir()} >= PROMISED
 

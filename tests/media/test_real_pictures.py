@@ -1,4 +1,4 @@
-"""The traits and the face finder, on pictures whose kind is plain to see."""
+"""The traits and the detectors, on pictures whose kind is plain to see."""
 
 import numpy as np
 import pytest
@@ -6,6 +6,7 @@ from clips import write_film
 from PIL import Image, ImageDraw, ImageFont
 
 from coldopen.analysis.film import Analysis
+from coldopen.core.spans import Span
 from coldopen.models.catalogue import Models
 
 
@@ -41,8 +42,18 @@ def test_slides_and_credits_are_told_from_scenery(tmp_path):
     assert sight.search("mountains under the sun", 1) == [scene]
 
 
-def test_an_interviewee_has_one_face_and_a_crown_has_none(shared, models):
-    sight = Analysis(shared / "footage/teasers/NsRj-9Y4fZ8.mp4", models).sight
+@pytest.mark.real
+def test_an_interviewee_has_one_face_and_a_crown_has_none(shared):
+    sight = Analysis(shared / "footage/teasers/NsRj-9Y4fZ8.mp4", Models()).sight
     [face] = sight.faces(36)
     assert 0.25 < face.left < 0.5 < face.right < 0.8
     assert sight.faces(7) == []
+
+
+@pytest.mark.real
+def test_the_detectors_find_a_person_a_face_and_a_title(shared):
+    sight = Analysis(shared / "footage/teasers/NsRj-9Y4fZ8.mp4", Models()).sight
+    interview, title = (sight.scenes(Span(time, time))[0].glances[0] for time in (36, 56))
+    assert {"person", "face"} <= {thing.kind for thing in interview.things}
+    assert sum(0.3 < line.y < 0.7 and line.width > 0.4 for line in title.writing) == 2
+    assert all(thing.kind != "face" for thing in title.things)

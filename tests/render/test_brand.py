@@ -1,11 +1,14 @@
 import json
 import shutil
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
 import pytest
 from clips import make_film, tone
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from PIL import Image
 from render.reels import clip, images, line, plan_of, quote, title
 from typer.testing import CliRunner
@@ -15,13 +18,15 @@ from coldopen.cli.app import app
 from coldopen.cli.common import ModelOptions
 from coldopen.core.brand import Brand
 from coldopen.core.errors import InputError
+from coldopen.core.plan import Crop
 from coldopen.edit.conform import conform
 from coldopen.edit.straps import straps
 from coldopen.media import fonts
 from coldopen.media.paint import Look, contrast
 from coldopen.media.typeset import draw_text, letter_count
+from coldopen.render.lettering import Lettering
 from coldopen.render.picture import segment_frames
-from coldopen.render.segments import segments
+from coldopen.render.segments import ECHO, Audiogram, Segment, segments
 from coldopen.render.video import render
 
 LOGO, ACCENT, NAVY = (255, 0, 0), (0, 255, 0), (0, 0, 128)
@@ -178,3 +183,27 @@ def test_a_name_is_shown_once_and_only_over_its_own_picture(dark, models):
     before, during = frames(plan, models, 0, 15)
     row, column = where(during, NAVY).mean(axis=0)
     assert row > 130 and column < 80 and not len(where(before, NAVY))
+
+
+TEXTS = st.sampled_from(
+    ["", " ", "🙂", "A", "x" * 150, "Mara Holt: keeper (retired)", "שלום עולם", "a\nb\nc"]
+)
+
+
+@settings(max_examples=25)
+@given(
+    TEXTS,
+    st.sampled_from([(64, 64), (64, 114), (114, 64), (400, 64), (66, 300)]),
+    st.sampled_from(["plate", "outline", "shadow"]),
+)
+def test_any_words_are_drawn_in_any_frame(text, size, style):
+    brand = Brand(captions={"style": style}, end_card={"text": text})
+    card = Segment(size, Fraction(25), 1, None, 0, Crop(), 0, 1, brand=brand)
+    words = Lettering((text, text), -10, 20, 0.9, ((0, text),))
+    for part in (
+        replace(card, title=words, captions=(words,), strap=words),
+        replace(card, captions=(words,), audiogram=Audiogram(text, text, None, bytes(ECHO + 1))),
+        replace(card, end_card=True),
+    ):
+        [frame] = segment_frames(part, None)
+        assert (frame.width, frame.height) == size

@@ -104,6 +104,17 @@ class FakeTranscriber:
         return [Word(times[i], times[i + 1], f" {text}") for i, text in enumerate(texts)]
 
 
+class FakeSpeakerEncoder:
+    """A voice is a pitch: tones from 1 kHz up are another speaker for each kilohertz."""
+
+    name = "fake-speaker-encoder"
+
+    def encode(self, sounds):
+        starts = (sound[:SPEECH_RATE] for sound in sounds)
+        pitches = [np.abs(np.fft.rfft(sound, SPEECH_RATE)).argmax() for sound in starts]
+        return np.eye(9, dtype=np.float32)[np.array(pitches) // 1000]
+
+
 class FakeEmbedder:
     """A picture is its share of each of `COLOURS`, and a text matches the colours it names."""
 
@@ -285,6 +296,7 @@ def fake_models(script=STORY, language="en"):
     models = _FakeModels(device="cpu")
     models.detector = FakeDetector()
     models.transcriber = models.careful_transcriber = FakeTranscriber(script, language)
+    models.speaker_encoder = FakeSpeakerEncoder()
     models.embedder = FakeEmbedder()
     models.thing_finder = models.writing_finder = FakeFinder()
     models.english_encoder = models.multilingual_encoder = FakeEncoder()

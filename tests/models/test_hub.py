@@ -197,7 +197,8 @@ def test_a_conversion_without_memory_says_how_much_and_keeps_the_download(remote
 
 
 def test_every_default_model_is_pinned():
-    assert {recipe.source for recipe in Models().recipes().values()} <= set(REVISIONS)
+    recipes = Models().recipes().values()
+    assert {recipe.source for recipe in recipes if not recipe.wheel_sha256} <= set(REVISIONS)
 
 
 def test_a_pinned_model_stays_as_it_was_when_its_main_branch_moves(remote, monkeypatch, caplog):

@@ -240,7 +240,8 @@ def test_a_saved_transcript_reads_back(read):
         (CLEAN.replace("00:00:03,000 -->", "00:00:0x,000 -->"), "Line 6 "),
         (CLEAN.replace("--> 00:00:06", "--> 00:00:02"), "line 6 "),
         ('{"sentences": [{"start": 1, "text": "Hello."}]}', r"number 1, end"),
-        ('{"version": 1, "beats": []}', "These are: SRT"),
+        ('{"version": 1, "beats": []}', "reads SRT"),
+        ('{"segments": [{"start": null, "end": 1, "text": "A"}]}', "segment 1, start"),
     ],
 )
 def test_bad_files_are_named(read, text, message):

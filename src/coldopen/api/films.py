@@ -25,7 +25,7 @@ from coldopen.core.errors import InputError
 from coldopen.core.plan import Plan
 from coldopen.core.premise import Premise
 from coldopen.core.spans import merged
-from coldopen.core.transcript import Transcript
+from coldopen.core.transcript import Transcript, is_numbered
 from coldopen.models.catalogue import Models
 from coldopen.store.outputs import locked
 from coldopen.store.record import FilmRecord, GlossaryRecord, Record, place_of, write_record
@@ -150,6 +150,21 @@ class Films:
             for source, analysis in enumerate(self.analyses)
             for path in analysis.hearing.save(transcript_folder(self.folder, source))
         ]
+
+    def rename_speaker(self, speaker: str, name: str, source: int | None = None) -> None:
+        """Give a speaker, such as "Speaker 2", a name that holds in all that is made from now.
+
+        Each film numbers its own speakers, so a number means one of the first film unless `source`
+        counts another from 0. A name is changed in every film that has it.
+        """
+        films = self.analyses
+        if source is not None and not 0 <= source < len(films):
+            raise InputError(f"There is no film {source}; they count from 0 to {len(films) - 1}.")
+        if source is not None or is_numbered(speaker):
+            films = [films[source or 0]]
+        self.write_transcript()
+        for film in [each for each in films if speaker in each.transcript.speakers] or films[:1]:
+            film.hearing.rename_speaker(speaker, name)
 
     def remember(self, new_words: bool = False) -> None:
         """Note in the folder's record how the films are opened. Call it before writing a result.

@@ -9,6 +9,7 @@ from coldopen.cli import (
     lab_experiments,
     lab_framing,
     lab_review,
+    lab_speakers,
     lab_story,
     lab_survey,
 )
@@ -26,6 +27,7 @@ app = typer.Typer(help=HELP, no_args_is_help=True)
 for module in (
     lab_data,
     lab_experiments,
+    lab_speakers,
     lab_survey,
     lab_chapters,
     lab_story,

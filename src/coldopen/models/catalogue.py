@@ -17,6 +17,7 @@ from coldopen.models.protocols import (
     Judge,
     PassageScorer,
     SentenceEncoder,
+    SpeakerEncoder,
     SpeechDetector,
     ThingFinder,
     Transcriber,
@@ -37,6 +38,7 @@ VOICE = "en_US-john-medium"
 _JOBS = (
     "transcriber",
     "careful_transcriber",
+    "speaker_encoder",
     "embedder",
     "thing_finder",
     "writer",
@@ -110,6 +112,12 @@ class Models:
         return (
             self.transcriber if self._transcriber else Whisper(CAREFUL_TRANSCRIBER, self.hardware)
         )
+
+    @cached_property
+    def speaker_encoder(self) -> SpeakerEncoder:
+        from coldopen.models.speaker_encoder import Resemblyzer
+
+        return Resemblyzer()
 
     @cached_property
     def embedder(self) -> Embedder:

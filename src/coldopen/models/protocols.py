@@ -33,6 +33,11 @@ class Transcriber(Model, Protocol):
         """The words of each window of at most 30 s, timed from the window's start."""
 
 
+class SpeakerEncoder(Model, Protocol):
+    def encode(self, sounds: Sequence[Floats]) -> Floats:
+        """A unit row for each stretch of speech. Much speech of one voice has cosines over 0.86."""
+
+
 class Embedder(Model, Protocol):
     """Pictures and descriptions in one space. Rows have unit length."""
 

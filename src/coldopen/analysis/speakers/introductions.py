@@ -26,8 +26,11 @@ _I_AM = regex.compile(
 _GREETING = regex.compile(
     r"\b(?:hi|hello|hey|welcome|good (?:morning|afternoon|evening))\b", regex.I
 )
-_REPORT = regex.compile(r"""["“«]|\b(?:sa(?:id|ys?|ying)|goes|like|told|if|imagine)\b""", regex.I)
+_REPORT = regex.compile(
+    r"""["“«]|\b(?:sa(?:id|ys?|ying)|go(?:es)?|like|told|if|imagine)\b""", regex.I
+)
 _PEOPLE = regex.compile(r"(?:ican|[ai]an|ish|ese|olic|ist)$")  # "I'm South African."
+_LONGEST_LEAD_IN = 20  # words; deeper in a sentence, it is part of a story
 _AT_EITHER_END = 3  # sentences of a speaker, among which "I'm Ada Okafor" needs no greeting
 
 
@@ -56,7 +59,8 @@ def introductions(transcript: Transcript) -> list[Introduction]:
 def _names_given(sentences: Sequence[Sentence]) -> Iterator[tuple[str, Span]]:
     for index, sentence in enumerate(sentences):
         match = _MY_NAME_IS.search(sentence.text) or _I_AM.search(sentence.text)
-        if not match or _REPORT.search(sentence.text[: match.start("name")]):
+        lead_in = sentence.text[: match.start("name")] if match else ""
+        if not match or _REPORT.search(lead_in) or len(lead_in.split()) > _LONGEST_LEAD_IN:
             continue
         name = match["name"]
         if match.re is _I_AM and not match["host"]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from coldopen.analysis.speakers.introductions import Introduction, introductions
 from coldopen.analysis.speakers.naming import checked_name, renamed, turns_of, with_turns
+from coldopen.analysis.speakers.voices import with_speakers
 from coldopen.analysis.speech.corrections import (
     reworded,
     save_correction,
@@ -24,7 +25,8 @@ from coldopen.analysis.speech.sound_choice import SoundChoice, choose_sound, des
 from coldopen.analysis.speech.soundtrack import LOUDNESS_STEP, SILENCE, Soundtrack
 from coldopen.analysis.speech.transcribing import Transcription, rest_transcribers, transcribe
 from coldopen.analysis.speech.transcript_files import JSON_NAME, SRT_NAME
-from coldopen.analysis.subtitles.reading import read_subtitles
+from coldopen.analysis.subtitles.reading import Subtitles
+from coldopen.analysis.subtitles.syncing import from_timecode, in_sync, spoken_language
 from coldopen.core.errors import InputError
 from coldopen.core.pictures import Floats
 from coldopen.core.spans import Span, merged
@@ -69,16 +71,21 @@ class Hearing:
             raise InputError(
                 f"{media.path.name} has {have}, so track {audio_track} cannot be used."
             )
-        self._given: Transcript | None = None
+        self._given: Transcript | Subtitles | None = None
         if isinstance(subtitles, Transcript):
             self._given = replace(subtitles, language=self._language or subtitles.language)
         elif subtitles:  # read now, so that a bad file fails before a model loads
-            self._given = read_subtitles(subtitles, self._language)
+            self._given = Subtitles(Path(subtitles))
 
-    @property
+    @cached_property
     def subtitles(self) -> Transcript | None:
         """The subtitles as they were read. Given again in place of their file, they do the same."""
-        return self._given
+        given, language = self._given, self._language
+        if not isinstance(given, Subtitles):
+            return given
+        if given.languages and not language and self.soundtrack:
+            language = spoken_language(given.languages, self.soundtrack, self._models, self._cache)
+        return given.transcript(language)
 
     @cached_property
     def soundtrack(self) -> Soundtrack | None:
@@ -255,7 +262,10 @@ class Hearing:
 
     @cached_property
     def _uncorrected(self) -> Transcript:
-        transcript = self._heard() if self._given is None else self._fitted(self._given)
+        transcript = self._heard() if self.subtitles is None else self._fitted(self.subtitles)
+        if track := self.soundtrack:
+            encoder = self._models.speaker_encoder
+            transcript = with_speakers(transcript, track, self.microphones, encoder, self._cache)
         return Transcript(transcript.language, tuple(self._spelt(transcript.sentences)))
 
     @cached_property
@@ -290,9 +300,12 @@ class Hearing:
         return replace(heard, sentences=tuple(_ended_by(end, s) for s in heard.sentences))
 
     def _fitted(self, given: Transcript) -> Transcript:
-        """Subtitles without what lies past the film's end."""
+        """Subtitles on the film's clock, without what lies past its end."""
         if self._media is None:
             return given
+        given = from_timecode(given, self._media)
+        if self.soundtrack:
+            given = in_sync(given, self.soundtrack, self._models, self._cache)
         duration = self._media.duration
         kept = tuple(s for s in given.sentences if s.span.middle < duration)
         if len(kept) < len(given.sentences):

@@ -21,7 +21,7 @@ _MARKUP = re.compile(
     r"|\{\\[^{}]{0,500}\}",
     re.IGNORECASE,
 )
-_INVISIBLE = re.compile(r"[\u200b\u200e\u200f\u202a-\u202e\ufeff]")
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\u200b\u200e\u200f\u202a-\u202e\ufeff]")
 _LINE_BREAK = re.compile(r"\n|\\N|<br ?/?>|(?<=\S)\s*(?=<v[ .])")
 
 
@@ -75,9 +75,14 @@ def plain(text: str) -> str:
 def _lines(text: str, speaker: str | None, offset: float) -> Iterator[Line]:
     for line in _LINE_BREAK.split(text):
         said, place, marks, styling = "", 0, [], set()
+        words: list[str] = []
+        counted = 0  # letters of `said` in `words`; the last word may go on after a tag
         for tag in _MARKUP.finditer(line):
             said, place = said + line[place : tag.start()], tag.end()
-            count = len(pieces(said))
+            more = pieces(said[counted:])
+            count = len(words) + len(more)
+            words += more[:-1]
+            counted += sum(map(len, more[:-1]))
             if tag["time"]:
                 marks.append((count, seconds(tag["time"]) + offset))
             elif tag["voice"]:

@@ -4,8 +4,10 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from xml.etree.ElementTree import ParseError
 
 import pysubs2
+from pydantic import ValidationError
 
 from coldopen.analysis.subtitles.cues import Cue, marked_up_lines, plain
 from coldopen.analysis.subtitles.timed_blocks import block_cues, has_timed_blocks
@@ -44,9 +46,19 @@ def read_cues(text: str | None, path: Path) -> list[Cue]:
         raise
     except Exception as error:  # the libraries raise whatever a malformed line leads to
         raise InputError(
-            f"{path.name} is not a subtitle file that can be read. These are: {FORMATS}."
+            f"{path.name} is not a subtitle file that can be read{_fault(error)}. "
+            f"Coldopen reads {FORMATS}."
         ) from error
     return sorted((cue for cue in cues if cue.lines), key=lambda cue: cue.start)
+
+
+def _fault(error: Exception) -> str:
+    """Where a file that is nearly right goes wrong, if the parser says."""
+    if isinstance(error, json.JSONDecodeError | ParseError):
+        return f" ({error})"
+    if isinstance(error, ValidationError) and len(place := error.errors()[0]["loc"]) > 1:
+        return f" (segment {int(place[0]) + 1}, {place[1]}: {error.errors()[0]['msg']})"
+    return ""
 
 
 def _cues(text: str | None, path: Path) -> Iterator[Cue] | list[Cue]:

@@ -16,13 +16,17 @@ _SAMPLES = 2 * FRAMES * _HOP
 def spectrogram(sound: Floats, mels: int) -> Floats:
     """Mel bands by hundredths of a second, for a sound padded or cut to 30 seconds."""
     sound = np.pad(sound[:_SAMPLES], (0, max(0, _SAMPLES - len(sound))))
+    levels = np.log10(np.maximum(mel_power(sound, mels), 1e-10))
+    return ((np.maximum(levels, levels.max() - 8) + 4) / 4).astype(np.float32)
+
+
+def mel_power(sound: Floats, mels: int) -> Floats:
+    """The power in each mel band, by hundredths of a second."""
     frames = sliding_window_view(np.pad(sound, _SIZE // 2, "reflect"), _SIZE)[::_HOP][:-1]
     spectrum = np.fft.rfft(frames * np.hanning(_SIZE + 1)[:-1].astype(np.float32))
     power = np.ascontiguousarray((spectrum.real**2 + spectrum.imag**2).T)
     # Each band covers a few bins. A matrix product would also wake BLAS's threads, which then spin.
-    bands = [(row[row > 0, None] * power[row > 0]).sum(axis=0) for row in _filters(mels)]
-    levels = np.log10(np.maximum(bands, 1e-10))
-    return ((np.maximum(levels, levels.max() - 8) + 4) / 4).astype(np.float32)
+    return np.array([(row[row > 0, None] * power[row > 0]).sum(axis=0) for row in _filters(mels)])
 
 
 @cache

@@ -1,0 +1,84 @@
+"""Resemblyzer's voice encoder (GE2E, Wan et al. 2018): three LSTM layers, run with NumPy."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from coldopen.core.pictures import Floats
+from coldopen.models.hub import Recipe, prepared
+from coldopen.models.protocols import SPEECH_RATE
+from coldopen.models.whisper.spectrogram import mel_power
+
+WEIGHTS = "model.safetensors"
+_FRAMES_A_SECOND, _BANDS = 100, 40
+_WINDOW = 160  # frames that the model was trained to hear at once
+_LAYERS = 3
+_LEVEL = 10 ** (-26 / 20)  # its spectra are not logarithmic, so the level matters
+_BATCH = 64  # windows
+
+
+class Resemblyzer:
+    # Only the weights are taken from its wheel: the package itself needs a compiler to install.
+    recipe = Recipe(
+        "Resemblyzer==0.1.4",
+        "float32",
+        convert="coldopen.models.conversion.speaker_encoder:convert",
+        wheel_sha256="8f12eb2f1a9982d32e8db7856de754709b59c93a77bcf0ff536584b619a9dd1f",
+    )
+    name = recipe.name
+
+    @cached_property
+    def _weights(self) -> dict[str, Floats]:
+        from safetensors.numpy import load_file
+
+        return load_file(prepared(self.recipe) / WEIGHTS)
+
+    def encode(self, sounds: Sequence[Floats]) -> Floats:
+        windows = [_windows(sound) for sound in sounds]
+        every = np.concatenate(windows)
+        rows = np.concatenate(
+            [self._encode(every[first : first + _BATCH]) for first in range(0, len(every), _BATCH)]
+        )
+        firsts = np.cumsum([0, *map(len, windows[:-1])])
+        return _unit(np.add.reduceat(rows, firsts))
+
+    def _encode(self, windows: Floats) -> Floats:
+        weights = self._weights
+        steps = np.ascontiguousarray(windows.swapaxes(0, 1))
+        for layer in range(_LAYERS):
+            inward, back, bias, other_bias = (
+                weights[f"lstm.{part}_l{layer}"]
+                for part in ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
+            )
+            gates = steps.reshape(-1, steps.shape[2]) @ inward.T + (bias + other_bias)
+            steps = _lstm(gates.reshape(*steps.shape[:2], -1), np.ascontiguousarray(back.T))
+        return _unit(np.maximum(steps[-1] @ weights["linear.weight"].T + weights["linear.bias"], 0))
+
+
+def _lstm(inputs: Floats, back: Floats) -> Floats:
+    """The hidden state after each step, from what the inputs add to the gates."""
+    hidden = cell = np.zeros((inputs.shape[1], len(back)), np.float32)
+    states = []
+    for step in inputs:
+        keep_new, keep_old, new, show = np.split(step + hidden @ back, 4, axis=1)
+        cell = _sigmoid(keep_old) * cell + _sigmoid(keep_new) * np.tanh(new)
+        states.append(hidden := _sigmoid(show) * np.tanh(cell))
+    return np.stack(states)
+
+
+def _sigmoid(values: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(0.5 * values)
+
+
+def _unit(rows: Floats) -> Floats:
+    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
+
+
+def _windows(sound: Floats) -> Floats:
+    """Mel spectra in windows that cover the sound. A sound shorter than one is repeated."""
+    sound = np.resize(sound, max(len(sound), _WINDOW * SPEECH_RATE // _FRAMES_A_SECOND))
+    sound = sound * np.float32(_LEVEL / max(float(np.sqrt(np.mean(sound**2))), 1e-6))
+    bands = mel_power(sound, _BANDS).T.astype(np.float32)
+    firsts = np.linspace(0, len(bands) - _WINDOW, int(len(bands) / _WINDOW + 0.75)).astype(int)
+    return np.stack([bands[first : first + _WINDOW] for first in firsts])

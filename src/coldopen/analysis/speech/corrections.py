@@ -7,6 +7,7 @@ written. So only real edits count, and they outlast a change of transcriber or s
 import logging
 from bisect import bisect_left, bisect_right
 from difflib import SequenceMatcher
+from functools import lru_cache
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
@@ -158,7 +159,11 @@ def _row(sentence: Sentence) -> Row:
 
 
 def _read(path: Path, written: list[Row]) -> tuple[list[Row], list[Turn]]:
-    text = read_text(path)
+    return _parsed(read_text(path), path, tuple(written))
+
+
+@lru_cache(maxsize=2)  # each correction reads both files several times over
+def _parsed(text: str, path: Path, written: tuple[Row, ...]) -> tuple[list[Row], list[Turn]]:
     if not text.strip():
         return [], []
     if path.name == JSON_NAME:

@@ -41,6 +41,7 @@ class Scorer:
             plain._replace(
                 chatter=0.9 * ("everyone" in text),
                 sponsor=0.9 * ("coupon" in text) + 0.1 * ("handy" in text),
+                fact=float("best" not in text),
             )
             for text in texts
         ]
@@ -106,6 +107,19 @@ def test_the_summary_keeps_what_the_film_bears_out_and_nothing_of_the_sponsor(sh
     assert storm.summary in [f"Mara Holt: “{text}”" for text in STORM]
     lines = [line for part in (summary, lamp, storm) for line in part.lines]
     assert all(line.evidence and "coupon" not in str(line.evidence) for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("reply", "entry"),
+    [
+        ("Whale oil is the best.", "Mara Holt: Whale oil is the best."),
+        ("Mara says whale oil is best.", "Mara says whale oil is best."),
+    ],
+)
+def test_an_opinion_is_attributed(show, reply, entry):
+    project = show(["Whale oil is the best."] * 12)
+    project.models.writer = FakeWriter(lambda chat: f"Whale oil | {reply}")
+    assert project.summary().chapters[0].summary == entry
 
 
 def test_the_description_is_ready_to_paste(show):

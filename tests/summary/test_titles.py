@@ -109,6 +109,7 @@ def test_key_phrases_are_what_sets_a_text_apart():
         ("Could the pier outlast a month of storm?", "Will the pier hold?", "Will the pier hold?"),
         ("Could the pier outlast a month of storm?", "The pier broke", "Oil lamp"),
         ("Could the pier outlast a month of storm?", "Storm at Portland?", "Oil lamp"),
+        ("What overwhelmed Skerry Point's lighthousekeepers?", "Unasked", "Oil lamp"),
         ("", "Unasked", "Oil lamp"),
     ],
 )

@@ -13,10 +13,11 @@ from coldopen.story.vectors import unit
 from coldopen.summary.model import CitedSentence
 from coldopen.text.keyphrases import terms
 from coldopen.text.sentences import ends_sentence, is_question, split_text
-from coldopen.text.tokens import word_count
+from coldopen.text.tokens import word_count, words
 
 _LONGEST_QUOTE = 400  # letters
 _LIKELY = 0.5  # the judge's probability from which a retelling is kept
+_OPINION = 0.3  # the probability of plain fact under which a line is somebody's view
 _MOST_FOREIGN = 0.3  # the share of a line's words that the film may lack
 
 
@@ -31,6 +32,15 @@ def cited(line: Line) -> CitedSentence:
     return CitedSentence(text=line.text, evidence=evidence(line.source, line.evidence))
 
 
+def _attributed(line: Line) -> CitedSentence:
+    """An opinion that does not say whose it is goes under its speaker's name, if that is known."""
+    sentence, speakers = cited(line), {each.speaker for each in line.evidence}
+    if line.qualities.fact < _OPINION and len(speakers) == 1 and is_named(name := speakers.pop()):
+        unsaid = {"speaker", *words(name or "")}.isdisjoint(words(line.text))
+        sentence.speaker = name if unsaid else None
+    return sentence
+
+
 def entries(material: Material, notes: Sequence[Notes], known: str) -> list[list[CitedSentence]]:
     """The lines for each chapter. `known` holds names that need no evidence."""
     drafts = {
@@ -38,9 +48,10 @@ def entries(material: Material, notes: Sequence[Notes], known: str) -> list[list
         for each, draft in zip(notes, describe(material, notes, sentence=True), strict=True)
         if draft.sentence
     }
+    known += " speaker"  # as the writer calls someone whose name is not known
     lines = check(material, list(drafts.values()), [each.chosen for each in drafts], known=known)
     kept = {
-        each: [cited(line)]
+        each: [_attributed(line)]
         for each, line in zip(drafts, lines, strict=True)
         if is_prose(line, material.language) and line.support >= _LIKELY
     }

@@ -10,7 +10,7 @@ from coldopen.core.plan import Evidence
 class CitedSentence(BaseModel):
     text: str
     quoted: bool = False  # the film's own words, where nothing written passed the check
-    speaker: str | None = None  # who is quoted, if their name is known
+    speaker: str | None = None  # whose words or view it is, where the text does not say
     evidence: list[Evidence] = []
 
 

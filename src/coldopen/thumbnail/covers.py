@@ -82,10 +82,8 @@ def write_thumbnails(
 ) -> Path:
     """Write the thumbnail, of the frame at `time` if one is given, and three other ideas."""
     look, words = Look(brand or Brand()), _as_set(text)
-    if (
-        text
-        and fit_text(words, 1180, 300, size=poster.LEGIBLE, face=look.display)[1] < poster.LEGIBLE
-    ):
+    roomy = 2 * poster.LEGIBLE  # at the least size, a second line would not earn its place
+    if text and fit_text(words, 1180, 300, size=roomy, face=look.display)[1] < poster.LEGIBLE:
         log.warning("The headline is too long to read in a small thumbnail; try five words.")
     stills = [_still(analysis, other) for other in _times(analysis, subject)]
     stills.sort(key=lambda still: still.has_words)

@@ -43,9 +43,10 @@ def test_slides_and_credits_are_told_from_scenery(tmp_path):
 
 
 @pytest.mark.real
-def test_an_interviewee_has_one_face_and_a_crown_has_none(shared):
+def test_an_interviewee_has_the_largest_face_and_a_crown_has_none(shared):
     sight = Analysis(shared / "footage/teasers/NsRj-9Y4fZ8.mp4", Models()).sight
-    [face] = sight.faces(36)
+    face, behind = sight.faces(36)
+    assert behind.area < face.area / 3
     assert 0.25 < face.left < 0.5 < face.right < 0.8
     assert sight.faces(7) == []
 

@@ -122,6 +122,13 @@ def test_a_presenter_beside_a_car_is_in_her_own_quote():
     assert things[0].box.share_in(quoted) > 0.99 and things[1].box.share_in(cutaway) > 0.8
 
 
+def test_a_face_is_quoted_before_the_back_of_a_head():
+    things = [Thing("face", FACE), Thing("person", Box(0.7, 0, 0.95, 0.63))]
+    assert (
+        FACE.share_in(glide(scene_of(lambda time: things), WIDE, UPRIGHT, 1, True)[0].window) > 0.99
+    )
+
+
 def test_the_frame_cuts_to_whoever_is_speaking():
     other = Box(0.7, 0.2, 0.8, 0.45)
 

@@ -55,7 +55,7 @@ def subjects(scene: Scene, glance: Glance, quoted: bool) -> list[Subject]:
         has_face = thing.kind == "person" and any(f.box.share_in(thing.box) > 0.6 for f in faces)
         surrounds = thing.box.width > 0.88 * scene.area.width  # as the inside of a car does
         if not (thing.kind == "face" or has_face or surrounds):
-            found.append(_subject(thing, scene.area, quoted))
+            found.append(_subject(thing, scene.area, may_speak=quoted and not faces))
     if is_page(glance.writing, scene.plain):
         found.append(Subject(scene.area, _PAGE_PULL))
     elif labels := central(glance.writing):
@@ -66,7 +66,7 @@ def subjects(scene: Scene, glance: Glance, quoted: bool) -> list[Subject]:
     return sorted(found, key=lambda subject: -subject.pull)
 
 
-def _subject(thing: Thing, area: Box, quoted: bool) -> Subject:
+def _subject(thing: Thing, area: Box, may_speak: bool) -> Subject:
     box, seen = thing.box, thing.box.seen_from(area)
     at_a_side = min(seen.left, 1 - seen.right) < 0.02
     is_limb = thing.kind == "person" and at_a_side and seen.width > 0.25
@@ -79,7 +79,7 @@ def _subject(thing: Thing, area: Box, quoted: bool) -> Subject:
     if thing.kind != "person":
         return Subject(core, _pull(thing, _MOVER if thing.kind in _MOVERS else _PROP))
     core = Box(core.left, box.top, core.right, box.y)
-    if quoted and seen.height > 0.15:  # and a presenter often stands aside
+    if may_speak and seen.height > 0.15:  # and a presenter often stands aside
         return Subject(core, _pull(thing, _QUOTED_PERSON, _OFF_CENTRE / 2))
     return Subject(core, _pull(thing, _PERSON))
 

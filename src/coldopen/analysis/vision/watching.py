@@ -17,13 +17,13 @@ from coldopen.core.pictures import WHOLE, Box, Floats, Glance, Image, Scene, Thi
 from coldopen.core.spans import Span
 from coldopen.models.protocols import ThingFinder, WritingFinder
 
-VERSION = 5
+VERSION = 6
 SIDE = 320  # pixels on a watched frame's shorter side
 STEP = 0.25  # seconds between watched frames
 _FRAMES_A_GLANCE = 2
 _LIVELY_SECONDS, _CALM_SECONDS = 2.5, 8.0  # the longest between two searches for things
 _QUICKEST_SECONDS, _CARRIED = 0.7, 0.2  # the shortest; and the widths that a box is followed for
-_WRITING_SECONDS = 2.0  # a lower third stays longer than this
+_WRITING_SECONDS = 1.5  # most captions stay longer than this
 # The change of luma (0 to 1) under which nothing has moved far: in a picture, and in a thing's box.
 _CALM, _CALM_THING = 0.035, 0.1
 _SMALL = 0.005  # of the picture: a thing that would not be the subject

@@ -92,6 +92,7 @@ def test_a_range_stays_out_of_every_command_after_any_edit(make, run, film, out,
     run("render", out)
     for command in ("chapters", "summary", "thumbnail", "script"):
         assert not SECRET_WORDS.search(run(command, film, "-o", out))
+    assert "01.mp4" in run("clips", film, "-o", out, "--size", 128)
     assert not leaks(out)
 
     (out / "chapters.txt").write_text("0:00 Before\n0:16 During\n0:38 After\n")
@@ -120,7 +121,9 @@ def test_what_was_published_before_a_range_was_excluded_is_made_again(make, run,
 def test_the_page_takes_no_excluded_line_from_a_summary_that_was_kept(make, film, out, models):
     make("summary")
     with edited_json(out / "summary.json") as summary:
-        assert SECRET_WORDS.search(summary["summary"])
+        line = {"text": SECRET[0], "evidence": [{"start": 15.7, "end": 19.3}]}
+        for part in (summary, summary["chapters"][0]):
+            part["summary"], part["lines"] = SECRET[0], [line]
     project = coldopen.open(film, folder=out, title="Mine", models=models)
     project.exclude([RANGE])
     (out / "chapters.txt").write_text("0:00 One\n0:30 Two\n")

@@ -61,3 +61,10 @@ def test_a_file_that_appears_during_the_work_is_kept(tmp_path):
         temporary.write_text("ours")
         path.write_text("mine")
     assert contents(tmp_path) == {"teaser.mp4": b"mine", "teaser.new.mp4": b"ours"}
+
+
+def test_another_programs_thumbnail_json_is_not_replaced(make, out):
+    out.mkdir()
+    (out / "thumbnail.json").write_text('{"id": 7}')
+    assert "thumbnail.json" in make("thumbnail", "--text", "Storm", status=1)
+    assert contents(out) == {"thumbnail.json": b'{"id": 7}'}

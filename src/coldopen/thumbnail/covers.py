@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PIL import Image
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from coldopen.analysis.film import Analysis
 from coldopen.core.brand import Brand
@@ -34,6 +34,8 @@ log = logging.getLogger("coldopen")
 
 class Choice(BaseModel):
     """The frame and the words that the user wants. Either may be left to Coldopen."""
+
+    model_config = ConfigDict(extra="forbid")  # another program's thumbnail.json is not replaced
 
     time: float | None = None
     text: str | None = None

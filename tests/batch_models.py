@@ -17,7 +17,7 @@ def worker_models(journal, test_process, threads=None):
         with Path(journal).open("a") as file:
             print(os.getpid(), *words, file=file)
 
-    def write_companions(project, real=Project.write_companions):
+    def write_companions(project, *options, real=Project.write_companions):
         name = project.analysis.path.stem
         if name.startswith("crash"):
             os.kill(os.getpid(), signal.SIGKILL)
@@ -26,7 +26,7 @@ def worker_models(journal, test_process, threads=None):
             note("stalled", name)
             time.sleep(600)
         assert project.models.keep_loaded
-        written = real(project)
+        written = real(project, *options)
         note("published", name)
         return written
 

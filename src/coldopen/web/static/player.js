@@ -32,12 +32,18 @@ function upcoming(seconds) {
 // Until the sound is there, the server's time is better spent on that.
 const fetchAhead = () => frames.want(() => upcoming(sound.buffer ? AHEAD : BUFFER), !sound.buffer);
 
-async function fetchSound({ sound: [path, query] }) {
+function wantSound({ sound: [path, query] }) {
   const address = url(path, query);
   if (sound.address === address) return;
   sound.controller?.abort();
-  const mine = { address, controller: new AbortController(), buffer: undefined };
-  sound = mine;
+  sound = { address };
+}
+
+/** Mixing takes longer than a frame does, so it waits until the edit has been seen. */
+async function fetchSound() {
+  const mine = sound;
+  const { address } = mine;
+  mine.controller = new AbortController();
   try {
     const response = await request(address, { signal: mine.controller.signal });
     mine.buffer = await audio.decodeAudioData(await response.arrayBuffer());
@@ -102,6 +108,7 @@ function tick() {
     if (upcoming(BUFFER).every(frames.has)) startSound();
   }
   if (drawn !== player.frame && draw()) drawn = player.frame;
+  if (drawn === player.frame && sound.address && !sound.controller) fetchSound();
   if (onTeaser()) teaserFrame = player.frame;
   const waiting = run
     ? false
@@ -117,7 +124,7 @@ function show(reel, frame) {
   Object.assign(player, { reel, frame: clamp(Math.round(frame), 0, reel.frames - 1) });
   until = reel.frames;
   $("#screen").ariaBusy = "true";
-  if (!reel.still) fetchSound(reel);
+  if (!reel.still) wantSound(reel);
   fetchAhead();
   wake();
 }

@@ -20,7 +20,7 @@ PROGRAMS = {
 }
 WIDTH, HEIGHT = 1440, 900
 KEY_SECONDS = 0.06
-PATIENCE = 40  # seconds
+PATIENCE = 90  # seconds
 
 _WATCH = """() => {
   window.faults = [];

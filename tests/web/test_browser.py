@@ -94,8 +94,7 @@ def test_a_teaser_is_edited_from_the_keyboard_alone(page, beats, folder):
     assert press("Enter", "Control+a", *"A light.", "Enter")[0] == "A light."
 
     page.press("f", *"blue")
-    page.shows("#inspector h3 @ Found in the film")
-    page.shows("#inspector .grid[aria-busy=false]")
+    page.shows("#inspector .grid[aria-busy=false] .tile:first-child @ 0:3")  # the blue shot
     press("Enter", "Enter")
     page.until(f"(([red, green, blue]) => blue > red + green)({PIXEL})")
     start = beats()["one"].clips[0].start
@@ -295,7 +294,9 @@ def test_a_film_is_picked_and_its_analysis_watched(new_tab, made, models, tmp_pa
         assert page.read(".beat textarea", "value") == [beat.text for beat in beats]
         page.shows("button.doubt")
         page.press("d")
-        assert page.value("String(getSelection())").startswith(page.read("button.doubt")[0])
+        assert (
+            f"“{page.value('String(getSelection())').strip('.,')}”" in page.read("button.doubt")[0]
+        )
 
         page.click("#premise summary")
         page.replace("#premise textarea", "A lamp.")

@@ -6,11 +6,13 @@ import json
 import av
 import numpy as np
 import pytest
+from clips import make_sound, tone
 from PIL import Image
 
 import coldopen
 from coldopen.store.outputs import is_edited
 from coldopen.store.plans import load_plan
+from coldopen.web.editor import Editor
 
 CHANGES = [
     {"op": "rewrite", "beat": "two", "text": "Storms wrecked forty ships on the red rocks below."},
@@ -254,3 +256,18 @@ def test_only_what_changed_is_previewed_anew(tab):
     before = tab.api("mix")
     assert tab.change(op="levels", values={"quotes": -60})["reel"]["sound"] != old["sound"]
     assert tab.api("mix") != before
+
+
+def test_a_teaser_of_sound_alone_is_edited_and_previewed(made, models, open_tab, tmp_path):
+    sound = make_sound(tmp_path / "talk.wav", tone(60))
+    project = coldopen.open(sound, subtitles=made.analysis.path.with_suffix(".srt"), models=models)
+    line = {"id": "one", "kind": "narration", "text": "A light."}
+    coldopen.Teaser(project, coldopen.Plan(sources=[{"path": str(sound)}], beats=[line])).save()
+    tab = open_tab(editor := Editor(models))
+    editor.open(project.folder)
+    tab.change(op="quote", after="one", start=20, end=25, id="quote")
+    tab.change(op="add", after="quote", text="And then?")
+    view = tab.change(op="trim_quote", beat="quote", end=22.5)
+    assert [len(each["shots"]) for each in view["beats"]] == [0, 0, 0]
+    assert beat_of(view, "quote")["text"].startswith("I had never")
+    assert len(list(jpegs(tab.api("frames", first=0, **view["reel"]["parts"][1]["query"])))) > 25

@@ -17,6 +17,7 @@ from coldopen.edit.passages import passages_like
 from coldopen.edit.shots import SHORTEST_SHOT
 from coldopen.edit.word_edges import Passage, cut_around
 from coldopen.story.moments import evidence
+from coldopen.text.timed_words import pieces, retimed
 
 LONGEST_VOICEOVER = 600
 _SAME_WORDS = 0.75  # the likeness from which a passage is taken for the one that is quoted
@@ -98,5 +99,6 @@ def _quoted(text: str, analyses: Sequence[Analysis], excluded: Sequence[Sequence
     first = words.index(run[0])
     passage = Passage(words[:first], run, words[first + len(run) :])
     speaker = analysis.transcript.speaker_in(span)
-    said = Sentence(run[0].start, run[-1].end, text, tuple(run), speaker=speaker)
+    spelt = tuple(retimed(pieces(" " + text), run))  # as the script has them
+    said = Sentence(run[0].start, run[-1].end, text, spelt, speaker=speaker)
     return sound_beat(source, cut_around(analysis, passage), said)

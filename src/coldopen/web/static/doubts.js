@@ -16,9 +16,13 @@ export function doubtsIn(/** @type {import("./documents").Beat} */ beat) {
       // A quote was heard again, perhaps as another word, and that is the one on the screen.
       const again = words.filter(isHeardIn(word));
       const same = again.find((each) => bare(each.text) === bare(word.text));
-      const shown = (same ?? again[0] ?? word).text.trim().replace(/^\p{P}+|\p{P}+$/gu, "");
+      const shown = (same ? [same] : again.length ? again : [word])
+        .map((each) => each.text)
+        .join("")
+        .trim()
+        .replace(/^\p{P}+|\p{P}+$/gu, "");
       return { ...word, shown };
     });
   const holds = (word) => own.has(word) || (own.size === 1 && written.includes(word));
-  return doubts.filter(({ shown }) => holds(bare(shown)));
+  return doubts.filter(({ shown }) => shown.split(" ").map(bare).every(holds));
 }

@@ -80,7 +80,7 @@ export const write = (id) => cardOf(id).querySelector("textarea").focus();
 /** Play the beat, or one of its shots, once it is saved, unless the user has moved on by then. */
 export async function playWhenSaved(id, shot = undefined) {
   await allSent();
-  const typing = [...state.drafts.values()].some(({ refusal }) => !refusal);
+  const typing = [...state.drafts].some(([key, { refusal }]) => !refusal || key === `beat ${id}`);
   if (state.selected !== id || state.queue.length || typing) return;
   playBeat(findBeat(id).shots[shot] ?? findBeat(id));
 }
@@ -197,7 +197,7 @@ function card(beat, index, beats) {
         tabIndex: -1,
         onClick: () => check(word),
       },
-      word.shown,
+      `Check “${word.shown}”`,
     ),
   );
   return h(

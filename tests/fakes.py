@@ -206,7 +206,7 @@ class FakeWriter:
         asked = chat[-1]["content"]
         if questions.REQUEST in asked:
             return _notes(asked)
-        if "Ask the question" in chat[0]["content"]:
+        if "the question that they raise" in chat[0]["content"]:
             return f"What about the {' and '.join(sorted(_words(asked), key=len)[-2:])}?"
         line = max(chat[-1]["content"].split("\n"), key=len)
         return re.sub(r"^(\w+( \w+)?:|\d+\.|-)\s+", "", line)

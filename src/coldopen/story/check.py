@@ -30,6 +30,7 @@ class Line:
     invented: tuple[str, ...]  # names and numbers that the evidence lacks
     foreign: tuple[str, ...]  # the stems of its words that nobody says in the film
     support: float  # the probability that it follows from its evidence; 0.5 where none can tell
+    nearest: float  # the likeness of the film's sentence that is most like it
     qualities: Qualities
     vector: Floats
 
@@ -84,6 +85,7 @@ def check(
             tuple(invented(text, f"{grounds[index]} {known}", language, vocabulary, headings)),
             tuple(term for term in terms(text, language) if term not in vocabulary),
             float(support[index]),
+            float((material.vectors @ vectors[index]).max()) if material.sentences else 0.0,
             qualities,
             vectors[index],
         )

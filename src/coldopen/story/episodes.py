@@ -17,12 +17,11 @@ _FULL_STOP = 1.5  # seconds of a pause that closes a thought
 
 def episodes(material: Material, shortest: float, longest: float) -> list[Choice]:
     """For each good opening, the best run of so many seconds. It may hold several voices."""
-    rows = {sentence: row for row, sentence in enumerate(material.sentences)}
-    singles = material.moments_of(range(row, row + 1) for row in rows.values())
+    singles = material.moments_of(range(row, row + 1) for row in range(len(material.sentences)))
     lifts = np.array([moment.lift for moment in singles])
     openings: dict[int, Moment] = {}
     for moment in material.moments():
-        first = rows[moment.sentences[0]]
+        first = moment.rows.start
         # The longest passage from a sentence shows most of what a stranger must follow.
         if first not in openings or len(moment.sentences) > len(openings[first].sentences):
             openings[first] = moment

@@ -24,12 +24,14 @@ from coldopen.story.vectors import standardised, unit
 from coldopen.text.sentences import is_question, joined_sentences
 from coldopen.text.tokens import word_count
 
-MOST_SENTENCES = 4
 MOST_WORDS = 44  # the longest passage that the scorer was taught on
 FEWEST_WORDS = 6
 _LONGEST_PAUSE = 2.0  # seconds between two sentences of one moment
-_STARTS = 70  # sentences from which longer passages are tried, so the cost does not grow
+_OPENING_STARTS = 8
+_STARTS = 40  # sentences from which longer passages are tried, so the cost does not grow
 _CONVERSATION_TURNS = 12
+# A sentence that baffles alone is mostly explained by those before it; this often, it is not.
+_LEANS_TOO_FAR = 0.15
 _NEIGHBOURS = 7  # sentences in the stretch around one: about half a minute
 
 _on_trial: ContextVar[dict[str, float] | None] = ContextVar("lift weights", default=None)
@@ -38,6 +40,7 @@ _on_trial: ContextVar[dict[str, float] | None] = ContextVar("lift weights", defa
 @dataclass(frozen=True, eq=False)
 class Moment:
     source: int
+    rows: range  # of its sentences, in the transcript
     sentences: tuple[Sentence, ...]
     qualities: Qualities
     vector: Floats
@@ -134,6 +137,12 @@ class Material:
         return (np.cumsum(self.lengths) - self.lengths) / max(1, self.lengths.sum())
 
     @cached_property
+    def told_before(self) -> Floats:
+        """How many words on its subject the film has said before each sentence."""
+        told = self.lengths * (self.filler < 0.5)
+        return np.cumsum(told) - told
+
+    @cached_property
     def theme(self) -> Floats:
         """A unit vector for what the whole film is about."""
         return unit((self.lengths * (1 - self.filler) * self.column("grip")) @ self.vectors)
@@ -161,17 +170,17 @@ class Material:
         together = Span(this.start, max(this.end, following.end))
         return following.start - this.end <= pause and self.analysis.allows(together)
 
-    def runs_from(self, first: int) -> Iterator[range]:
-        """Each run of sentences in one voice that starts here and is short enough for a moment."""
+    def runs_from(self, first: int, most_words: int = MOST_WORDS) -> Iterator[range]:
+        """Each run of sentences in one voice that starts here, up to so many words."""
         yield range(first, first + 1)
-        for last in range(first + 1, first + MOST_SENTENCES):
-            if not self.runs_on(last - 1) or self.lengths[first : last + 1].sum() > MOST_WORDS:
+        for last in range(first + 1, len(self.sentences)):
+            if not self.runs_on(last - 1) or self.lengths[first : last + 1].sum() > most_words:
                 return
             if not self.sentences[last].continues(self.sentences[last - 1]):
                 return
             yield range(first, last + 1)
 
-    def moments(self, favour: Floats | None = None) -> list[Moment]:
+    def moments(self, favour: Floats | None = None, most_words: int = MOST_WORDS) -> list[Moment]:
         """Every sentence, and the longer passages from the most promising, without filler.
 
         `favour` multiplies each sentence's promise, to look for passages on one subject.
@@ -183,24 +192,54 @@ class Material:
         opens = self.column("clear") + 0.25 * (1 - self.column("baffling"))
         promise = opens * ahead * (1 - self.filler) * np.exp(0.2 * self.centrality)
         starts = set(np.argsort(-promise * (1 if favour is None else favour))[:_STARTS].tolist())
+        starts.update(np.flatnonzero(self.filler < 0.5)[:_OPENING_STARTS].tolist())
         return self.moments_of(
             run
             for first in range(len(self.sentences))
-            for run in (self.runs_from(first) if first in starts else [range(first, first + 1)])
+            for run in (
+                self.runs_from(first, most_words) if first in starts else [range(first, first + 1)]
+            )
             if self.lengths[run].sum() >= FEWEST_WORDS and self.filler[run].max() < 0.5
         )
 
     def moments_of(self, runs: Iterable[range]) -> list[Moment]:
         """The moment that each run of rows makes."""
         runs = list(runs)
-        longer = [run for run in runs if len(run) > 1]
+        heads = [self._head(run) for run in runs]
+        longer = [head for head in dict.fromkeys(heads) if len(head) > 1]
         texts = [joined_sentences(self.sentences[run.start : run.stop]).text for run in longer]
         scored = dict(zip(longer, qualities_of(self.analysis, texts), strict=True))
-        return [self.moment(run, scored.get(run) or self.qualities[run.start]) for run in runs]
+        return [
+            self.moment(
+                run, self._carried_on(scored.get(head) or self.qualities[run.start], head, run)
+            )
+            for run, head in zip(runs, heads, strict=True)
+        ]
+
+    def _head(self, run: range) -> range:
+        """As much of the run as the scorer can hear at once."""
+        fitting = int(np.searchsorted(np.cumsum(self.lengths[run]), MOST_WORDS, side="right"))
+        return range(run.start, run.start + max(1, fitting))
+
+    def _carried_on(self, scored: Qualities, head: range, run: range) -> Qualities:
+        """A long run opens as its head does, and ends as its last sentence does."""
+        if head == run:
+            return scored
+        rest = range(head.stop, run.stop)
+        rows = [scored, *(self.qualities[row] for row in rest)]
+        weights = [self.lengths[head].sum(), *(self.lengths[rest] + 1)]
+        mean = Qualities(*np.average(rows, axis=0, weights=weights).tolist())
+        followed = np.prod([1 - _LEANS_TOO_FAR * each.baffling for each in rows[1:]])
+        return mean._replace(
+            clear=scored.clear * followed,
+            baffling=1 - (1 - scored.baffling) * followed,
+            lands=rows[-1].lands,
+        )
 
     def moment(self, run: range, qualities: Qualities) -> Moment:
         return Moment(
             self.source,
+            run,
             self.sentences[run.start : run.stop],
             qualities,
             unit(self.lengths[run] @ self.vectors[run]),
@@ -216,10 +255,23 @@ class Material:
         wanted = list(dict.fromkeys(s for moment in moments for s in moment.sentences))
         heard = dict(zip(wanted, self.analysis.hearing.verified(wanted), strict=True))
         again = [replace(m, sentences=tuple(heard[s] for s in m.sentences)) for m in moments]
-        changed = [new for old, new in zip(moments, again, strict=True) if new.text != old.text]
+        changed = [
+            new
+            for old, new in zip(moments, again, strict=True)
+            if new.text != old.text and self._head(old.rows) == old.rows
+        ]
         rescored = qualities_of(self.analysis, [moment.text for moment in changed])
         scores = dict(zip(changed, rescored, strict=True))
         return [replace(m, qualities=scores.get(m, m.qualities)) for m in again]
+
+    def split(self, moment: Moment, *edges: int) -> list[Moment]:
+        """The moment in parts, each beginning at one of these rows. They keep its hearing."""
+        first = moment.rows.start
+        runs = [range(*pair) for pair in pairwise([first, *edges, moment.rows.stop])]
+        return [
+            replace(part, sentences=moment.sentences[run.start - first : run.stop - first])
+            for run, part in zip(runs, self.moments_of(runs), strict=True)
+        ]
 
     def parts(self, count: int, rows: Sequence[int] | None = None) -> list[list[int]]:
         """The rows, in up to `count` runs of about as many sentences each."""

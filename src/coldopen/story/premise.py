@@ -16,11 +16,12 @@ from coldopen.story.ask import ask
 from coldopen.story.check import Line, check, tidied
 from coldopen.story.excerpts import Excerpts, excerpts_of
 from coldopen.story.file_title import stated_title
-from coldopen.story.moments import Material
+from coldopen.story.moments import Material, qualities_of
 from coldopen.story.premise_file import corrections
 from coldopen.story.speakable import is_speakable, line_terms
 from coldopen.story.titles import fit_titles, phrase_title
 from coldopen.story.vectors import unit
+from coldopen.text.keyphrases import terms
 from coldopen.text.sentences import is_question
 
 SPOKEN_FIELDS = ("subject", "problem", "question", "promise")
@@ -100,6 +101,7 @@ class Understanding:
         drafts: dict[str, list[Draft]] = {field: [] for field in SPOKEN_FIELDS}
         for field, line in found:
             fits = is_speakable(line) and is_question(line.text) == (field == "question")
+            fits &= field != "problem" or self._is_fact(line)
             if fits or field in self.corrected:
                 drafts[field].append(
                     Draft(line, line_terms(line, field) | self._reach(line, field))
@@ -154,6 +156,12 @@ class Understanding:
         among = [[*(heard[s] for s in line.evidence), *self._excerpts.sentences] for line in lines]
         return check(self.material, texts, among, known=known)
 
+    def _is_fact(self, line: Line) -> bool:
+        """Whether it follows from sentences that state a fact, and do not ask or suppose one."""
+        found = qualities_of(self.material.analysis, [each.text for each in line.evidence])
+        asks = any(is_question(each.text) for each in line.evidence)
+        return line.follows and not asks and all(each.fact > 0.5 for each in found)
+
     def _own(self, field: str) -> list[Line]:
         """The film's own plain sentences that could serve. They are among those heard again."""
         sentences = self._excerpts.sentences
@@ -174,8 +182,22 @@ class Understanding:
 
     def _reach(self, line: Line, field: str) -> dict[str, float]:
         """A line that is near to every part of the film is about all of it."""
-        weight = 3.0 if field == "problem" else 7.0
-        return {"about the whole film": weight * float(np.mean(self._part_themes @ line.vector))}
+        weight = 1.0 if field in ("subject", "title") else 0.3
+        used = set(terms(line.text, self.material.language)) - set(line.foreign)
+        passing = sum(sum(term in part for part in self._part_terms) < 2 for term in used)
+        return {
+            "about the whole film": weight * 7.0 * float(np.mean(self._part_themes @ line.vector)),
+            "no passing detail": weight * -0.3 * passing,
+        }
+
+    @cached_property
+    def _part_terms(self) -> list[set[str]]:
+        material = self.material
+        said = [f"{s.speaker or ''} {s.text}" for s in material.sentences]
+        return [
+            set(terms(" ".join(said[row] for row in part), material.language))
+            for part in material.parts(_PARTS)
+        ]
 
     @cached_property
     def _part_themes(self) -> np.ndarray:

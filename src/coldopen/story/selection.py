@@ -6,21 +6,21 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations, pairwise
 
-import numpy as np
-
 from coldopen.story.moments import Moment
 
 Terms = dict[str, float]  # the named parts of a score; a point is about one in the log-odds
 
 _PLAIN_GRIP = 0.4  # a little above that of plain information
-_POOL = 60  # the best choices, among which sets are tried
-_BEAM = 24  # sets of each size that are tried further
-_UNFILLED = 0.45  # points for each second that is left empty
+_POOL = 150  # the best choices, among which sets are tried
+_BEAM = 40  # sets of each size that are tried further
+_UNFILLED = 0.35  # points for each second that is left empty
 _UNFILLED_PLACE = 100.0  # with a count and no time to fill, a poor moment is better than none
-_SAME_POINT = 0.62  # the likeness from which two moments begin to repeat each other
+_SAME_POINT = 0.72  # the likeness from which two moments begin to repeat each other
 _REPETITION = 12.0  # points for each unit of likeness beyond that
-_RELATED = 0.4  # the likeness from which one moment follows naturally on another
-_SAME_SCENE = 45.0  # seconds
+_UNRELATED = 0.15  # the likeness of any two passages of one film
+_RELATED = 0.55  # the likeness from which one moment follows naturally on another
+_ANY_CUT = 0.2  # of an unrelated one: even between related moments, a viewer may lose the thread
+_SAME_SCENE = 25.0  # seconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +86,7 @@ def select(
         jumps = sum(1 - pairs[min(pair), max(pair)][1] for pair in pairwise(order))
         filled = sum(pool[index].seconds for index in members)
         room = _UNFILLED * filled if math.isfinite(seconds) else _UNFILLED_PLACE * len(members)
-        return own - repeated - cohesion * jumps + room
+        return own - repeated - cohesion * (jumps + _ANY_CUT * len(order)) + room
 
     def larger(members: frozenset[int]) -> list[frozenset[int]]:
         left = seconds - sum(pool[index].seconds for index in members)
@@ -112,7 +112,7 @@ def repetition(likeness: float) -> float:
 
 def relatedness(likeness: float) -> float:
     """From 0, where one part has nothing to do with the next, to 1."""
-    return float(np.clip(likeness / _RELATED, 0, 1))
+    return min(1.0, max(0.0, (likeness - _UNRELATED) / (_RELATED - _UNRELATED)))
 
 
 def _together(one: Moment, other: Moment) -> tuple[float, float]:
@@ -120,5 +120,6 @@ def _together(one: Moment, other: Moment) -> tuple[float, float]:
     if one.overlaps(other):
         return math.inf, 0.0
     likeness = float(one.vector @ other.vector)
-    apart = abs(one.span.middle - other.span.middle) if one.source == other.source else math.inf
+    gap = max(one.span.start - other.span.end, other.span.start - one.span.end)
+    apart = gap if one.source == other.source else math.inf
     return repetition(likeness), max(relatedness(likeness), math.exp(-apart / _SAME_SCENE))

@@ -4,7 +4,8 @@ import numpy as np
 
 from coldopen.core.pictures import Floats
 
-_USUAL_SHARE = 0.015  # of the labelled passages, which is what the scorer expects
+_USUAL_SHARE = 0.015  # of sentences
+_NEUTRAL = 0.045  # what the scorer gives to honest talk about a product
 _BEGINS = 0.0003  # the chance that a read begins at a sentence
 _GOES_ON = 0.9  # a read is about ten sentences long
 _LEAST_ODDS = 0.3  # no one sentence rules a read out
@@ -17,7 +18,7 @@ def sponsor_reads(alone: Floats) -> Floats:
     This is the forward-backward pass of a hidden Markov model with two states.
     """
     alone = np.clip(alone, 1e-4, 0.99)
-    odds = np.maximum(_LEAST_ODDS, (alone / (1 - alone) / _USUAL_SHARE) ** _TRUST)
+    odds = np.maximum(_LEAST_ODDS, (alone / (1 - alone) / _NEUTRAL) ** _TRUST)
     signs = np.column_stack([np.ones(len(alone)), odds])
     moves = np.array([[1 - _BEGINS, _BEGINS], [1 - _GOES_ON, _GOES_ON]])
     forward, backward = np.ones_like(signs), np.ones_like(signs)

@@ -12,18 +12,21 @@ from coldopen.core.plan import Beat
 from coldopen.story.excerpts import before_the_ending
 from coldopen.story.links import PLAIN_FACT
 from coldopen.story.moments import Material, Moment
-from coldopen.story.selection import Choice, Terms, select, stands_alone
+from coldopen.story.selection import Choice, Terms, stands_alone
 from coldopen.story.vectors import standardised, unit
 from coldopen.teaser import quotes
 from coldopen.teaser.direction import ON_THE_ANGLE, Angle
 from coldopen.teaser.shapes import Shape
+from coldopen.text.tokens import word_count
 
-_LOOKED_AT = 90  # the best moments, whose sound and picture are then weighed too
-_EARLY = 0.1  # the share of a film over which being early fades
+_LOOKED_AT = 200  # the best moments, whose sound and picture are then weighed too
+_EARLY_WORDS = 170  # about a minute of speech, over which being early fades
+_ENOUGH_WORDS = 18  # with fewer, a quote is seldom tied to what is around it
+_SEQUEL_PAUSE = 10.0  # seconds
 _FACTS = 3
 _USED_BEFORE = -4.0  # points for a moment that an earlier take has
 _OFF_THE_ANGLE = -8.0
-_TYPICAL_ENOUGH = 1.3  # standard deviations; nearer than this to the subject is no better
+_TYPICAL_ENOUGH = 2.2  # standard deviations; nearer than this to the subject is no better
 
 
 @dataclass
@@ -67,7 +70,9 @@ class Candidates:
         chosen = [c for c in chosen if not _is_in(c.moment, self.kept)]
         for material in self.materials if len(self.materials) > 1 and not self.prompt else ():
             if not _of(material, chosen):
-                chosen += [c for c in _of(material, self.quotes) if c.seconds <= quotes.USUAL][:1]
+                chosen += [c for c in _of(material, self.quotes) if c.seconds <= quotes.USUAL / 2][
+                    :1
+                ]
         return self.heard_again(chosen)
 
     @property
@@ -86,9 +91,14 @@ class Candidates:
         """The moment has another use, so it is offered no more."""
         self.quotes, self._all = _apart(self.quotes, [moment]), _apart(self._all, [moment])
 
-    def unused(self, used: Sequence[Moment], count: int) -> list[Choice]:
-        """The best quotes that are apart from these."""
-        return select(_apart(self.quotes, used), count=count) if count else []
+    def sequels(self, last: Moment, used: Sequence[Moment]) -> list[Moment]:
+        """What the film says straight after the moment, unless that is filler or is used."""
+        material = self.materials[last.source]
+        if not material.runs_on(last.rows[-1], _SEQUEL_PAUSE):
+            return []
+        [sequel] = material.moments_of([max(material.runs_from(last.rows.stop), key=len)])
+        unfit = material.filler[sequel.rows].mean() > 0.5 or any(map(sequel.overlaps, used))
+        return [] if unfit else material.heard_again([sequel])
 
     def facts(self, material: Material, used: Sequence[Moment]) -> list[Choice]:
         """The best plain sentences in the narrator's language, apart from these. Heard again."""
@@ -124,7 +134,7 @@ class Candidates:
         moments = [
             moment
             for material in self.materials
-            for moment in material.moments(self._favour(material))
+            for moment in material.moments(self._favour(material), quotes.MOST_WORDS)
             if not _is_in(moment, self.kept)
             if moment.place <= before_the_ending(material)
         ]
@@ -155,16 +165,18 @@ class Candidates:
     def _story_terms(self, moment: Moment) -> Terms:
         found, shape = moment.qualities, self.shape
         theme, mean, spread = self._themes[moment.source]
+        before = self.materials[moment.source].told_before[moment.rows.start]
         terms = {
             "an editor would lift it": 0.7 * moment.lift,
             "gripping": 2.0 * found.grip,
-            "on the subject": 0.9
+            "on the subject": 1.2
             * min(_TYPICAL_ENOUGH, (float(moment.vector @ theme) - mean) / spread),
             "sets the story up": shape.introduction * (found.introduction + found.question),
             "raises the stakes": shape.problem * found.problem,
             "keeps the ending": shape.verdict * found.verdict,
-            "early": shape.early * math.exp(-moment.place / _EARLY),
-            "brisk": -0.25 * max(0.0, moment.span.length - quotes.USUAL),
+            "early": shape.early * math.exp(-before / _EARLY_WORDS),
+            "brisk": -0.04 * max(0.0, moment.span.length - quotes.USUAL),
+            "says enough": -0.15 * max(0, _ENOUGH_WORDS - word_count(moment.text)),
         }
         if angle := self._angles.get(moment.source):
             nearness = angle.nearness(moment)
@@ -182,7 +194,7 @@ class Candidates:
         for material in (each for each in self.materials if each.sentences):
             theme = material.theme
             if self.subject and material.source == 0:
-                theme = unit(theme + material.encode([self.subject])[0])
+                theme = unit(theme + 1.5 * material.encode([self.subject])[0])
             nearness = material.vectors @ theme
             themes[material.source] = theme, float(nearness.mean()), float(nearness.std()) + 1e-6
         return themes

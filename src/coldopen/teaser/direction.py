@@ -32,11 +32,9 @@ class Angle:
         )
         # A passage may be about a subject that only the sentences around it name.
         self.sentences: Floats = np.maximum(own, (own + around(own)) / 2)
-        self._starts = np.array([sentence.start for sentence in material.sentences])
 
     def nearness(self, moment: Moment) -> float:
-        row = int(np.abs(self._starts - moment.span.start).argmin())
-        rows = self.sentences[row : row + len(moment.sentences)]
+        rows = self.sentences[moment.rows]
         return max(self._near(moment.text, moment.vector), float(rows.mean()))
 
     def _near(self, text: str, vector: Floats) -> float:

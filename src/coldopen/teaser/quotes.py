@@ -6,7 +6,8 @@ from coldopen.edit.pauses import between_pauses
 from coldopen.story.moments import Moment
 from coldopen.story.selection import Terms
 
-SHORTEST, USUAL, LONGEST = 1.6, 11.0, 18.0  # seconds
+SHORTEST, USUAL, LONGEST = 1.6, 20.0, 44.0  # seconds; the narrator comes into a long one
+MOST_WORDS = 125
 PAUSES = 0.5  # seconds that are usually kept before and after the words
 _UNSURE = 0.6  # the transcriber's confidence under which a word may be misheard
 

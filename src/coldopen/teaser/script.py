@@ -106,7 +106,7 @@ class Scriptwriter:
         candidates = Candidates(
             self._materials,
             shape_for(kind, first.material),
-            premise.subject if first.material.source == 0 else "",
+            f"{premise.title}. {premise.subject}".strip(". ") if first.material.source == 0 else "",
             self.brief.prompt,
             wishes,
             stale,

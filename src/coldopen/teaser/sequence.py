@@ -71,7 +71,7 @@ def script_terms(script: Sequence[Part], seconds: float) -> Terms:
     ]
     return {
         "parts": sum(sum(part.terms.values()) for part in script),
-        "each follows on the last": -1.2
+        "each follows on the last": -1.8
         * sum(1 - relatedness(likeness(p)) for p in pairwise(script)),
         "nothing is said twice": -sum(
             repetition(likeness(pair) - 0.1 * any(part.line for part in pair)) for pair in unlinked
@@ -112,16 +112,15 @@ def _best(parts: Sequence[Part], count: int) -> list[Part]:
 
 
 def _hooks(body: Sequence[Part], shape: Shape) -> list[list[Part]]:
-    """No hook, or one of the two parts that can best be followed before anything is explained."""
+    """No hook, or the first quote before anything is explained. A later one would be stranded."""
     hooks = []
-    for part in body if len(body) > 1 else ():
+    for part in body[:1] if len(body) > 1 else ():
         if part.moment and not part.line:
             found = part.moment.qualities
             gain = shape.cold_open + 3.0 * (found.grip - 0.65) + 2.0 * log_chance(found.clear)
-            gain -= 0.3 * max(0.0, part.seconds - _HOOK_SECONDS)
+            gain -= 0.15 * max(0.0, part.seconds - _HOOK_SECONDS)
             hooks.append(replace(part, role="hook", terms=part.terms | {"opens well": gain}))
-    hooks.sort(key=lambda part: -part.terms["opens well"])
-    return [[], *([hook] for hook in hooks[:2])]
+    return [[], *([hook] for hook in hooks)]
 
 
 def _with_a_link(script: list[Part], links: Sequence[Part], places: range) -> Iterator[list[Part]]:
@@ -135,5 +134,5 @@ def _with_a_link(script: list[Part], links: Sequence[Part], places: range) -> It
             continue
         # The narrator is heard between the film's voices, not all at once.
         beside = sum(bool(part.line) for part in (script[place - 1], following))
-        spread = replace(link, terms=link.terms | {"between quotes": -0.7 * beside})
+        spread = replace(link, terms=link.terms | {"between quotes": -1.5 * beside})
         yield [*script[:place], spread, *script[place:]]

@@ -13,22 +13,23 @@ class Shape:
     introduction: float = 0.8
     problem: float = 0.8
     verdict: float = -4.0
-    early: float = 1.5  # a film sets its story up before it leans on what it has said
-    cohesion: float = 1.5  # lost where one quote has nothing to do with the next
-    cold_open: float = 0.0  # for opening on a quote, before the narrator says what this is
+    early: float = 3.0  # a film sets its story up before it leans on what it has said
+    cohesion: float = 4.0  # lost where one quote has nothing to do with the next
+    cold_open: float = -1.0  # for opening on a quote, before the narrator says what this is
 
 
 SHAPES: dict[Kind, Shape] = {
     "documentary": Shape(problem=1.2),
-    "explainer": Shape(),
-    "talk": Shape(),
+    # Its later passages lean on terms that it has explained by then.
+    "explainer": Shape(early=4.5),
+    "talk": Shape(early=2.0),
     # What will be learnt matters more than any one step.
     "lesson": Shape(introduction=1.5, problem=0.5),
     "review": Shape(verdict=-10.0),
     # Its best moments lie anywhere, and it opens on the guest's best story.
     "interview": Shape(introduction=0.0, problem=0.3, verdict=-1.0, early=0.0, cold_open=2.0),
     # It is expected to move from place to place.
-    "journey": Shape(problem=0.0, early=0.0, cohesion=0.0),
+    "journey": Shape(problem=0.0, early=0.5, cohesion=2.0),
 }
 
 

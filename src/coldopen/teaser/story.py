@@ -4,10 +4,11 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 
 from coldopen.core.plan import LEAD_IN, LEAD_OUT, Beat
 from coldopen.story.check import Line
-from coldopen.story.links import as_they_stand, questions_for, retellings
+from coldopen.story.links import PLAIN_FACT, as_they_stand, questions_for, retellings
 from coldopen.story.moments import Moment
 from coldopen.story.premise import Understanding
 from coldopen.story.selection import Choice, Terms, select
@@ -23,8 +24,8 @@ _ROOM_FOR_TWO = 11.0  # seconds, for a first line, a quote and a question
 _LINK_SECONDS = 4.2  # a usual link, with its pauses
 _RETOLD_SECONDS = 6.0
 _RETOLD_SPARE = 1.6  # more moments are retold than will fit, as some fail the check
-_SPARE_QUOTES = 2  # heard again too, in case one is not what it seemed
-_WORTH_FILLING = 3.0  # seconds
+_WHOLE_FACT = 8  # words; a shorter one is often a fragment
+_WORTH_PARTING = 9.0  # seconds of a quote
 _USED_BEFORE = -3.0  # points for a line that an earlier take has
 
 
@@ -50,19 +51,14 @@ class Story:
 
     def mixed(self, seconds: float) -> list[Part]:
         """Quotes, with a line that says who and what, links between them, and an open question."""
-        lines = max(
-            1, min(math.ceil(seconds / _SECONDS_PER_LINE - 0.1), 12), 2 * (seconds >= _ROOM_FOR_TWO)
-        )
+        lines = max(math.ceil(seconds / _SECONDS_PER_LINE - 0.1), 1 + (seconds >= _ROOM_FOR_TWO))
         openings = self._openings
-        endings = (
-            self._drafts("question", "promise") if lines > bool(openings) and self._ends else []
-        )
-        framed = bool(openings) + bool(lines > bool(openings) and self._ends)
-        spoken = sum(parts[0].seconds for parts in (openings, endings) if parts)
-        spoken += _LINK_SECONDS * (lines - bool(openings) - bool(endings))
-        body = self._quotes(seconds - spoken)
-        makings = self._makings(body, openings, endings, lines - framed, framed > bool(openings))
-        return self._fitted(makings, seconds)
+        ends = self._ends and lines > bool(openings)
+        links = lines - bool(openings) - ends
+        spoken = sum(part.seconds for part in openings[:1]) + _LINK_SECONDS * (links + ends)
+        body = self._parted(self._quotes(seconds - spoken), links)
+        links -= sum(part.line is not None for part in body)
+        return best_script(self._makings(body, links, ends), self.candidates.shape, seconds)
 
     def narrated(self, seconds: float) -> list[Part]:
         """The narrator alone, but for any quote that the user asked for."""
@@ -99,68 +95,93 @@ class Story:
         makings = Makings(body, openings, links, endings, int(room))
         return best_script(makings, self.candidates.shape, seconds)
 
-    def _makings(
-        self, body: list[Part], openings: list[Part], endings: list[Part], links: int, ends: bool
-    ) -> Makings:
-        """A question that an unused moment answers is one that the teaser leaves open."""
-        material, quoted = self._narrated.material, [p.moment for p in body if p.moment]
-        steered = self.candidates.is_steered
-        short_of = max(0, 2 * (steered or self.seed > 0 or not endings)) * ends
-        unused = [c.moment for c in self.candidates.unused(quoted, short_of)]
-        led = [m for m in quoted if links or not openings if m.source == material.source]
-        asked = questions_for(material, [*led, *unused], self.known, self.seed)
-        leading = [self.line_part(asked[m], "link", leads_to=m) for m in led if m in asked]
+    def _parted(self, body: list[Part], links: int) -> list[Part]:
+        """The body with its long quotes cut in two, until there is a place for each link.
+
+        Where the film has a plain fact in the middle of one, the narrator takes that sentence over.
+        """
+        while sum(a.line is None and b.line is None for a, b in pairwise(body)) < links:
+            long = [p for p in body if p.moment and not p.line and p.seconds > _WORTH_PARTING]
+            cuts = [(part, row) for part in long if part.moment for row in part.moment.rows[1:]]
+            if not cuts:
+                break
+            part = max((part for part, _ in cuts), key=lambda part: part.seconds)
+            pieces = self._pieces(part)
+            links -= len(pieces) - 2
+            body = [piece for each in body for piece in (pieces if each is part else [each])]
+        return body
+
+    def _pieces(self, part: Part) -> list[Part]:
+        moment = part.moment
+        assert moment
+        material, rows = self.candidates.materials[moment.source], moment.rows
+
+        def off_centre(row: int) -> float:
+            return abs(material.sentences[row].start - moment.span.middle) / moment.span.length
+
+        def quote(piece: Moment) -> Part:
+            seconds = self.candidates.choice(piece, self.candidates.listens).seconds
+            return self.quote_part(Choice(piece, part.terms, seconds))
+
+        facts = [
+            row
+            for row in rows[1:-1]
+            if material.qualities[row].fact >= PLAIN_FACT and material.lengths[row] >= _WHOLE_FACT
+        ]
+        for row in sorted(facts, key=off_centre)[:2] if material is self._narrated.material else ():
+            before, fact, after = material.split(moment, row, row + 1)
+            if line := as_they_stand(material, [fact]).get(fact):
+                return [
+                    quote(before),
+                    replace(self.line_part(line, "link"), moment=fact),
+                    quote(after),
+                ]
+        row = min(rows[1:], key=lambda row: off_centre(row) - 0.3 * material.qualities[row].clear)
+        return [quote(piece) for piece in material.split(moment, row)]
+
+    def _makings(self, body: list[Part], links: int, ends: bool) -> Makings:
+        """A link asks what the next quote answers, and an ending what the film says next."""
+        material = self._narrated.material
+        quoted = [part.moment for part in body if part.moment]
+        steps = [
+            (a.moment, b.moment)
+            for a, b in pairwise(body)
+            if links > 0 and a.moment and b.moment and not (a.line or b.line)
+            if a.moment.source == b.moment.source == material.source
+        ]
+        last = next((m for m in reversed(quoted) if m.source == material.source), None)
+        onward = (
+            [(last, each) for each in self.candidates.sequels(last, quoted)]
+            if last and ends
+            else []
+        )
+        asked = questions_for(material, [*steps, *onward], self.known, self.seed)
+        leading = [
+            self.line_part(line, "link", leads_to=following)
+            for (_, following), lines in zip(steps, asked, strict=False)
+            for line in lines
+        ]
         open_ones = [
-            self.line_part(asked[m], "question", {"unanswered": -0.5}) for m in unused if m in asked
+            self.line_part(line, "question", {"grows from the quotes": 1.0})
+            for lines in asked[len(steps) :]
+            for line in lines
         ]
-        facts = as_they_stand(material, [c.moment for c in self.candidates.facts(material, quoted)])
-        turns = [
-            self.line_part(
-                line,
-                "turn",
-                {
-                    "a turn": 1.5 * m.qualities.problem,
-                    "on the subject": 0.5 * min(m.centrality, 1.5),
-                },
-            )
-            for m, line in facts.items()
-        ]
-        turns += [] if steered else self._drafts("problem")
-        endings = open_ones if steered and open_ones else [*endings, *open_ones]
-        lacking = (not openings and self._opens) + (ends and not endings)
-        return Makings(body, openings, [*leading, *turns], endings, links + lacking)
+        if not (self.candidates.is_steered and open_ones):
+            open_ones += self._drafts("question", "promise") if ends else []
+            leading += self._drafts("problem")
+        if self._narrated.corrected.keys() & {"question", "promise"} and ends:
+            open_ones = self._drafts("question", "promise") or open_ones
+        if links > 0 and not leading:
+            facts = [choice.moment for choice in self.candidates.facts(material, quoted)]
+            leading = [self.line_part(x, "turn") for x in as_they_stand(material, facts).values()]
+        return Makings(body, self._openings, leading, open_ones, links + (ends and not open_ones))
 
-    def _fitted(self, makings: Makings, seconds: float) -> list[Part]:
-        """The best script, with a quote more or less once its lines have been timed."""
-        shape = self.candidates.shape
-        script = best_script(makings, shape, seconds)
-        spare = seconds - sum(part.seconds for part in script)
-        if -0.03 * seconds <= spare < _WORTH_FILLING:
-            return script
-        room = seconds - sum(part.seconds for part in script if part.line)
-        choices = [Choice(p.moment, p.terms, p.seconds) for p in makings.body if p.moment]
-        body = self._quotes(room, choices) if spare > 0 else self._trimmed(choices, room, script)
-        return best_script(replace(makings, body=body), shape, seconds)
-
-    def _trimmed(self, choices: list[Choice], seconds: float, script: list[Part]) -> list[Part]:
-        """Other quotes that fit, keeping those that a line leads to."""
-        led = [c for c in choices if any(part.leads_to is c.moment for part in script)]
-        return self._quotes(seconds, led if sum(c.seconds for c in led) <= seconds else ())
-
-    def _quotes(self, seconds: float, settled: Sequence[Choice] = ()) -> list[Part]:
-        """Chosen on the first hearing, and then again among those heard by the better model."""
+    def _quotes(self, seconds: float) -> list[Part]:
+        """The best set that fits, in the better transcriber's words."""
         candidates = self.candidates
-        required = [*settled]
-        required += [
-            r for r in candidates.required if not any(r.moment.overlaps(s.moment) for s in settled)
-        ]
-        cohesion = candidates.shape.cohesion
+        required, cohesion = candidates.required, candidates.shape.cohesion
         chosen = select(candidates.quotes, seconds=seconds, required=required, cohesion=cohesion)
-        if candidates.listens and (fresh := [c for c in chosen if c not in required]):
-            spares = candidates.unused([c.moment for c in chosen], _SPARE_QUOTES)
-            heard = candidates.heard_again([*fresh, *spares])
-            chosen = select(heard, seconds=seconds + 0.5, required=required, cohesion=cohesion)
-        return [self.quote_part(choice) for choice in chosen]
+        return [self.quote_part(choice) for choice in candidates.heard_again(chosen)]
 
     @staticmethod
     def quote_part(choice: Choice) -> Part:

@@ -1,4 +1,8 @@
-"""The pictures of a quote: its own, in sync, with cutaways where they would flash or go black."""
+"""The pictures of a quote: its own, in sync, and cutaways from a flash or a long talking head."""
+
+from itertools import pairwise
+
+import numpy as np
 
 from coldopen.analysis.film import Analysis
 from coldopen.core.plan import Beat, Clip
@@ -9,6 +13,11 @@ from coldopen.edit.shots import clip_of
 _GLIMPSE = 0.6  # seconds; less of a shot than this reads as a mistake
 _CUTAWAY = 1.2  # the shortest
 _SEAM = 0.06  # a gap this short between two shots is only their cut
+_LONG_HEAD = 6.5  # seconds of one talking head, from which the eye wants something else
+_MEETING, _RETURN = 3.2, 2.5  # seconds of the speaker before a cutaway, and after a long one
+_LONG_CUTAWAY = 5.5
+_OTHER_PICTURES = 0.15  # the share of a film that must be neither talk nor text, to cut away to
+_CLOSER = 1.25
 _MARGIN = 0.05  # the least sound kept around the words
 
 
@@ -32,6 +41,9 @@ def in_sync(analysis: Analysis, beat: Beat, shape: float) -> list[Clip | float]:
     beat.sound.start, beat.sound.end = round(span.start, 3), round(span.end, 3)
 
     holes = [_widened(hole, span) for hole in span.without(merged(shots, _SEAM))]
+    heads = [shot for shot in shots if shot.length > _LONG_HEAD and _is_talking(analysis, shot)]
+    if _has_other_pictures(analysis):
+        holes, heads = holes + [_cutaway(head) for head in heads], []
     while slivers := [
         part for shot in shots for part in shot.without(holes) if part.length < _GLIMPSE
     ]:
@@ -45,10 +57,41 @@ def in_sync(analysis: Analysis, beat: Beat, shape: float) -> list[Clip | float]:
         if part in holes:
             laid.append(whole.length)
         else:
-            clip = clip_of(beat.sound.source, whole, None)
-            clip.crop = crop_for(analysis, whole, whole.middle, shape)
-            laid.append(clip)
+            long_head = any(head.overlap(whole) > _LONG_HEAD for head in heads)
+            for number, piece in enumerate(_reframed(whole, beat) if long_head else [whole]):
+                clip = clip_of(beat.sound.source, piece, None)
+                clip.crop = crop_for(analysis, piece, piece.middle, shape)
+                clip.crop.zoom *= _CLOSER if number % 2 else 1
+                laid.append(clip)
     return laid
+
+
+def _is_talking(analysis: Analysis, shot: Span) -> bool:
+    traits, row = analysis.sight.traits, analysis.sight.pictures.index_at(shot.middle)
+    return bool(traits.talking[row] > 0.5 > traits.text[row])
+
+
+def _has_other_pictures(analysis: Analysis) -> bool:
+    pictures, traits = analysis.sight.pictures, analysis.sight.traits
+    other = np.max([traits.talking, traits.text, traits.credits, traits.blank], axis=0) < 0.5
+    return bool(np.average(other, weights=pictures.ends - pictures.starts) > _OTHER_PICTURES)
+
+
+def _cutaway(head: Span) -> Span:
+    """The viewer meets the speaker, sees what is spoken of, and comes back if there is time."""
+    away = Span(head.start + _MEETING, head.end)
+    return Span(away.start, away.end - _RETURN) if away.length > _LONG_CUTAWAY else away
+
+
+def _reframed(head: Span, beat: Beat) -> list[Span]:
+    """With nothing to cut away to, pieces to frame wide and close in turn, cut between words."""
+    count = int(head.length // _LONG_HEAD) + 1
+    gaps = [(a.end + b.start) / 2 for a, b in pairwise(beat.words)]
+    even = np.linspace(head.start, head.end, count + 1)[1:-1].tolist()
+    cuts = [
+        min((g for g in gaps if abs(g - t) < 1), key=lambda g: abs(g - t), default=t) for t in even
+    ]
+    return [Span(*edges) for edges in pairwise([head.start, *cuts, head.end])]
 
 
 def _widened(hole: Span, within: Span) -> Span:

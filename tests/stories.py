@@ -44,3 +44,15 @@ def spoken_film(path, sentences=SENTENCES, shots=None, *, size=(160, 90), rate=1
     subtitles.save(str(path.with_suffix(".srt")))
     shots = shots or [SHOT] * round(seconds / SHOT)
     return make_film(path, shots, size=size, rate=rate, sound=sound, sound_rate=RATE, **options)
+
+
+def subtitle_file(path, sentences, speakers=None):
+    """WebVTT with a cue every `EVERY` seconds, and each cue's voice if there are `speakers`."""
+    cues = []
+    for index, text in enumerate(sentences):
+        start = index * EVERY + 0.7
+        times = (f"{int(t // 60):02}:{t % 60:06.3f}" for t in (start, start + SPOKEN))
+        voice = f"<v {speakers[index]}>" if speakers else ""
+        cues.append(f"{' --> '.join(times)}\n{voice}{text}")
+    path.write_text("WEBVTT\n\n" + "\n\n".join(cues), "utf-8")
+    return path

@@ -2,7 +2,7 @@ import json
 
 import pysubs2
 import pytest
-from stories import EVERY, SENTENCES
+from stories import EVERY, SENTENCES, subtitle_file
 
 import coldopen
 from coldopen.core.errors import InputError
@@ -47,11 +47,8 @@ def test_no_clip_runs_across_an_excluded_range(project):
 
 
 def test_an_exchange_has_a_beat_for_each_speaker(tmp_path, models):
-    cues = [
-        f"00:{5 * n:02}.000 --> 00:{5 * n + 4:02}.500\n<v {'Host' if n == 0 else 'Keeper'}>{text}"
-        for n, text in enumerate(["What did the storms do to the ships?", *SENTENCES[2:5]])
-    ]
-    (path := tmp_path / "talk.vtt").write_text("WEBVTT\n\n" + "\n\n".join(cues))
+    said = ["What did the storms do to the ships?", *SENTENCES[2:5]]
+    path = subtitle_file(tmp_path / "talk.vtt", said, ["Host", *["Keeper"] * 3])
     [plan] = coldopen.open(path, models=models).write_clips(1, shortest=18, longest=30)
 
     assert [beat["speaker"] for beat in json.loads(plan.read_text())["beats"]] == ["Host", "Keeper"]

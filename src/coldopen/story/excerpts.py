@@ -14,6 +14,7 @@ _FEWEST_WITH_AN_ENDING = 12  # sentences
 _OPENING_WORDS = 120  # a film says early what it is about
 _INTRODUCTIONS = 3
 _INTRODUCED_BY = 0.3  # the share of a film after which an introduction is only a section's
+_MAIN_SPEAKER = 0.02  # the least share of the words
 _PARTS = 11
 _LONGEST = 36  # words of a sentence that stands for a part
 _TOPIC_PARTS, _TOPICS_EACH = 6, 2
@@ -93,7 +94,8 @@ def _named_speakers(material: Material) -> list[str]:
     for sentence, length in zip(material.sentences, material.lengths, strict=True):
         if sentence.speaker and is_named(sentence.speaker):
             spoken[sentence.speaker] = spoken.get(sentence.speaker, 0) + length
-    return sorted(spoken, key=lambda name: -spoken[name])[:4]
+    main = [name for name in spoken if spoken[name] >= _MAIN_SPEAKER * material.lengths.sum()]
+    return sorted(main, key=lambda name: -spoken[name])[:4]
 
 
 def _with_speakers(sentences: Sequence[Sentence], joint: str) -> str:

@@ -125,6 +125,8 @@ class Understanding:
         request = questions.REQUEST
         if kind := self._known_kind:
             request += f" Its kind is {kind}."
+        if kind == "interview" and self._excerpts.speakers:
+            request += f" The guest is {self._excerpts.speakers[0]}."
         asked = (
             f"{self._excerpts.as_text(self._title)}\n\n{questions.in_language(request, language)}"
         )

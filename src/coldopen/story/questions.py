@@ -84,11 +84,16 @@ _LANGUAGES = {"de": "German", "es": "Spanish", "fr": "French", "it": "Italian", 
 _FIELD = re.compile(
     r"^\W*(kind|people|subject|problem|question|promise|title)\W*:(.+)$", re.I | re.M
 )
+# The writer tends to open with the kind that it has just chosen, which is no word for a viewer.
+_NAMES_THE_KIND = re.compile(
+    r"^(this is )?an? (documentary|explainer|talk|film)( film)? (about|on) ", re.IGNORECASE
+)
 
 
 def fields_of(reply: str) -> list[tuple[str, str]]:
     """Each of the premise's fields that the reply has, with its text."""
-    return [(field.lower(), text) for field, text in _FIELD.findall(reply)]
+    found = ((field.lower(), text.strip()) for field, text in _FIELD.findall(reply))
+    return [(field, _NAMES_THE_KIND.sub("This is a look at ", text)) for field, text in found]
 
 
 def in_language(request: str, language: str | None) -> str:

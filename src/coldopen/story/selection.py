@@ -4,14 +4,20 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations, pairwise
+from itertools import islice, pairwise
+from typing import Any
 
+import numpy as np
+
+from coldopen.core.pictures import Floats
 from coldopen.story.moments import Moment
+from coldopen.text.sentences import is_unfinished
 
 Terms = dict[str, float]  # the named parts of a score; a point is about one in the log-odds
 
 _PLAIN_GRIP = 0.4  # a little above that of plain information
-_POOL = 150  # the best choices, among which sets are tried
+_SAME_TOPIC = 0.35  # the likeness of a sentence to those that it goes on from
+_POOL = 200  # the best choices, among which sets are tried
 _BEAM = 40  # sets of each size that are tried further
 _UNFILLED = 0.35  # points for each second that is left empty
 _UNFILLED_PLACE = 100.0  # with a count and no time to fill, a poor moment is better than none
@@ -43,8 +49,9 @@ def stands_alone(moment: Moment) -> Terms:
     return {
         "clear to a stranger": 2.2
         * log_chance(found.clear + 0.3 * (1 - found.clear - found.baffling)),
-        "ends well": 1.5 * log_chance(found.lands),
+        "ends well": 1.5 * log_chance(found.lands) - 3.0 * is_unfinished(moment.text.split()[-1]),
         "no empty sentence": -6.0 * max(0.0, _PLAIN_GRIP - moment.least_grip),
+        "keeps to its point": -5.0 * max(0.0, _SAME_TOPIC - moment.last_likeness),
         "meant as said": 3.0 * log_chance(1 - found.misleading),
         "not chatter": 3.0 * log_chance(1 - found.filler),
     }
@@ -67,59 +74,59 @@ def select(
     No two overlap, and sets that repeat themselves lose. `cohesion` is the points that are lost
     where one moment has nothing to do with the next.
     """
-    free = [c for c in choices if not any(c.moment.overlaps(r.moment) for r in required)]
-    fitting = [c for c in free if c.seconds <= seconds - sum(r.seconds for r in required)]
-    pool = [*required, *sorted(fitting, key=lambda choice: -choice.score)[:_POOL]]
+    room = seconds - sum(choice.seconds for choice in required)
+    fitting = sorted((c for c in choices if c.seconds <= room), key=lambda choice: -choice.score)
+    free = (c for c in fitting if not any(c.moment.overlaps(r.moment) for r in required))
+    pool = sorted([*required, *islice(free, _POOL)], key=lambda choice: choice.moment.position)
     if len(pool) == len(required):
-        return sorted(required, key=lambda choice: choice.moment.position)
-    top = pool[len(required)].score
-    start = frozenset(range(len(required)))
-    pairs = {
-        (a, b): _together(pool[a].moment, pool[b].moment)
-        for a, b in combinations(range(len(pool)), 2)
-    }
+        return pool
+    start = tuple(index for index, choice in enumerate(pool) if choice in required)
+    lengths = np.array([choice.seconds for choice in pool])
+    scores = np.array([choice.score for choice in pool])
+    filling = _UNFILLED * lengths if math.isfinite(seconds) else _UNFILLED_PLACE
+    gains = scores - np.delete(scores, start).max() + filling - cohesion * _ANY_CUT
+    repeated, related = _pairs([choice.moment for choice in pool])
+    jumps = cohesion * (1 - related)
 
-    def worth(members: frozenset[int]) -> float:
-        order = sorted(members, key=lambda index: pool[index].moment.position)
-        own = sum(pool[index].score - top for index in members - start)
-        repeated = sum(pairs[pair][0] for pair in combinations(sorted(members), 2))
-        jumps = sum(1 - pairs[min(pair), max(pair)][1] for pair in pairwise(order))
-        filled = sum(pool[index].seconds for index in members)
-        room = _UNFILLED * filled if math.isfinite(seconds) else _UNFILLED_PLACE * len(members)
-        return own - repeated - cohesion * (jumps + _ANY_CUT * len(order)) + room
+    def larger(members: tuple[int, ...], worth: float) -> dict[tuple[int, ...], float]:
+        """The best sets with one more member. It comes between two others, or at an end."""
+        own = list(members)
+        worths = worth + gains - repeated[own].sum(axis=0)
+        for before, after in pairwise([None, *own, None]):
+            between = slice(before, after)
+            for neighbour in (each for each in (before, after) if each is not None):
+                worths[between] -= jumps[neighbour, between]
+            if before is not None and after is not None:
+                worths[between] += jumps[before, after]
+        worths[lengths > seconds - lengths[own].sum()] = -np.inf
+        best = (new for new in np.argsort(-worths)[:_BEAM].tolist() if np.isfinite(worths[new]))
+        return {tuple(sorted([*own, new])): float(worths[new]) for new in best}
 
-    def larger(members: frozenset[int]) -> list[frozenset[int]]:
-        left = seconds - sum(pool[index].seconds for index in members)
-        return [
-            members | {new}
-            for new in range(len(required), len(pool))
-            if new not in members and pool[new].seconds <= left and len(members) < count
-            if all(math.isfinite(pairs[min(new, old), max(new, old)][0]) for old in members)
-        ]
-
-    beam, tried = [start], [start] if required else []
-    while grown := dict.fromkeys(each for members in beam for each in larger(members)):
-        beam = sorted(grown, key=worth, reverse=True)[:_BEAM]
-        tried.append(beam[0])
-    best = max(tried, key=worth, default=start)
-    return sorted((pool[index] for index in best), key=lambda choice: choice.moment.position)
+    beam, tried = {start: 0.0}, {start: 0.0 if required else -math.inf}
+    while beam and len(next(iter(beam))) < count:
+        grown = [each for members in beam.items() for each in larger(*members).items()]
+        beam = dict(sorted(dict(grown).items(), key=lambda each: -each[1])[:_BEAM])
+        tried |= beam
+    return [pool[index] for index in max(tried, key=tried.__getitem__)]
 
 
-def repetition(likeness: float) -> float:
+def repetition(likeness: Any) -> Any:
     """The points lost by two parts of a script whose vectors have this cosine."""
-    return _REPETITION * max(0.0, likeness - _SAME_POINT)
+    return _REPETITION * np.maximum(0.0, likeness - _SAME_POINT)
 
 
-def relatedness(likeness: float) -> float:
+def relatedness(likeness: Any) -> Any:
     """From 0, where one part has nothing to do with the next, to 1."""
-    return min(1.0, max(0.0, (likeness - _UNRELATED) / (_RELATED - _UNRELATED)))
+    return np.minimum(1.0, np.maximum(0.0, (likeness - _UNRELATED) / (_RELATED - _UNRELATED)))
 
 
-def _together(one: Moment, other: Moment) -> tuple[float, float]:
-    """What the two lose by repeating each other, and how well one follows the other."""
-    if one.overlaps(other):
-        return math.inf, 0.0
-    likeness = float(one.vector @ other.vector)
-    gap = max(one.span.start - other.span.end, other.span.start - one.span.end)
-    apart = gap if one.source == other.source else math.inf
-    return repetition(likeness), max(relatedness(likeness), math.exp(-apart / _SAME_SCENE))
+def _pairs(moments: Sequence[Moment]) -> tuple[Floats, Floats]:
+    """What each two lose by repeating each other, and how well one follows the other."""
+    vectors = np.stack([moment.vector for moment in moments])
+    sources, starts, ends = np.array([(m.source, m.span.start, m.span.end) for m in moments]).T
+    gaps = np.maximum(starts[:, None] - ends, starts - ends[:, None])
+    gaps[sources[:, None] != sources] = np.inf
+    np.fill_diagonal(gaps, -1)
+    likeness, nearness = vectors @ vectors.T, np.exp(-np.maximum(0, gaps) / _SAME_SCENE)
+    repeated = np.where(gaps < 0, np.inf, repetition(likeness))
+    return repeated, np.maximum(relatedness(likeness), nearness)

@@ -5,11 +5,11 @@ import numpy as np
 from coldopen.core.pictures import Floats
 
 _USUAL_SHARE = 0.015  # of sentences
-_NEUTRAL = 0.045  # what the scorer gives to honest talk about a product
-_BEGINS = 0.0003  # the chance that a read begins at a sentence
+_NEUTRAL = 0.05  # what the scorer gives to honest talk about a product
+_BEGINS = 0.002  # the chance that a read begins at a sentence
 _GOES_ON = 0.9  # a read is about ten sentences long
 _LEAST_ODDS = 0.3  # no one sentence rules a read out
-_TRUST = 0.7  # neighbouring sentences are not independent signs
+_TRUST = 0.9  # neighbouring sentences are not independent signs
 
 
 def sponsor_reads(alone: Floats) -> Floats:

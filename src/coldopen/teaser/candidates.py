@@ -9,6 +9,7 @@ import numpy as np
 
 from coldopen.core.pictures import Floats
 from coldopen.core.plan import Beat
+from coldopen.story.check import Line
 from coldopen.story.excerpts import before_the_ending
 from coldopen.story.links import PLAIN_FACT
 from coldopen.story.moments import Material, Moment
@@ -86,6 +87,10 @@ class Candidates:
         return sum(c.seconds for c in on if len(c.moment.sentences) == 1) or sum(
             c.seconds for c in on
         )
+
+    def nearness(self, line: Line) -> float:
+        """The likeness of a written line to its film's subject."""
+        return float(line.vector @ self._themes[line.source][0])
 
     def set_aside(self, moment: Moment) -> None:
         """The moment has another use, so it is offered no more."""

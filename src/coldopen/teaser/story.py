@@ -26,12 +26,24 @@ _RETOLD_SECONDS = 6.0
 _RETOLD_SPARE = 1.6  # more moments are retold than will fit, as some fail the check
 _WHOLE_FACT = 8  # words; a shorter one is often a fragment
 _WORTH_PARTING = 9.0  # seconds of a quote
+_ON_THE_SUBJECT = 5.0  # points for each unit of likeness
+_ANSWERS = 0.7  # the likeness of a question to a passage that is surely on its point
 _USED_BEFORE = -3.0  # points for a line that an earlier take has
 
 
 def estimated(text: str) -> float:
     """About how long a voice takes to read the text."""
     return len(text) / 15.5 + 0.25 * sum(map(str.isdigit, text))
+
+
+def _answered_by(question: Line, answer: Moment) -> Terms:
+    return {"answered next": 6.0 * (min(_ANSWERS, float(question.vector @ answer.vector)) - 0.55)}
+
+
+def _left_open(question: Line, heard: Moment, answer: Moment) -> Terms:
+    """A question that is more like the quote than like its sequel has been answered already."""
+    lead = float(question.vector @ (answer.vector - heard.vector))
+    return {"left open": 0.5 + 4.0 * min(0.0, lead)}
 
 
 @dataclass
@@ -157,18 +169,18 @@ class Story:
         )
         asked = questions_for(material, [*steps, *onward], self.known, self.seed)
         leading = [
-            self.line_part(line, "link", leads_to=following)
+            self.line_part(line, "link", _answered_by(line, following), leads_to=following)
             for (_, following), lines in zip(steps, asked, strict=False)
             for line in lines
         ]
         open_ones = [
-            self.line_part(line, "question", {"grows from the quotes": 1.0})
-            for lines in asked[len(steps) :]
+            self.line_part(line, "question", _left_open(line, *step))
+            for step, lines in zip(onward, asked[len(steps) :], strict=True)
             for line in lines
         ]
         if not (self.candidates.is_steered and open_ones):
             open_ones += self._drafts("question", "promise") if ends else []
-            leading += self._drafts("problem")
+            leading += self._drafts("problem", "question")
         if self._narrated.corrected.keys() & {"question", "promise"} and ends:
             open_ones = self._drafts("question", "promise") or open_ones
         if links > 0 and not leading:
@@ -232,7 +244,7 @@ class Story:
         parts = [
             self.line_part(draft.line, name, draft.terms | {"a promise": 1.0 * (name == "promise")})
             for name in corrected or fields
-            for draft in self._narrated.drafts[name][:2]
+            for draft in self._narrated.drafts[name][:3]
             if not any(beat.text == draft.line.text for beat in self.kept)
         ]
         return sorted(parts, key=lambda part: -sum(part.terms.values()))
@@ -241,6 +253,8 @@ class Story:
         self, line: Line, role: str, terms: Terms | None = None, leads_to: Moment | None = None
     ) -> Part:
         terms = line_terms(line, role) | (terms or {})
+        if not self.candidates.is_steered:
+            terms["about the whole film"] = _ON_THE_SUBJECT * self.candidates.nearness(line)
         if any(beat.text == line.text for beat in self.stale):
             terms["not used before"] = _USED_BEFORE
         return Part(role, self._seconds(line), terms, line=line, leads_to=leads_to)

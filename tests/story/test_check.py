@@ -1,0 +1,77 @@
+import pytest
+from fakes import FakeJudge, FakeWriter
+from stories import SENTENCES
+
+from coldopen.story.check import check, supported, tidied
+from coldopen.story.links import retellings
+from coldopen.story.speakable import is_speakable
+
+
+@pytest.mark.parametrize(
+    ("text", "invented"),
+    [
+        ("The lighthouse at Skerry Point was built in 1887.", ()),
+        ("Storms wrecked 40 ships.", ()),
+        ("The lighthouse was built in 1999.", ("1999",)),
+        ("The lighthouse was built by Napoleon.", ("Napoleon",)),
+        ("Napoleon built the lighthouse.", ("Napoleon",)),
+        ("The lighthouse was built by Brightsock.", ("Brightsock",)),
+    ],
+)
+def test_names_and_numbers_must_be_in_the_evidence(material, text, invented):
+    assert check(material, [text])[0].invented == invented
+
+
+def test_a_line_cites_the_sentences_that_hold_its_facts(material):
+    [line] = check(material, ["Skerry Point got electric power in 1952."])
+    assert [sentence.text for sentence in line.evidence] == [SENTENCES[1], SENTENCES[11]]
+
+
+def test_a_line_may_cite_only_what_it_is_offered(material):
+    [line] = check(material, ["It was built in 1887."], [material.sentences[2:4]])
+    assert line.invented == ("1887",) and not line.follows
+
+
+@pytest.mark.parametrize(
+    ("text", "fit"),
+    [
+        ("Storms had wrecked forty ships.", True),
+        ("The tower stood through World War I and its storms.", True),
+        ("I had never seen such dangerous waves.", False),
+        ("We burned our own furniture.", False),
+        ("Storms had wrecked forty ships on the", False),
+        ("Storms wrecked ships. The keeper tended the lamp.", False),
+        ("Storms sent dragons, pirates, monsters and comets.", False),
+    ],
+)
+def test_a_narrator_says_one_whole_sentence_in_nobodys_own_voice(material, text, fit):
+    assert is_speakable(check(material, [text], known="World War I stood")[0]) == fit
+
+
+def test_a_statement_needs_the_judge_as_well_as_its_names():
+    evidence = SENTENCES[2]
+    assert supported("Storms had wrecked forty ships.", evidence, FakeJudge())
+    assert not supported("Storms had spared forty ships.", evidence, FakeJudge())
+
+
+@pytest.mark.parametrize(
+    "reply", ['"The keeper stayed."', "**The keeper stayed.**", "Narrator: “The keeper stayed”."]
+)
+def test_a_reply_loses_its_wrapping(reply):
+    assert tidied(reply) == "The keeper stayed."
+
+
+@pytest.mark.parametrize(
+    ("reply", "told"),
+    [
+        ("One speaker had never seen such dangerous waves.", True),
+        ("Such dangerous waves had never been seen.", False),
+    ],
+)
+def test_an_opinion_is_retold_only_as_its_speakers(material, reply, told):
+    material.analysis.models.writer = FakeWriter(lambda chat: reply)
+    material.analysis.models.judge.support = lambda pairs: [1.0] * len(pairs)
+    fact, opinion = material.moments_of([range(1, 2), range(4, 5)])
+
+    lines = {moment: line.text for moment, line in retellings(material, [fact, opinion]).items()}
+    assert lines == {fact: SENTENCES[1]} | ({opinion: reply} if told else {})

@@ -1,0 +1,88 @@
+import json
+
+import pytest
+from fakes import FakeWriter
+from stories import SENTENCES, spoken_film
+
+import coldopen
+from coldopen.core.errors import InputError
+
+NOTES = """Kind: Documentary
+People: Napoleon, Skerry Point
+Subject: This is the story of the lighthouse at Skerry Point.
+Problem: But Napoleon cut the island off.
+Question: Could the keeper keep the light alive?
+Title: The Light at Skerry Point"""
+MINE = "A lonely tower guards the northern coast."
+
+
+@pytest.fixture(autouse=True)
+def writer(models):
+    models.writer = FakeWriter(lambda chat: NOTES if "notes" in chat[0]["content"] else "")
+    return models.writer
+
+
+def narration(beats):
+    return [beat.text for beat in beats if beat.kind == "narration"]
+
+
+def test_the_premise_holds_only_what_the_film_bears_out(project):
+    premise = project.premise
+    assert (premise.kind, premise.title) == ("documentary", "The Light at Skerry Point")
+    assert premise.subject == "This is the story of the lighthouse at Skerry Point."
+    assert premise.question == "Could the keeper keep the light alive?"
+    assert "Napoleon" not in premise.model_dump_json()
+
+
+def test_the_writer_reads_a_film_once_and_sees_no_sponsor_or_ending(project, writer):
+    _ = project.premise
+    asked = len(writer.chats)
+    _ = coldopen.open(project.analysis.path, models=project.models).premise
+
+    assert len(writer.chats) == asked
+    excerpts = writer.chats[0][-1]["content"].partition("Its topics")[0]
+    assert SENTENCES[1] in excerpts
+    assert "Brightsock" not in excerpts and "collapsed" not in excerpts
+
+
+def test_a_correction_is_spoken_and_the_other_fields_follow_the_film(project):
+    path = project.correct_premise(subject=MINE, title="The Tower")
+    saved = json.loads(path.read_text())
+    assert saved["subject"] == MINE and "subject" not in saved["as_understood"]
+
+    again = coldopen.open(project.analysis.path, models=project.models)
+    beats = again.script(length=40)
+    assert narration(beats)[0] == MINE and beats[-1].text == "The Tower"
+    assert narration(beats)[-1] == saved["question"]
+
+
+@pytest.mark.parametrize("file", ["premise.json", "plan.json"])
+def test_a_premise_corrected_by_hand_is_kept_and_used(tmp_path, models, file):
+    film = spoken_film(tmp_path / "x.mp4")
+    project = coldopen.open(film, subtitles=film.with_suffix(".srt"), models=models)
+    project.teaser(length=30).save()
+    saved = json.loads((project.folder / file).read_text())
+    saved.get("premise", saved)["subject"] = MINE
+    (project.folder / file).write_text(json.dumps(saved))
+
+    teaser = coldopen.load(project.folder, models).regenerate()
+    assert narration(teaser.plan.beats)[0] == teaser.plan.premise.subject == MINE
+    project.teaser(length=20).save()
+    assert coldopen.open(film, models=models).premise.subject == MINE
+    assert not (project.folder / "premise.new.json").exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        ('{"kind": "poem"}', "mistake in kind"),
+        ('{"subjet": "A tower."}', "no field called subjet"),
+        ('{"subject": "A tower.",}', "not valid JSON at line 1"),
+        ("[]", "between braces"),
+    ],
+)
+def test_a_mistake_in_the_file_is_named(project, text, fault):
+    project.folder.mkdir()
+    (project.folder / "premise.json").write_text(text)
+    with pytest.raises(InputError, match=fault):
+        project.script()

@@ -219,7 +219,8 @@ def _notes(excerpts):
     subject = " ".join(_words(first)[:2])
     return (
         f"Kind: documentary\nPeople: None\nSubject: This is the story of {subject}.\n"
-        f"Problem: But {second[:1].lower()}{second[1:]}\nQuestion: What became of {subject}?\n"
+        f"Problem: But {second[:1].lower()}{second[1:]}\nPromise: Ahead lies {subject}.\n"
+        f"Question: What became of {subject}?\n"
         f"Title: {subject.title()}"
     )
 

@@ -19,4 +19,4 @@ class Premise(BaseModel):
     people: list[str] = Field(default_factory=list)  # names, as the film gives them
     problem: str = ""  # the difficulty or the turn
     question: str = ""  # what the film sets out to answer
-    promise: str = ""  # what a lesson's viewer will be able to do
+    promise: str = ""  # what the viewer will see or learn

@@ -47,6 +47,7 @@ class Moment:
     place: float  # how far into the film's speech it starts, from 0 to 1
     centrality: float  # nearness to what the whole film is about, in standard deviations
     least_grip: float  # of any of its sentences
+    first_likeness: float  # of its first sentence to the one before, if it runs on from that
     last_likeness: float  # of its last sentence to the others; low where the subject changes
     grip_around: float  # the mean grip of the stretch that it lies in
     asking: float  # the share of its speaker's sentences that are questions: high for a host
@@ -247,10 +248,15 @@ class Material:
             place=float(self.places[run.start]),
             centrality=float(np.average(self.centrality[run], weights=self.lengths[run] + 1)),
             least_grip=min(self.qualities[row].grip for row in run),
+            first_likeness=self._likeness_to_last(run.start),
             last_likeness=float(self.vectors[run[-1]] @ unit(self.vectors[run[:-1] or run].sum(0))),
             grip_around=float(self._grip_around[run].mean()),
             asking=self._asking[self.sentences[run.start].speaker],
         )
+
+    def _likeness_to_last(self, row: int) -> float:
+        runs_on = row > 0 and self.filler[row - 1] < 0.5 and self.runs_on(row - 1)
+        return float(self.vectors[row] @ self.vectors[row - 1]) if runs_on else 0.0
 
     def heard_again(self, moments: Sequence[Moment]) -> list[Moment]:
         """The moments in the better transcriber's words, and scored again if those differ."""

@@ -23,10 +23,11 @@ from coldopen.story.titles import fit_titles, phrase_title
 from coldopen.story.vectors import unit
 from coldopen.text.keyphrases import terms
 from coldopen.text.sentences import is_question
+from coldopen.text.tokens import plain, words
 
 SPOKEN_FIELDS = ("subject", "problem", "question", "promise")
 _DRAFTS, _TEMPERATURE = 4, 0.5  # drafts share each pass over the weights, so they cost little
-_DRAFT_TOKENS = 115
+_DRAFT_TOKENS = 135
 _OWN_SENTENCES = 2  # of the film's, that compete with the writer's for each field
 _ROLES = {"subject": "introduction", "problem": "problem", "question": "question"}
 _PARTS = 5
@@ -87,11 +88,7 @@ class Understanding:
 
         The user's own words are the only draft of their field, and need not pass.
         """
-        open_fields = [
-            field
-            for field in SPOKEN_FIELDS
-            if field not in self.corrected and (field != "promise" or self.kind == "lesson")
-        ]
+        open_fields = [field for field in SPOKEN_FIELDS if field not in self.corrected]
         written = list(dict.fromkeys((f, text) for f in open_fields for text in self._written(f)))
         written += [(f, self.corrected[f]) for f in SPOKEN_FIELDS if self.corrected.get(f)]
         lines = self._checked([text for _, text in written])
@@ -190,7 +187,16 @@ class Understanding:
         return {
             "about the whole film": weight * 7.0 * float(np.mean(self._part_themes @ line.vector)),
             "no passing detail": weight * -0.3 * passing,
+            "other drafts agree": -0.25 * len(self._lone_words(line)),
         }
+
+    def _lone_words(self, line: Line) -> set[str]:
+        """Words that neither its evidence nor any other draft has. Inventions seldom recur."""
+        others = [text for _, text in self._replies]
+        if line.text in others:
+            others.remove(line.text)
+        known = " ".join([*others, *(sentence.text for sentence in line.evidence)])
+        return set(map(plain, words(line.text))) - set(map(plain, words(known)))
 
     @cached_property
     def _part_terms(self) -> list[set[str]]:

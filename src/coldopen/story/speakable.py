@@ -36,17 +36,15 @@ def line_terms(line: Line, role: str) -> Terms:
     terms = {
         "clear to a stranger": 1.2
         * log_chance(found.clear + 0.4 * (1 - found.clear - found.baffling)),
-        "gripping": 1.5 * found.grip,
+        "gripping": 2.5 * found.grip,
         "in the film's words": -0.6 * len(line.foreign),
         "short": -0.12 * max(0, word_count(line.text) - USUAL_WORDS),
         "meant as said": 3.0 * log_chance(1 - found.misleading),
     }
     if is_question(line.text):
         terms["an open question"] = 1.0 * found.question
-        terms["the film takes it up"] = 4.0 * min(line.nearest, _TAKEN_UP)
-    elif role == "promise":
-        terms["the film takes it up"] = 1.0 + 4.0 * min(line.nearest, _TAKEN_UP)
-    if not is_question(line.text):
+        terms["the film takes it up"] = 4.0 * min(0.0, line.nearest - _TAKEN_UP)
+    else:
         # A true line that sums up a whole film seldom follows from three of its sentences.
         sums_up = role in ("subject", "promise")
         terms["follows from the film"] = (0.12 if sums_up else 1.0) * log_chance(line.support)

@@ -15,6 +15,7 @@ from coldopen.text.tokens import copied
 _HOOK_SECONDS = 8.0  # the longest that a viewer will wait to hear what the film is about
 _OPENINGS_TRIED, _ENDINGS_TRIED = 2, 4
 _MOSTLY, _ECHO = 0.6, 4.0  # a line with this share of its words from another part loses this much
+_INTERRUPTS = -3.0
 _OVERRUN = 1.0  # points for each second too long
 
 
@@ -118,21 +119,30 @@ def _hooks(body: Sequence[Part], shape: Shape) -> list[list[Part]]:
         if part.moment and not part.line:
             found = part.moment.qualities
             gain = shape.cold_open + 3.0 * (found.grip - 0.65) + 2.0 * log_chance(found.clear)
+            if _runs_into(part.moment, body[1].moment) and body[1].moment:
+                gain += 1.5 * log_chance(1 - body[1].moment.qualities.baffling)
             gain -= 0.15 * max(0.0, part.seconds - _HOOK_SECONDS)
             hooks.append(replace(part, role="hook", terms=part.terms | {"opens well": gain}))
     return [[], *([hook] for hook in hooks)]
 
 
 def _with_a_link(script: list[Part], links: Sequence[Part], places: range) -> Iterator[list[Part]]:
+    """The script with each link in each place where that can stand."""
     said = {part.text for part in script}
+    roles = {part.role for part in script} & {"problem", "promise"}
     for link, place in product(links, places):
-        following = script[place] if place < len(script) else None
-        parts_a_pair = script[place - 1].leads_to is not None
-        if link.text in said or parts_a_pair or following is None:
+        before, after = script[place - 1], script[place] if place < len(script) else None
+        if link.text in said or link.role in roles or before.leads_to or after is None:
             continue
-        if link.leads_to and link.leads_to is not following.moment:
+        if link.leads_to and link.leads_to is not after.moment:
             continue
-        # The narrator is heard between the film's voices, not all at once.
-        beside = sum(bool(part.line) for part in (script[place - 1], following))
-        spread = replace(link, terms=link.terms | {"between quotes": -1.5 * beside})
-        yield [*script[:place], spread, *script[place:]]
+        terms = {}
+        if not link.leads_to and _runs_into(before.moment, after.moment):
+            terms["breaks no thought"] = _INTERRUPTS
+        if link.role == "promise" and any(part.moment for part in script[place:]):
+            terms["looks past the quotes"] = _INTERRUPTS
+        yield [*script[:place], replace(link, terms=link.terms | terms), *script[place:]]
+
+
+def _runs_into(one: Moment | None, other: Moment | None) -> bool:
+    return bool(one and other and one.source == other.source and one.rows.stop == other.rows.start)

@@ -15,7 +15,7 @@ class Shape:
     verdict: float = -4.0
     early: float = 3.0  # a film sets its story up before it leans on what it has said
     cohesion: float = 4.0  # lost where one quote has nothing to do with the next
-    cold_open: float = -1.0  # for opening on a quote, before the narrator says what this is
+    cold_open: float = 0.3  # for opening on a quote, before the narrator says what this is
 
 
 SHAPES: dict[Kind, Shape] = {

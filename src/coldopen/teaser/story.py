@@ -21,13 +21,15 @@ Timer = Callable[[str], float]
 
 _SECONDS_PER_LINE = 19.0  # of a mixed teaser: three narrated lines in a minute
 _ROOM_FOR_TWO = 11.0  # seconds, for a first line, a quote and a question
-_LINK_SECONDS = 4.2  # a usual link, with its pauses
+_LINK_SECONDS = 5.0  # a usual link, with its pauses
 _RETOLD_SECONDS = 6.0
 _RETOLD_SPARE = 1.6  # more moments are retold than will fit, as some fail the check
 _WHOLE_FACT = 8  # words; a shorter one is often a fragment
 _WORTH_PARTING = 9.0  # seconds of a quote
 _ON_THE_SUBJECT = 5.0  # points for each unit of likeness
 _ANSWERS = 0.7  # the likeness of a question to a passage that is surely on its point
+_DRAFTS_TRIED = 3
+_CORRECTED = 10.0  # points, so that what the user wrote is spoken
 _USED_BEFORE = -3.0  # points for a line that an earlier take has
 
 
@@ -75,7 +77,7 @@ class Story:
     def narrated(self, seconds: float) -> list[Part]:
         """The narrator alone, but for any quote that the user asked for."""
         openings = self._openings
-        endings = self._drafts("question", "promise") if self._ends and seconds >= 10 else []
+        endings = self._drafts("question") if self._ends and seconds >= _ROOM_FOR_TWO else []
         left = seconds - sum(parts[0].seconds for parts in (openings, endings) if parts)
         quotes = [self.quote_part(choice) for choice in self.candidates.required]
         left -= sum(part.seconds for part in quotes)
@@ -102,7 +104,7 @@ class Story:
         body = sorted(
             [*quotes, *body], key=lambda part: part.moment.position if part.moment else ()
         )
-        links = self._drafts("problem")
+        links = self._drafts("problem", "promise")
         room = left - sum(part.seconds for part in body if part.line) >= _LINK_SECONDS
         makings = Makings(body, openings, links, endings, int(room))
         return best_script(makings, self.candidates.shape, seconds)
@@ -148,27 +150,28 @@ class Story:
                     replace(self.line_part(line, "link"), moment=fact),
                     quote(after),
                 ]
-        row = min(rows[1:], key=lambda row: off_centre(row) - 0.3 * material.qualities[row].clear)
+        row = min(rows[1:], key=lambda row: off_centre(row) - 0.6 * material.qualities[row].clear)
         return [quote(piece) for piece in material.split(moment, row)]
 
     def _makings(self, body: list[Part], links: int, ends: bool) -> Makings:
-        """A link asks what the next quote answers, and an ending what the film says next."""
-        material = self._narrated.material
+        """The premise's lines come first. Those written from one passage more often go astray."""
+        material, steered = self._narrated.material, self.candidates.is_steered
         quoted = [part.moment for part in body if part.moment]
+        endings = self._drafts("question") or self._drafts("promise") if ends else []
+        leading = [] if steered else self._drafts("problem", "promise")
         steps = [
             (a.moment, b.moment)
             for a, b in pairwise(body)
-            if links > 0 and a.moment and b.moment and not (a.line or b.line)
+            if links > len({part.role for part in leading})
+            if a.moment and b.moment and not (a.line or b.line)
             if a.moment.source == b.moment.source == material.source
         ]
-        last = next((m for m in reversed(quoted) if m.source == material.source), None)
-        onward = (
-            [(last, each) for each in self.candidates.sequels(last, quoted)]
-            if last and ends
-            else []
-        )
+        onward = []
+        if ends and not self._narrated.corrected.get("question") and (steered or not endings):
+            for last in [moment for moment in quoted if moment.source == material.source][-1:]:
+                onward = [(last, sequel) for sequel in self.candidates.sequels(last, quoted)]
         asked = questions_for(material, [*steps, *onward], self.known, self.seed)
-        leading = [
+        leading += [
             self.line_part(line, "link", _answered_by(line, following), leads_to=following)
             for (_, following), lines in zip(steps, asked, strict=False)
             for line in lines
@@ -178,15 +181,12 @@ class Story:
             for step, lines in zip(onward, asked[len(steps) :], strict=True)
             for line in lines
         ]
-        if not (self.candidates.is_steered and open_ones):
-            open_ones += self._drafts("question", "promise") if ends else []
-            leading += self._drafts("problem", "question")
-        if self._narrated.corrected.keys() & {"question", "promise"} and ends:
-            open_ones = self._drafts("question", "promise") or open_ones
-        if links > 0 and not leading:
+        endings = open_ones or endings
+        links += ends and not endings
+        if links > len({part.leads_to or part.role for part in leading}):
             facts = [choice.moment for choice in self.candidates.facts(material, quoted)]
-            leading = [self.line_part(x, "turn") for x in as_they_stand(material, facts).values()]
-        return Makings(body, self._openings, leading, open_ones, links + (ends and not open_ones))
+            leading += [self.line_part(x, "fact") for x in as_they_stand(material, facts).values()]
+        return Makings(body, self._openings, leading, endings, links)
 
     def _quotes(self, seconds: float) -> list[Part]:
         """The best set that fits, in the better transcriber's words."""
@@ -239,15 +239,17 @@ class Story:
         return not (spoken and is_question(spoken[-1].text))
 
     def _drafts(self, *fields: str) -> list[Part]:
-        """The premise's lines, best first. A lesson's promise goes before its question."""
-        corrected = [name for name in fields if self._narrated.corrected.get(name)]
+        """The premise's lines, best first."""
         parts = [
-            self.line_part(draft.line, name, draft.terms | {"a promise": 1.0 * (name == "promise")})
-            for name in corrected or fields
-            for draft in self._narrated.drafts[name][:3]
+            self.line_part(draft.line, name, draft.terms | self._theirs(name))
+            for name in fields
+            for draft in self._narrated.drafts[name][:_DRAFTS_TRIED]
             if not any(beat.text == draft.line.text for beat in self.kept)
         ]
         return sorted(parts, key=lambda part: -sum(part.terms.values()))
+
+    def _theirs(self, field: str) -> Terms:
+        return {"your own words": _CORRECTED} if field in self._narrated.corrected else {}
 
     def line_part(
         self, line: Line, role: str, terms: Terms | None = None, leads_to: Moment | None = None

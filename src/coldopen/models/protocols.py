@@ -79,6 +79,8 @@ class Message(TypedDict):
 
 
 class Writer(Model, Protocol):
+    """One that has `reads_whole_films = True` is given a teaser's whole transcript and job."""
+
     def writes(self, language: str) -> bool: ...
 
     def complete(

@@ -31,7 +31,7 @@ _OPENING_STARTS = 8
 _STARTS = 40  # sentences from which longer passages are tried, so the cost does not grow
 _CONVERSATION_TURNS = 12
 # A sentence that baffles alone is mostly explained by those before it; this often, it is not.
-_LEANS_TOO_FAR = 0.15
+_LEANS_TOO_FAR = 0.25
 _NEIGHBOURS = 7  # sentences in the stretch around one: about half a minute
 
 _on_trial: ContextVar[dict[str, float] | None] = ContextVar("lift weights", default=None)

@@ -51,7 +51,8 @@ def stands_alone(moment: Moment) -> Terms:
         * log_chance(found.clear + 0.3 * (1 - found.clear - found.baffling)),
         "ends well": 1.5 * log_chance(found.lands) - 3.0 * is_unfinished(moment.text.split()[-1]),
         "no empty sentence": -6.0 * max(0.0, _PLAIN_GRIP - moment.least_grip),
-        "starts a thought": -3.0 * max(0.0, moment.first_likeness - _SAME_TOPIC),
+        "starts a thought": -3.0
+        * max(moment.text[0].islower(), moment.first_likeness - _SAME_TOPIC),
         "keeps to its point": -5.0 * max(0.0, _SAME_TOPIC - moment.last_likeness),
         "meant as said": 3.0 * log_chance(1 - found.misleading),
         "not chatter": 3.0 * log_chance(1 - found.filler),

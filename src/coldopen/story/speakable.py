@@ -47,5 +47,5 @@ def line_terms(line: Line, role: str) -> Terms:
     else:
         # A true line that sums up a whole film seldom follows from three of its sentences.
         sums_up = role in ("subject", "promise")
-        terms["follows from the film"] = (0.12 if sums_up else 1.0) * log_chance(line.support)
+        terms["follows from the film"] = (0.2 if sums_up else 1.0) * log_chance(line.support)
     return terms

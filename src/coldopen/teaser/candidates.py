@@ -18,6 +18,7 @@ from coldopen.story.vectors import standardised, unit
 from coldopen.teaser import quotes
 from coldopen.teaser.direction import ON_THE_ANGLE, Angle
 from coldopen.teaser.shapes import Shape
+from coldopen.text.keyphrases import terms as terms_of
 from coldopen.text.tokens import word_count
 
 _LOOKED_AT = 200  # the best moments, whose sound and picture are then weighed too
@@ -170,6 +171,7 @@ class Candidates:
     def _story_terms(self, moment: Moment) -> Terms:
         found, shape = moment.qualities, self.shape
         theme, mean, spread = self._themes[moment.source]
+        language = self.materials[moment.source].language
         before = self.materials[moment.source].told_before[moment.rows.start]
         terms = {
             "an editor would lift it": 0.7 * moment.lift,
@@ -179,7 +181,9 @@ class Candidates:
             "sets the story up": shape.introduction * (found.introduction + found.question),
             "raises the stakes": shape.problem * found.problem,
             "keeps the ending": shape.verdict * found.verdict,
-            "early": shape.early * math.exp(-before / _EARLY_WORDS),
+            "early": shape.early * math.exp(-before / _EARLY_WORDS) + shape.late * moment.place,
+            "names the subject": 0.7
+            * min(3, len(self._subject_terms & set(terms_of(moment.text, language)))),
             "brisk": -0.04 * max(0.0, moment.span.length - quotes.USUAL),
             "says enough": -0.15 * max(0, _ENOUGH_WORDS - word_count(moment.text)),
         }
@@ -187,10 +191,14 @@ class Candidates:
             nearness = angle.nearness(moment)
             terms["on the angle"] = 8.0 * nearness if nearness >= ON_THE_ANGLE else _OFF_THE_ANGLE
             if nearness >= ON_THE_ANGLE:
-                terms["on the subject"] = terms["early"] = 0.0
+                terms["on the subject"] = terms["names the subject"] = terms["early"] = 0.0
         if _is_in(moment, self.stale):
             terms["not used before"] = _USED_BEFORE
         return terms
+
+    @cached_property
+    def _subject_terms(self) -> set[str]:
+        return set(terms_of(self.subject, self.materials[0].language))
 
     @cached_property
     def _themes(self) -> dict[int, tuple[Floats, float, float]]:

@@ -14,6 +14,7 @@ class Shape:
     problem: float = 0.8
     verdict: float = -4.0
     early: float = 3.0  # a film sets its story up before it leans on what it has said
+    late: float = -2.5  # at the very end; the later a passage, the more it takes as known
     cohesion: float = 4.0  # lost where one quote has nothing to do with the next
     cold_open: float = 0.3  # for opening on a quote, before the narrator says what this is
 
@@ -21,15 +22,17 @@ class Shape:
 SHAPES: dict[Kind, Shape] = {
     "documentary": Shape(problem=1.2),
     # Its later passages lean on terms that it has explained by then.
-    "explainer": Shape(early=4.5),
+    "explainer": Shape(early=4.5, late=-5.0),
     "talk": Shape(early=2.0),
     # What will be learnt matters more than any one step.
     "lesson": Shape(introduction=1.5, problem=0.5),
     "review": Shape(verdict=-10.0),
     # Its best moments lie anywhere, and it opens on the guest's best story.
-    "interview": Shape(introduction=0.0, problem=0.3, verdict=-1.0, early=0.0, cold_open=2.0),
+    "interview": Shape(
+        introduction=0.0, problem=0.3, verdict=-1.0, early=0.0, late=-0.5, cold_open=2.0
+    ),
     # It is expected to move from place to place.
-    "journey": Shape(problem=0.0, early=0.5, cohesion=2.0),
+    "journey": Shape(problem=0.0, early=0.5, late=0.0, cohesion=2.0),
 }
 
 

@@ -150,7 +150,14 @@ class Story:
                     replace(self.line_part(line, "link"), moment=fact),
                     quote(after),
                 ]
-        row = min(rows[1:], key=lambda row: off_centre(row) - 0.6 * material.qualities[row].clear)
+        row = min(
+            rows[1:],
+            key=lambda row: (
+                off_centre(row)
+                - 0.6 * material.qualities[row].clear
+                + material.sentences[row].text[0].islower()
+            ),
+        )
         return [quote(piece) for piece in material.split(moment, row)]
 
     def _makings(self, body: list[Part], links: int, ends: bool) -> Makings:

@@ -30,6 +30,8 @@ T = TypeVar("T")
 
 
 class ServerWriter:
+    reads_whole_films = True  # so a teaser is its whole job, and not one line at a time
+
     def __init__(self, url: str, model: str | None = None) -> None:
         """Without a `model`, the server must have just one."""
         try:

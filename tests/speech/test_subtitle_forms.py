@@ -120,6 +120,22 @@ def test_labels_go_and_spoken_words_stay(read, cues, expected):
     assert read(vtt(*cues), "speaker", "text") == expected
 
 
+def test_a_short_meeting_in_which_each_speaks_once(read):
+    rows = [("Okafor, Ada", FERRY), ("tom reyes", NOBODY), ("Lee | Trust", "We know.")]
+    assert read(vtt(*map(": ".join, rows)), "speaker", "text") == rows
+
+
+def test_cards_and_credits_are_not_speakers(read):
+    speech = [f"We sailed on day {n}." for n in range(100)]
+    credits = ["Camera: Ada Okafor.", "Special Thanks: Jan Holt."]
+    cues = ["DISCLAIMER: Do not sail.", credits[0], *speech, *credits]
+    found = read(
+        timed(*((n / 2, n / 2 + 0.5, cue) for n, cue in enumerate(cues))), "speaker", "text"
+    )
+    assert {speaker for speaker, _ in found} == {None}
+    assert [text for _, text in found[-2:]] == credits
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -25,6 +25,8 @@ _SEVERAL = re.compile(r"\s*(?:[,&/]|\band\b)\s*", re.IGNORECASE)
 _NAME = re.compile(r"[^\W\d][\w.'’ #-]{0,30}")
 _MOST_WORDS = 4
 _CUES_A_TURN = 10  # at most, where labels that seldom recur still mark every turn
+_OFTEN = 3  # uses of a label
+_SPARSE = 0.05  # the share of cues with a label, under which one may be a card's or a credit's
 _MEETING = 0.7  # the share of cues that open with a label in a meeting's transcript
 
 
@@ -46,15 +48,15 @@ def with_display_names(cues: list[Cue]) -> list[Cue] | None:
         for name, count in counts.items()
         if not _TURN.match(name) and (everywhere or _is_name(name) or count > 2)
     }
-    recurs = any(counts[name] > 1 for name in names)
-    all_plain_names = everywhere and all(
-        _is_name(n) and " " in n and n.istitle() and not re.search(r"\d", n) for n in names
+    recurs = any(counts[name] > (_OFTEN if _is_clause(name) else 1) for name in names)
+    each_speaks_once = len(cues) >= _OFTEN and all(
+        match
+        and not (_is_clause(match[1]) or match[1].isupper() or re.search(r"\d", match[1]))
+        and match.string[match.end() :][:1].isupper()
+        for match in matches
     )
-    if (
-        not names
-        or sum(counts[name] for name in names) < _MEETING * len(cues)
-        or not (recurs or all_plain_names)
-    ):
+    labelled = sum(counts[name] for name in names)
+    if labelled < _MEETING * len(cues) or not (recurs or each_speaks_once):
         return None
     if any(_is_in_capitals(_QUALIFIER.sub("", name)) for name in names) and not everywhere:
         return None
@@ -104,7 +106,7 @@ def with_labels(cues: list[Cue]) -> list[Cue]:
         )
         for cue in cues
     ]
-    labels = _labels(cues)
+    labels = _speakers_by_label(cues)
     inline = "|".join(map(re.escape, sorted(labels))) or "(?!)"
     label_in_line = re.compile(rf"(?<=\w\w\w[.?!])\s(?=(?:{inline}): )")
     read = []
@@ -152,13 +154,13 @@ def _split(line: Line, where: re.Pattern[str]) -> Iterator[Line]:
     yield from (Line(text) for text in others)
 
 
-def _unlabelled(line: Line, labels: set[str]) -> Line:
+def _unlabelled(line: Line, labels: dict[str, str | None]) -> Line:
     text, speaker, is_turn = line.text, line.speaker, line.is_turn
     if match := _TURN.match(text):
         text, is_turn = text[match.end() :], True
     if (match := _LABEL.match(text)) and (label := _QUALIFIER.sub("", match[1])) in labels:
         text, is_turn = text[match.end() :], True
-        speaker = speaker or (None if _SEVERAL.search(label) else label)
+        speaker = speaker or labels[label]
     return replace(line.saying(text), speaker=speaker, is_turn=is_turn)
 
 
@@ -171,9 +173,22 @@ def _candidates(cues: list[Cue]) -> Iterator[_Candidate]:
             yield _Candidate(_QUALIFIER.sub("", match[1]), rest, bool(mark), ends_sentence(before))
 
 
-def _labels(cues: list[Cue]) -> set[str]:
-    """What stands before a colon to name a speaker, and is not said."""
+def _speakers_by_label(cues: list[Cue]) -> dict[str, str | None]:
+    """Each label with its speaker: None for several at once, or where it may not be a person."""
     candidates = list(_candidates(cues))
+    labels = _labels(candidates, cues)
+    uses = Counter(each.label for each in candidates if each.label in labels)
+    fewest = _OFTEN if uses.total() < _SPARSE * len(cues) else 1
+    if max(uses.values(), default=0) < fewest:  # "Special Thanks:" is no habit of labelling
+        labels = {label for label in labels if not label.istitle() or not is_named(label)}
+    return {
+        label: label if uses[label] >= fewest and not _SEVERAL.search(label) else None
+        for label in labels
+    }
+
+
+def _labels(candidates: list[_Candidate], cues: list[Cue]) -> set[str]:
+    """What stands before a colon to name a speaker, and is not said."""
     if not candidates:
         return set()
     in_capitals = is_in_capitals(cues)
@@ -215,11 +230,13 @@ def _is_in_capitals(label: str) -> bool:
     return sum(map(str.isupper, label)) > 2 * sum(map(str.islower, label))
 
 
+def _is_clause(label: str) -> bool:
+    return any(map(is_function_word, label.split()))
+
+
 def _is_name(label: str) -> bool:
     """Whether the words could name one person or several, and are not a clause."""
     return all(
-        _NAME.fullmatch(name)
-        and len(name.split()) <= _MOST_WORDS
-        and not any(map(is_function_word, name.split()))
+        _NAME.fullmatch(name) and len(name.split()) <= _MOST_WORDS and not _is_clause(name)
         for name in _SEVERAL.split(_QUALIFIER.sub("", label))
     )

@@ -77,7 +77,7 @@ class FilmOptions(ModelOptions):
 
     subtitles: Annotated[
         list[Path] | None,
-        Option(metavar="FILE", help="SRT, VTT or ASS, in place of Whisper; one for each film."),
+        Option(metavar="FILE", help="Subtitles, in place of Whisper; one for each film."),
     ] = None
     language: Annotated[
         str | None, Option(metavar="CODE", help="The spoken language, such as en or es.")

@@ -3,6 +3,7 @@
 import logging
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 from huggingface_hub import constants
@@ -18,6 +19,8 @@ def download_wheel(requirement: str, sha256: str, folder: Path) -> None:
     failure = f"Cannot download {requirement} from the package index; it is needed only once."
     if constants.HF_HUB_OFFLINE:
         raise ModelError(failure)
+    if find_spec("pip") is None:
+        raise ModelError(f"Downloading {requirement} takes pip; install it beside Coldopen.")
     folder.mkdir(parents=True, exist_ok=True)
     wanted = folder / "wanted.txt"
     wanted.write_text(f"{requirement} --hash=sha256:{sha256}\n")

@@ -93,8 +93,6 @@ class Understanding:
         written += [(f, self.corrected[f]) for f in SPOKEN_FIELDS if self.corrected.get(f)]
         lines = self._checked([text for _, text in written])
         found = [(field, line) for (field, _), line in zip(written, lines, strict=True)]
-        if "question" not in self.corrected:
-            found += [("question", line) for line in self._own("question")]
         drafts: dict[str, list[Draft]] = {field: [] for field in SPOKEN_FIELDS}
         for field, line in found:
             fits = is_speakable(line) and is_question(line.text) == (field == "question")
@@ -145,15 +143,17 @@ class Understanding:
         return [text for name, text in self._replies if name == field and text]
 
     def _checked(self, texts: Sequence[str]) -> list[Line]:
-        """Evidence comes from the whole film, in the better transcriber's words."""
+        """Evidence is in the better transcriber's words: the excerpts, or more for a name."""
+        material, excerpts = self.material, self._excerpts.sentences
         known = " ".join([self._title, *self._excerpts.speakers])
-        lines = check(self.material, texts, known=known)
-        cited = list(dict.fromkeys(s for line in lines for s in line.evidence))
-        heard = dict(zip(cited, self.material.analysis.hearing.verified(cited), strict=True))
-        if all(heard[s].text == s.text for s in cited):
-            return lines
-        among = [[*(heard[s] for s in line.evidence), *self._excerpts.sentences] for line in lines]
-        return check(self.material, texts, among, known=known)
+        lines = {x.text: x for x in check(material, texts, [excerpts] * len(texts), known=known)}
+        lacking = [text for text, line in lines.items() if line.invented]
+        found = [line for line in check(material, lacking, known=known) if not line.invented]
+        cited = list(dict.fromkeys(sentence for line in found for sentence in line.evidence))
+        heard = dict(zip(cited, material.analysis.hearing.verified(cited), strict=True))
+        among = [[heard[sentence] for sentence in line.evidence] for line in found]
+        lines |= {x.text: x for x in check(material, [x.text for x in found], among, known=known)}
+        return [lines[text] for text in texts]
 
     def _is_fact(self, line: Line) -> bool:
         """Whether it follows from sentences that state a fact, and do not ask or suppose one."""

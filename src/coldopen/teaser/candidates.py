@@ -174,8 +174,8 @@ class Candidates:
         language = self.materials[moment.source].language
         before = self.materials[moment.source].told_before[moment.rows.start]
         terms = {
-            "an editor would lift it": 0.7 * moment.lift,
-            "gripping": 2.0 * found.grip,
+            "an editor would lift it": shape.lift * moment.lift,
+            "gripping": 3.0 * found.grip,
             "on the subject": 1.2
             * min(_TYPICAL_ENOUGH, (float(moment.vector @ theme) - mean) / spread),
             "sets the story up": shape.introduction * (found.introduction + found.question),

@@ -15,6 +15,7 @@ class Shape:
     verdict: float = -4.0
     early: float = 3.0  # a film sets its story up before it leans on what it has said
     late: float = -2.5  # at the very end; the later a passage, the more it takes as known
+    lift: float = 0.3  # for each unit of log-odds, which were fitted on interviews
     cohesion: float = 4.0  # lost where one quote has nothing to do with the next
     cold_open: float = 0.3  # for opening on a quote, before the narrator says what this is
 
@@ -29,7 +30,7 @@ SHAPES: dict[Kind, Shape] = {
     "review": Shape(verdict=-10.0),
     # Its best moments lie anywhere, and it opens on the guest's best story.
     "interview": Shape(
-        introduction=0.0, problem=0.3, verdict=-1.0, early=0.0, late=-0.5, cold_open=2.0
+        introduction=0.0, problem=0.3, verdict=-1.0, early=0.0, late=0.0, lift=1.5, cold_open=2.0
     ),
     # It is expected to move from place to place.
     "journey": Shape(problem=0.0, early=0.5, late=0.0, cohesion=2.0),

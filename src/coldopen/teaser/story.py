@@ -22,6 +22,7 @@ Timer = Callable[[str], float]
 _SECONDS_PER_LINE = 19.0  # of a mixed teaser: three narrated lines in a minute
 _ROOM_FOR_TWO = 11.0  # seconds, for a first line, a quote and a question
 _LINK_SECONDS = 5.0  # a usual link, with its pauses
+_HOLD = 1.0  # seconds that pictures may run on after a line
 _RETOLD_SECONDS = 6.0
 _RETOLD_SPARE = 1.6  # more moments are retold than will fit, as some fail the check
 _WHOLE_FACT = 8  # words; a shorter one is often a fragment
@@ -70,9 +71,24 @@ class Story:
         ends = self._ends and lines > bool(openings)
         links = lines - bool(openings) - ends
         spoken = sum(part.seconds for part in openings[:1]) + _LINK_SECONDS * (links + ends)
-        body = self._parted(self._quotes(seconds - spoken), links)
-        links -= sum(part.line is not None for part in body)
-        return best_script(self._makings(body, links, ends), self.candidates.shape, seconds)
+
+        def around_quotes(quoted: float) -> list[Part]:
+            body = self._parted(self._quotes(quoted), links)
+            wanted = links - sum(part.line is not None for part in body)
+            script = best_script(self._makings(body, wanted, ends), self.candidates.shape, seconds)
+            return [replace(p, seconds=self._seconds(p.line)) if p.line else p for p in script]
+
+        def spare(script: list[Part]) -> float:
+            return seconds - sum(part.seconds for part in script)
+
+        def misfit(script: list[Part]) -> float:
+            return max(0.0, spare(script) - _HOLD * lines, -spare(script) - _HOLD)
+
+        # How long the lines are is known only once they are chosen, so one more try may fit better.
+        first = around_quotes(seconds - spoken)
+        if not misfit(first):
+            return first
+        return min(first, around_quotes(seconds - spoken + spare(first)), key=misfit)
 
     def narrated(self, seconds: float) -> list[Part]:
         """The narrator alone, but for any quote that the user asked for."""
@@ -266,7 +282,9 @@ class Story:
             terms["about the whole film"] = _ON_THE_SUBJECT * self.candidates.nearness(line)
         if any(beat.text == line.text for beat in self.stale):
             terms["not used before"] = _USED_BEFORE
-        return Part(role, self._seconds(line), terms, line=line, leads_to=leads_to)
+        return Part(
+            role, LEAD_IN + estimated(line.text) + LEAD_OUT, terms, line=line, leads_to=leads_to
+        )
 
     def _seconds(self, line: Line) -> float:
         return LEAD_IN + self.timed(line.text) + LEAD_OUT

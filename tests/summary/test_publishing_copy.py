@@ -50,7 +50,9 @@ class Scorer:
 @pytest.fixture
 def show(tmp_path, models, monkeypatch):
     """Opens subtitles in which each sentence takes six seconds."""
-    premise = Premise(kind="interview", people=["Mara Holt"], question="Who kept the lamp lit?")
+    premise = Premise(
+        kind="interview", people=["Mara Holt", "Mara"], question="Who kept the lamp lit?"
+    )
     monkeypatch.setattr("coldopen.summary.digest.understand", lambda _: premise)
     models.english_scorer = Scorer()
     models.writer = FakeWriter(

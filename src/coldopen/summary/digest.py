@@ -45,6 +45,6 @@ def summarize(analysis: Analysis, chapters: Sequence[Chapter], title: str) -> Su
             lines=overview.paragraph,
             title_options=overview.title_options,
             description=overview.description,
-            people=premise.people,
+            people=overview.people,
             tags=overview.tags,
         )

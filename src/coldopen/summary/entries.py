@@ -15,6 +15,7 @@ from coldopen.text.keyphrases import terms
 from coldopen.text.sentences import ends_sentence, is_question, split_text
 from coldopen.text.tokens import word_count, words
 
+UNNAMED = "speaker"  # as the writer calls someone whose name is not known
 _LONGEST_QUOTE = 400  # letters
 _LIKELY = 0.5  # the judge's probability from which a retelling is kept
 _OPINION = 0.3  # the probability of plain fact under which a line is somebody's view
@@ -36,7 +37,7 @@ def _attributed(line: Line) -> CitedSentence:
     """An opinion that does not say whose it is goes under its speaker's name, if that is known."""
     sentence, speakers = cited(line), {each.speaker for each in line.evidence}
     if line.qualities.fact < _OPINION and len(speakers) == 1 and is_named(name := speakers.pop()):
-        unsaid = {"speaker", *words(name or "")}.isdisjoint(words(line.text))
+        unsaid = {UNNAMED, *words(name or "")}.isdisjoint(words(line.text))
         sentence.speaker = name if unsaid else None
     return sentence
 
@@ -48,7 +49,7 @@ def entries(material: Material, notes: Sequence[Notes], known: str) -> list[list
         for each, draft in zip(notes, describe(material, notes, sentence=True), strict=True)
         if draft.sentence
     }
-    known += " speaker"  # as the writer calls someone whose name is not known
+    known += f" {UNNAMED}"
     lines = check(material, list(drafts.values()), [each.chosen for each in drafts], known=known)
     kept = {
         each: [_attributed(line)]

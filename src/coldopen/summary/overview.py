@@ -12,7 +12,7 @@ from coldopen.story.file_title import capitalised
 from coldopen.story.headings import checked_headings
 from coldopen.story.moments import Material
 from coldopen.story.questions import in_language
-from coldopen.summary.entries import cited, is_prose
+from coldopen.summary.entries import UNNAMED, cited, is_prose
 from coldopen.summary.model import CitedSentence, Part
 from coldopen.text.keyphrases import key_phrases, terms
 from coldopen.text.sentences import split_text
@@ -38,15 +38,21 @@ Chapters:
 - Choosing a roof: Priya says that a hive needs shelter from the wind.
 - Swarms and neighbours
 - Too many hives in London: Priya argues that cities need more flowers, not more hives."""
+_NOBODY = """Kind: explainer
+Subject: This is a look at how tides work.
+Chapters:
+- The pull of the moon: The speaker explains that the moon pulls the ocean.
+- Spring and neap tides"""
+_ABOUT_NOBODY = "This video explains how tides work, from the moon's pull to spring and neap tides."
 # Each request, with the reply that the example would get.
 _REQUESTS = {
     "about": (
-        "In one sentence, say what the video is, who is in it and what it covers.",
+        "In one sentence, say what the video is, who talks if the notes say, and what it covers.",
         "In this interview, Priya Nair talks about keeping bees in a city, from choosing a roof to"
         " dealing with swarms and neighbours.",
     ),
     "finds": (
-        "In two short sentences, give its main points.",
+        "In two short sentences, state its main points themselves, not what it covers.",
         "A rooftop hive needs shelter from the wind, Priya says. She also argues that cities need"
         " more flowers rather than more hives.",
     ),
@@ -73,7 +79,8 @@ class Overview:
     @cached_property
     def paragraph(self) -> list[CitedSentence]:
         """What the film is and who is in it, and then what it finds."""
-        return [*map(cited, self._about), *(self._findings or self._telling[-2:])]
+        direct = [line for line in self._telling if UNNAMED not in words(line.text)]
+        return [*map(cited, self._about), *(self._findings or direct[-2:] or self._telling[-1:])]
 
     @property
     def description(self) -> str:
@@ -90,10 +97,24 @@ class Overview:
         material, premise = self._material, self._premise
         replies = [tidied(reply.strip()) for reply in self._replies["titles"].split("|")]
         lines = checked_headings(material, replies[:TITLE_OPTIONS], known=self._known)
-        written = [capitalised(line.text, material.language) for line in lines if line]
+        written = [
+            ": ".join(capitalised(half, material.language) for half in line.text.split(": "))
+            for line in lines
+            if line
+        ]
         others = [*written, premise.question, premise.title, *(p.title for p in self._parts)]
         fit = [text for text in others if 1 < word_count(text) <= _TITLE_WORDS]
-        return _distinct([self._title, *fit])[:TITLE_OPTIONS]
+        options = [self._title] if self._title else []
+        for text in fit:  # one that only drops words from an earlier one is no choice
+            if not any(_plain_words(text) <= _plain_words(earlier) for earlier in options):
+                options.append(text)
+        return options[:TITLE_OPTIONS]
+
+    @property
+    def people(self) -> list[str]:
+        """The premise's, less any name that is part of a fuller one."""
+        parts = {name: set(words(name)) for name in self._premise.people}
+        return [name for name, own in parts.items() if not any(own < p for p in parts.values())]
 
     @property
     def tags(self) -> list[str]:
@@ -110,7 +131,7 @@ class Overview:
             if word_count(tag) <= _TAG_WORDS
         ]
         found = written or key_phrases([said], language, _MOST_TAGS // 2)[0]
-        return _distinct([*self._premise.people, *found])[:_MOST_TAGS]
+        return _distinct([*self.people, *found])[:_MOST_TAGS]
 
     @cached_property
     def _about(self) -> list[Line]:
@@ -158,7 +179,8 @@ class Overview:
         fields = {
             "Kind": self._premise.kind,
             "Title": self._title,
-            "People": ", ".join(self._premise.people),
+            # Elsewhere they may only be spoken of, and the writer would say that they appear.
+            "People": ", ".join(self.people) if self._premise.kind in ("interview", "talk") else "",
             "Subject": self._premise.subject,
             "Chapters": "".join(chapters),
         }
@@ -171,6 +193,7 @@ class Overview:
             return dict.fromkeys(_REQUESTS, "")
         examples = list(_REQUESTS.values())
         examples[0] = f"{_EXAMPLE}\n\n{examples[0][0]}", examples[0][1]
+        examples.insert(0, (f"{_NOBODY}\n\n{_REQUESTS['about'][0]}", _ABOUT_NOBODY))
         replies = ask(
             analysis.models.writer,
             analysis.cache,
@@ -185,9 +208,13 @@ class Overview:
         return split_text(self._replies[request], self._material.language)
 
 
+def _plain_words(text: str) -> frozenset[str]:
+    return frozenset(map(plain, words(text)))
+
+
 def _distinct(texts: Sequence[str]) -> list[str]:
     """Without the empty ones, and those that have the same words as an earlier one."""
     firsts: dict[frozenset[str], str] = {}
     for text in filter(None, texts):
-        firsts.setdefault(frozenset(map(plain, words(text))), text)
+        firsts.setdefault(_plain_words(text), text)
     return list(firsts.values())

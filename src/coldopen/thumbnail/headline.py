@@ -65,7 +65,7 @@ def _fits(text: str) -> bool:
 
 
 def _written(material: Material, premise: Premise, title: str) -> list[str]:
-    """The writer's sound drafts, the nearest to the question first."""
+    """The writer's sound drafts, first those in the film's words that are nearest its question."""
     analysis, language = material.analysis, material.language
     question = premise.question or premise.promise or premise.problem
     if _fits(question) or not (question and language and analysis.models.writer.writes(language)):
@@ -83,4 +83,5 @@ def _written(material: Material, premise: Premise, title: str) -> list[str]:
     # A statement would answer the question, and nothing has checked the answer.
     sound = [line for line in lines if line and is_question(line.text) == is_question(question)]
     [asked] = material.encode([question])
-    return [line.text for line in sorted(sound, key=lambda line: -float(line.vector @ asked))]
+    sound.sort(key=lambda line: (len(line.foreign), -float(line.vector @ asked)))
+    return [line.text for line in sound]

@@ -4,7 +4,7 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 from fakes import FakeEncoder
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from coldopen.chapters.boundaries import decide, find_starts
@@ -90,7 +90,8 @@ def test_pictures_decide_where_the_words_do_not():
     assert {160, 440} < set(found) and len(found) <= 6
 
 
-@settings(max_examples=60)
+@settings(max_examples=60, derandomize=True)
+@example(gaps=[], tail=20.0, share=None)
 @given(
     gaps=st.lists(st.tuples(st.floats(0, 40), st.floats(0, 30), st.text(max_size=12)), max_size=25),
     tail=st.floats(0.1, 200),

@@ -49,6 +49,7 @@ def said(tmp_path, models):
         ('Chapter 2: "The winter storm".', "The winter storm"),
         ("how the pier broke", "How the pier broke"),
         ("The Winter Storm At Skerry Point", "The winter storm at Skerry Point"),
+        ("Remembering Skerry Point", "Remembering Skerry Point"),
         ("The storm of 1902", ""),
         ("The storm named Ida", ""),
         ("Overview of the storm", "Overview of the storm"),
@@ -94,6 +95,12 @@ def test_a_language_that_the_writer_lacks_gets_key_phrases(said, texts, language
 
 def test_identical_chapters_get_different_titles(said):
     assert len(set(write_titles(said(ENGLISH[:1] * 3, "en", "The oil lamp"), SPANS))) == 3
+
+
+@pytest.mark.parametrize("reply", [" ", "_The OP_RETURN wars_ | They began."])
+def test_a_name_from_code_stays_whole(said, reply):
+    material = said(["The OP_RETURN wars began. Miners fought the OP_RETURN wars."], "en", reply)
+    assert write_titles(material, SPANS[:1]) == ["OP_RETURN wars" if reply == " " else reply[1:19]]
 
 
 def test_key_phrases_are_what_sets_a_text_apart():

@@ -73,8 +73,8 @@ def decide(
     order = np.argsort(times, kind="stable")
     usable = order[(times[order] >= SHORTEST) & (times[order] <= duration - SHORTEST)]
     times, chance = times[usable], chances(times[usable], odds[usable], duration)
-    wanted = count or FEWEST
-    if capacity(times, duration) < wanted <= duration // SHORTEST:
+    wanted = min(count or FEWEST, int(duration // SHORTEST))
+    if capacity(times, duration) < wanted:
         # Too little is said or shown to go by: the times of an even division may serve too.
         even = np.floor(np.arange(1, wanted) * duration / wanted)
         order = np.argsort(np.r_[times, even], kind="stable")

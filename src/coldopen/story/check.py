@@ -123,7 +123,7 @@ def invented(
 
 def tidied(reply: str) -> str:
     """The writer's reply without the label, quotation marks or emphasis around it."""
-    text = re.sub(r"[*_`#]", "", " ".join(reply.split()))
+    text = re.sub(r"[*`]|(?<![^\W_])[_#]+|_+(?![^\W_])", "", " ".join(reply.split()))
     text = re.sub(r"^(narrator|title|question|answer|line)\s*:\s*", "", text, flags=re.IGNORECASE)
     quoted = re.fullmatch(r"[\"“„«]([^\"“”«»]*)[\"”“»]?(\.?)", text)
     return (quoted[1].strip() + quoted[2]).replace("..", ".") if quoted else text

@@ -42,7 +42,8 @@ def checked_headings(
     def sound(line: Line) -> bool:
         own = set(terms(line.text, language))
         said = set(terms(" ".join([known, *(s.text for s in line.evidence)]), language))
-        strangers = {stem(name) for name in names(line.text) if language == "en"} & {*line.foreign}
+        later = [name for name in names(line.text) if not line.text.startswith(name)]
+        strangers = {stem(name) for name in later if language == "en"} & {*line.foreign}
         # "Priya's background" has a word of its own; an invention has little else.
         grounded = bool(own & said) and 2 * len(line.foreign) <= len(own) + 1
         return grounded and not (line.invented or strangers or _UNFIT.search(line.text))

@@ -14,9 +14,9 @@ from coldopen.text.tokens import stem
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]"
 _RUN = rf"\p{{Han}}+|[\p{{Katakana}}ー]+|[{_UNSPACED}]"
-_WORD = regex.compile(rf"{_LETTER}+(?:['’-]{_LETTER}+)*|{_RUN}", regex.V1)
+_WORD = regex.compile(rf"{_LETTER}+(?:['’_-]{_LETTER}+)*|{_RUN}", regex.V1)
 _IS_UNSPACED = regex.compile(f"[{_UNSPACED}]")
-_CLAUSE = regex.compile(r"[[\p{P}\p{S}\n]--['’-]]", regex.V1)
+_CLAUSE = regex.compile(r"[[\p{P}\p{S}\n]--['’_-]]", regex.V1)
 _MOST_UNSPACED = 10  # letters in a phrase
 _ENGLISH_LINKS = ("of", "and")
 _SPOKEN = frozenset({"yeah", "gonna", "wanna", "kinda", "uh", "hmm", "basically", "lot", "bit"})

@@ -22,8 +22,9 @@ _NARROWEST = 0.7  # a picture narrower than this share of the frame's shape is s
 _UNZOOMED = 0.25  # for giving up a closer framing that the plan asks for
 _TRIMMED, _MOST_TRIMMED = 0.9, 0.3  # for each height of the picture cut off with a lower third
 _SLICED, _FULL_GRAPHIC = 1.5, 0.007  # for cutting through a graphic of that area or more
+_SWEPT = 0.7  # once, for gliding over one
 _HALF_A_FACE = 0.25
-_MISSED_SPEAKER, _MOST_SPEAKERS = 0.8, 4  # in doubt as to who speaks, all show; but not a crowd
+_MISSED_FACE, _MOST_FACES = 0.8, 4  # in doubt as to who matters, all show; but not a crowd
 _OTHERS = 0.55  # what a second subject as strong as the first is worth
 _SURE_PULL = 0.35  # a weaker subject may be a guess, and is less worth moving for
 _OFF_CENTRE = 0.8  # times the squared distance from the window's middle, in its widths
@@ -68,7 +69,8 @@ def glide(scene: Scene, source: Size, frame: Size, zoom: float, quoted: bool) ->
     ways = []
     for window in _windows(scene.area, own, shape, zoom, eyes, blocks):
         scores = np.array([_scores(window, *each) for each in zip(wanted, blocks, strict=True)])
-        ways.append((*_best_way(window, (scores - window.cost) * seconds[:, None], reach), window))
+        total, path = _best_way(window, (scores - window.cost) * seconds[:, None], reach)
+        ways.append((total - _SWEPT * _sweeps(window, path, blocks), path, window))
     _, path, window = max(ways, key=lambda way: way[0])
     return tuple(_smoothed(window, scene, times, path, reach))
 
@@ -139,8 +141,8 @@ def _scores(window: _Window, wanted: Sequence[Subject], blocks: Sequence[Box]) -
         row += strength * share**2
         if subject.is_face:
             scores -= _HALF_A_FACE * strength * ((share > 0.2) & (share < 0.8))
-        if subject.may_speak and 1 < sum(each.may_speak for each in wanted) <= _MOST_SPEAKERS:
-            scores -= _MISSED_SPEAKER * (1 - share**2)
+        if subject.needed and 1 < sum(each.needed for each in wanted) <= _MOST_FACES:
+            scores -= _MISSED_FACE * (1 - share**2)
     away = (places - np.array([[subject.core.x] for subject in wanted])) / window.width
     main = (values * (1 - _OFF_CENTRE * np.minimum(away**2, 0.25))).max(axis=0)
     second = np.sort(values, axis=0)[-2] if len(wanted) > 1 else 0
@@ -166,6 +168,16 @@ def _best_way(window: _Window, scores: Floats, reach: Floats) -> tuple[float, Fl
     for origin in reversed(origins):
         path.append(int(origin[path[-1]]))
     return float(totals.max()), places[path[::-1]]
+
+
+def _sweeps(window: _Window, path: Floats, blocks: Sequence[Sequence[Box]]) -> bool:
+    """Whether the frame's edge passes over a graphic between two glances."""
+    return any(
+        abs(block.share_in(window.at(a)) - block.share_in(window.at(b))) > 0.5
+        for a, b, some in zip(path, path[1:], blocks, strict=False)
+        for block in some
+        if block.share_in(window.area) > 0.5 and abs(b - a) < window.width
+    )
 
 
 def _smoothed(

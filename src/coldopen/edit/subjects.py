@@ -24,7 +24,7 @@ _OFF_CENTRE = 3.0  # the share of its pull that a subject loses, by its squared 
 _SILENT = 0.3  # the pull left to a face whose lips rest while another's move
 _STILLER = 0.45  # lips that move less than this share of another's are taken to rest
 _FULL_LIPS = 1.1  # as in speech; any more comes from a head that moves about
-_BACKGROUND = 0.35  # a face less than this share as high as the largest is not the speaker's
+_BACKGROUND = 0.35  # a face less than this share as high as the largest is in the background
 _LIPS_SECONDS = 1.2  # before and after a glance, over which lips are compared
 _PAGE = 0.025  # the share of the picture's middle that writing covers in a slide or a title
 _LOW, _CAPTIONS = 0.7, 0.8  # a centred line below this is a caption, and they get this wide
@@ -37,20 +37,22 @@ class Subject:
     core: Box  # the part that must show
     pull: float
     is_face: bool = False
-    may_speak: bool = False
+    needed: bool = False  # a face that may be the one that the shot is about
 
 
 def subjects(scene: Scene, glance: Glance, quoted: bool) -> list[Subject]:
     """What the frame could stay on, strongest first. `quoted` is whether its own voice is heard."""
     faces = [thing for thing in glance.things if thing.kind == "face"]
-    speakers = _possible_speakers(scene, glance, faces) if quoted else []
+    largest = max((face.box.height for face in faces), default=0)
+    needed = [face for face in faces if face.box.height > _BACKGROUND * largest]
+    needed = _possible_speakers(scene, glance, needed) if quoted else needed
     found = []
     for face in faces:
         core = face.box.grown(face.box.width / 5, face.box.height / 6)
         pull = _pull(face, _FACE)
-        if speakers and face not in speakers:
-            pull = _SILENT * min(pull, *(_pull(speaker, _FACE) for speaker in speakers))
-        found.append(Subject(core, pull, is_face=True, may_speak=face in speakers))
+        if face not in needed:
+            pull = _SILENT * min(pull, *(_pull(other, _FACE) for other in needed))
+        found.append(Subject(core, pull, is_face=True, needed=face in needed))
     for thing in glance.things:
         has_face = thing.kind == "person" and any(f.box.share_in(thing.box) > 0.6 for f in faces)
         surrounds = thing.box.width > 0.88 * scene.area.width  # as the inside of a car does
@@ -59,7 +61,8 @@ def subjects(scene: Scene, glance: Glance, quoted: bool) -> list[Subject]:
     if is_page(glance.writing, scene.plain):
         found.append(Subject(scene.area, _PAGE_PULL))
     elif labels := central(glance.writing):
-        found.append(Subject(labels[0].joined(*labels), _LABELS))
+        pull = max(_LABELS, _PAGE_PULL * sum(line.area for line in labels) / _PAGE)
+        found.append(Subject(labels[0].joined(*labels), pull))
     if all(subject.pull < _STANDOUT for subject in found):
         spot = glance.standout
         found.append(Subject(_around(0.5 + _BELIEVED * (spot.x - 0.5), spot.y), _STANDOUT))
@@ -78,7 +81,7 @@ def _subject(thing: Thing, area: Box, may_speak: bool) -> Subject:
     core = box.grown(-0.15 * box.width, -0.15 * box.height)
     if thing.kind != "person":
         return Subject(core, _pull(thing, _MOVER if thing.kind in _MOVERS else _PROP))
-    core = Box(core.left, box.top, core.right, box.y)
+    core = Box(box.left, box.top, box.right, box.y)  # the head may be anywhere along the top
     if may_speak and seen.height > 0.15:  # and a presenter often stands aside
         return Subject(core, _pull(thing, _QUOTED_PERSON, _OFF_CENTRE / 2))
     return Subject(core, _pull(thing, _PERSON))
@@ -128,7 +131,7 @@ def _pull(thing: Thing, weight: float, off_centre: float = _OFF_CENTRE) -> float
 
 
 def _possible_speakers(scene: Scene, glance: Glance, faces: Sequence[Thing]) -> list[Thing]:
-    """The faces that are not in the background, less those whose lips are clearly the stiller."""
+    """The faces, less those whose lips are clearly the stiller."""
     near = [
         thing
         for other in scene.glances
@@ -136,10 +139,7 @@ def _possible_speakers(scene: Scene, glance: Glance, faces: Sequence[Thing]) -> 
         for thing in other.things
         if thing.kind == "face"
     ]
-    largest = max((face.box.height for face in faces), default=0)
     lips = {
-        face: np.median([t.lips for t in near if t.box.share_in(face.box) > 0.3])
-        for face in faces
-        if face.box.height > _BACKGROUND * largest
+        face: np.median([t.lips for t in near if t.box.share_in(face.box) > 0.3]) for face in faces
     }
     return [face for face in lips if lips[face] >= _STILLER * min(_FULL_LIPS, max(lips.values()))]

@@ -27,7 +27,7 @@ CPU_TORCH_INDEX = "https://download.pytorch.org/whl/cpu"
 PIP_INSTALL = ("install", "--no-compile")
 # Compiling these, which a run on the CPU does not import, would take 250 MB.
 SELDOM_RUN = r"site-packages.(torch|transformers|optimum|nncf|sympy|sklearn|networkx|.+\Wtests)\W"
-SWITCHES = ("--captions", "--prepend", "--overwrite", "--quiet", "-q")
+SWITCHES = ("--captions", "--prepend", "--overwrite", "--tighten", "--forget", "--quiet", "-q")
 SAMPLE = Path("sample-documentary.mp4")
 
 

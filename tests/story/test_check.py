@@ -40,6 +40,7 @@ def test_a_line_may_cite_only_what_it_is_offered(material):
         ("I had never seen such dangerous waves.", False),
         ("We burned our own furniture.", False),
         ("Storms had wrecked forty ships on the", False),
+        ("...and storms had wrecked forty ships.", False),
         ("Storms wrecked ships. The keeper tended the lamp.", False),
         ("Storms sent dragons, pirates, monsters and comets.", False),
     ],

@@ -71,7 +71,8 @@ _FIELD = re.compile(
 )
 # The writer tends to open with the kind that it has just chosen, which is no word for a viewer.
 _NAMES_THE_KIND = re.compile(
-    r"^(this is )?an? (documentary|explainer|talk|film)( film)? (about|on) ", re.IGNORECASE
+    r"^(this is )?an? (documentary|explainer|talk|film|review)( film)? (about|on|of) ",
+    re.IGNORECASE,
 )
 
 

@@ -23,6 +23,7 @@ def is_speakable(line: Line) -> bool:
     return (
         FEWEST_WORDS <= word_count(line.text) <= MOST_WORDS
         and ends_sentence(line.text)
+        and not (line.text[0].islower() or "..." in line.text or "…" in line.text)
         and len(split_text(line.text, None)) == 1
         and not (line.invented or personal)
         and len(line.foreign) <= _MOST_FOREIGN

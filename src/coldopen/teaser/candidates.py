@@ -26,7 +26,7 @@ _EARLY_WORDS = 170  # about a minute of speech, over which being early fades
 _ENOUGH_WORDS = 18  # with fewer, a quote is seldom tied to what is around it
 _SEQUEL_PAUSE = 10.0  # seconds
 _FACTS = 3
-_USED_BEFORE = -4.0  # points for a moment that an earlier take has
+_USED_BEFORE = -8.0  # points for a moment that an earlier take has
 _OFF_THE_ANGLE = -8.0
 _TYPICAL_ENOUGH = 2.2  # standard deviations; nearer than this to the subject is no better
 

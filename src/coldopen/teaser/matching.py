@@ -164,6 +164,9 @@ class Matcher:
         for stretch, appeal in zip(self._footage.stretches, self._appeal, strict=True):
             if appeal < _JUNK < self._appeal.max():
                 barred[stretch.source].append(stretch.span)
+        for source, analysis in enumerate(analyses):  # what is no stretch is black or colour bars
+            own = [each.span for each in self._footage.stretches if each.source == source]
+            barred[source] += Span(0, analysis.duration).without(own)
         media = cast(list[MediaInfo], [analysis.media for analysis in analyses])
         fitter = Fitter(media, media[self._footage.sources[0]].picture.rate, shots, barred)
         fitter.avoided += self._shown

@@ -18,7 +18,7 @@ from coldopen.media.probe import MediaInfo
 from coldopen.models.protocols import Embedder
 from coldopen.store.cache import Cache
 
-VERSION = 2
+VERSION = 3
 CHUNK = 240.0  # seconds of film in a cache entry, at most
 BUDGET = 140  # frames embedded for a film of the usual length
 GROWTH = 0.7  # the budget grows with this power of the length

@@ -28,6 +28,8 @@ from coldopen.render.lettering import Lettering
 from coldopen.render.picture import segment_frames
 from coldopen.render.segments import ECHO, Audiogram, Segment, segments
 from coldopen.render.video import render
+from coldopen.teaser.brief import Brief
+from coldopen.teaser.planner import Planner
 
 LOGO, ACCENT, NAVY = (255, 0, 0), (0, 255, 0), (0, 0, 128)
 BRAND = """
@@ -77,7 +79,10 @@ def test_one_file_brands_the_teaser_its_end_card_and_later_thumbnails(
         result = CliRunner().invoke(app, words)
         assert result.exit_code == 0, result.stderr
     pictures = images(out / "teaser.mp4")
-    assert len(pictures) == pytest.approx(270, abs=6)  # the card is within the usual length
+    teaser = coldopen.load(out, models=models)
+    assert len(pictures) == sum(mark.frames for mark in teaser.timeline.marks) + 30
+    plain, branded = (Planner(teaser.project.analyses, Brief.of(brand=b)) for b in (None, brand))
+    assert branded.length == plain.length - 1  # the card is within the teaser's length
     row, column = where(pictures[3], LOGO).mean(axis=0)
     assert row < 30 and column > 270
     card = pictures[-15]

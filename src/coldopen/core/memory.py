@@ -5,7 +5,7 @@ import re
 
 from coldopen.core.errors import InputError
 
-RUN_GIGABYTES = 5  # the most that a whole job holds with the default models; see the benchmarks
+RUN_GIGABYTES = 7  # a whole job with the default models peaks at 6.6 GB, in 13 GB of addresses
 NO_MEMORY = (
     f"There is not enough memory: a run needs about {RUN_GIGABYTES} GB, "
     "or twice that under `ulimit -v`."

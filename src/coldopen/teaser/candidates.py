@@ -28,6 +28,7 @@ _SEQUEL_PAUSE = 10.0  # seconds
 _FACTS = 3
 _USED_BEFORE = -8.0  # points for a moment that an earlier take has
 _OFF_THE_ANGLE = -8.0
+_OF_THE_WHOLE_FILM = ("on the subject", "names the subject", "early", "the film's first words")
 _TYPICAL_ENOUGH = 2.2  # standard deviations; nearer than this to the subject is no better
 
 
@@ -182,6 +183,7 @@ class Candidates:
             "raises the stakes": shape.problem * found.problem,
             "keeps the ending": shape.verdict * found.verdict,
             "early": shape.early * math.exp(-before / _EARLY_WORDS) + shape.late * moment.place,
+            "the film's first words": 0.4 * shape.early * float(before == 0),
             "names the subject": 0.7
             * min(3, len(self._subject_terms & set(terms_of(moment.text, language)))),
             "brisk": -0.04 * max(0.0, moment.span.length - quotes.USUAL),
@@ -191,7 +193,7 @@ class Candidates:
             nearness = angle.nearness(moment)
             terms["on the angle"] = 8.0 * nearness if nearness >= ON_THE_ANGLE else _OFF_THE_ANGLE
             if nearness >= ON_THE_ANGLE:
-                terms["on the subject"] = terms["names the subject"] = terms["early"] = 0.0
+                terms |= dict.fromkeys(_OF_THE_WHOLE_FILM, 0.0)
         if _is_in(moment, self.stale):
             terms["not used before"] = _USED_BEFORE
         return terms

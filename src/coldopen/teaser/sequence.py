@@ -15,7 +15,7 @@ from coldopen.text.tokens import copied
 _HOOK_SECONDS = 8.0  # the longest that a viewer will wait to hear what the film is about
 _OPENINGS_TRIED, _ENDINGS_TRIED = 2, 4
 _MOSTLY, _ECHO = 0.6, 4.0  # a line with this share of its words from another part loses this much
-_INTERRUPTS = -3.0
+_INTERRUPTS, _MISLEADS = -3.0, -10.0
 _OVERRUN = 1.0  # points for each second too long
 
 
@@ -139,8 +139,8 @@ def _with_a_link(script: list[Part], links: Sequence[Part], places: range) -> It
         terms = {}
         if not link.leads_to and _runs_into(before.moment, after.moment):
             terms["breaks no thought"] = _INTERRUPTS
-        if link.role == "promise" and any(part.moment for part in script[place:]):
-            terms["looks past the quotes"] = _INTERRUPTS
+        if link.role == "promise" and before.moment:  # it would seem to be about that speaker
+            terms["follows the first line"] = _MISLEADS
         yield [*script[:place], replace(link, terms=link.terms | terms), *script[place:]]
 
 

@@ -48,8 +48,8 @@ def test_a_line_follows_a_correction(old, new, line, sure, expected):
 
 
 def test_a_script_quotes_part_of_a_sentence(teaser):
-    film = teaser.project.analysis
-    [beat] = from_script([Beat(kind="quote", text="our own furnature")], [film], [[]])
+    project, script = teaser.project, [Beat(kind="quote", text="our own furnature")]
+    [beat] = from_script(script, project.analyses, project.tools, [[]])
     assert "".join(word.text for word in beat.words) == " our own furnature"
     assert 46 < beat.sound.start < beat.sound.end < 48.3
 

@@ -105,23 +105,35 @@ def films(tmp_path, models):
     return [Analysis(path, models) for path in paths]
 
 
-def test_clips_come_from_the_right_film_and_never_join_two(films):
-    blue, red = select("threshold", films, ["A blue sea.", "A red sky."], [2, 12], title="")
+def test_clips_come_from_the_right_film_and_never_join_two(films, models):
+    blue, red = select(
+        "threshold", films, models.embedder, ["A blue sea.", "A red sky."], [2, 12], title=""
+    )
     assert [(clip.source, clip.start >= 8) for clip in blue] == [(1, True)]
     assert {clip.source for clip in red} == {0, 1}
     assert all(clip.end <= films[clip.source].duration for clip in red)
 
 
-def test_excluded_seconds_are_never_shown(films):
+def test_excluded_seconds_are_never_shown(films, models):
     barred = [[Span(7.5, float("inf"))], [Span(0, 3.2)]]
-    [clips] = select("threshold", films, ["Red."], [9], title="", exclude=barred)
+    [clips] = select("threshold", films, models.embedder, ["Red."], [9], title="", exclude=barred)
     assert not any(clip.span.overlap(barred[clip.source][0]) for clip in clips)
     with pytest.raises(InputError, match="not one whole second"):
-        select("threshold", films, ["Red."], [9], title="", exclude=[[Span(0, 99)]] * 2)
+        select(
+            "threshold",
+            films,
+            models.embedder,
+            ["Red."],
+            [9],
+            title="",
+            exclude=[[Span(0, 99)]] * 2,
+        )
 
 
-def test_the_title_can_be_the_query(films):
-    [[clip]] = select("threshold", films, ["Red."], [2], title="Blue", query="title")
+def test_the_title_can_be_the_query(films, models):
+    [[clip]] = select(
+        "threshold", films, models.embedder, ["Red."], [2], title="Blue", query="title"
+    )
     assert (clip.source, clip.start >= 8) == (1, True)
 
 

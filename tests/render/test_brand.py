@@ -81,7 +81,8 @@ def test_one_file_brands_the_teaser_its_end_card_and_later_thumbnails(
     pictures = images(out / "teaser.mp4")
     teaser = coldopen.load(out, models=models)
     assert len(pictures) == sum(mark.frames for mark in teaser.timeline.marks) + 30
-    plain, branded = (Planner(teaser.project.analyses, Brief.of(brand=b)) for b in (None, brand))
+    analyses, tools = teaser.project.analyses, teaser.project.tools
+    plain, branded = (Planner(analyses, tools, Brief.of(brand=b)) for b in (None, brand))
     assert branded.length == plain.length - 1  # the card is within the teaser's length
     row, column = where(pictures[3], LOGO).mean(axis=0)
     assert row < 30 and column > 270

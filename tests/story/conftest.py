@@ -12,4 +12,4 @@ def project(tmp_path, models):
 
 @pytest.fixture
 def material(project):
-    return Material(project.analysis)
+    return Material(project.analysis, project.tools)

@@ -70,8 +70,8 @@ def test_a_reply_loses_its_wrapping(reply):
     ],
 )
 def test_an_opinion_is_retold_only_as_its_speakers(material, reply, told):
-    material.analysis.models.writer = FakeWriter(lambda chat: reply)
-    material.analysis.models.judge.support = lambda pairs: [1.0] * len(pairs)
+    material.tools.models.writer = FakeWriter(lambda chat: reply)
+    material.tools.models.judge.support = lambda pairs: [1.0] * len(pairs)
     fact, opinion = material.moments_of([range(1, 2), range(4, 5)])
 
     lines = {moment: line.text for moment, line in retellings(material, [fact, opinion]).items()}

@@ -18,7 +18,8 @@ from coldopen.story.sponsors import sponsor_reads
 def test_a_moment_is_in_one_voice_and_has_no_filler(tmp_path, models):
     speakers = ["Host" if row % 4 == 0 else "Keeper" for row in range(len(SENTENCES))]
     path = subtitle_file(tmp_path / "x.vtt", SENTENCES, speakers)
-    moments = Material(coldopen.open(path, models=models).analysis).moments()
+    project = coldopen.open(path, models=models)
+    moments = Material(project.analysis, project.tools).moments()
 
     assert any(len(moment.sentences) == 3 for moment in moments)
     for moment in moments:
@@ -28,7 +29,7 @@ def test_a_moment_is_in_one_voice_and_has_no_filler(tmp_path, models):
 
 def test_no_moment_spans_an_excluded_pause(project):
     project.exclude([(9.8, 10.2)])
-    moments = Material(project.analysis.publishable).moments()
+    moments = Material(project.analysis.publishable, project.tools).moments()
     assert moments and not any(moment.span.overlap(Span(9.8, 10.2)) for moment in moments)
 
 
@@ -41,7 +42,8 @@ def test_the_plain_middle_of_a_sponsors_read_is_part_of_it():
 @pytest.fixture(scope="module")
 def moments(tmp_path_factory):
     path = subtitle_file(tmp_path_factory.mktemp("moments") / "x.vtt", SENTENCES)
-    return Material(coldopen.open(path, models=fake_models()).analysis).moments()
+    project = coldopen.open(path, models=fake_models())
+    return Material(project.analysis, project.tools).moments()
 
 
 @settings(max_examples=25)

@@ -6,6 +6,7 @@ from fakes import fake_models
 from typer.testing import CliRunner
 
 from coldopen.analysis.film import Analysis
+from coldopen.analysis.tools import Tools
 from coldopen.chapters.outline import starts_of
 from coldopen.chapters.weights import Weights, shipped
 from coldopen.cli.app import app
@@ -66,5 +67,6 @@ def test_the_shipped_weights_suit_the_real_encoder(shared):
     assert shipped().encoder in models.multilingual_encoder.name
     for path in sorted((shared / "data/chapters/podcasts").glob("*.srt"))[10:12]:
         marks = json.loads(path.with_suffix(".chapters.json").read_text("utf-8"))
-        scores.append(boundary_f1(starts_of(Analysis(path, models)), [m["start"] for m in marks]))
+        starts = starts_of(Analysis(path, models), Tools(models))
+        scores.append(boundary_f1(starts, [m["start"] for m in marks]))
     assert sum(scores) / len(scores) > 0.45

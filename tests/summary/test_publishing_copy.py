@@ -53,7 +53,7 @@ def show(tmp_path, models, monkeypatch):
     premise = Premise(
         kind="interview", people=["Mara Holt", "Mara"], question="Who kept the lamp lit?"
     )
-    monkeypatch.setattr("coldopen.summary.digest.understand", lambda _: premise)
+    monkeypatch.setattr("coldopen.summary.digest.understand", lambda *_: premise)
     models.english_scorer = Scorer()
     models.writer = FakeWriter(
         lambda chat: next(reply for key, reply in REPLIES.items() if key in chat[-1]["content"])
@@ -86,7 +86,8 @@ def test_talk_that_only_faintly_sounds_like_a_read_is_not_called_one(show):
 
 
 def test_asides_never_make_a_chapter_too_short(show):
-    material = Material(show().analysis)
+    project = show()
+    material = Material(project.analysis, project.tools)
 
     @settings(max_examples=40, derandomize=True, deadline=None)
     @given(st.sets(st.integers(1, 29), min_size=2))

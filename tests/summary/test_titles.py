@@ -2,6 +2,7 @@ import pytest
 from fakes import FakeWriter
 
 from coldopen.analysis.film import Analysis
+from coldopen.analysis.tools import Tools
 from coldopen.chapters.titles import write_titles
 from coldopen.core.premise import Premise
 from coldopen.core.spans import Span
@@ -38,7 +39,7 @@ def said(tmp_path, models):
             for n, text in enumerate(texts)
         )
         (tmp_path / "said.srt").write_text("\n".join(cues), "utf-8")
-        return Material(Analysis(tmp_path / "said.srt", models, language=language))
+        return Material(Analysis(tmp_path / "said.srt", models, language=language), Tools(models))
 
     return material
 
@@ -90,7 +91,7 @@ def test_a_language_that_the_writer_lacks_gets_key_phrases(said, texts, language
     material = said(texts, language)
     titles = write_titles(material, SPANS)
     assert all(word in title.lower() for word, title in zip(words, titles, strict=True))
-    assert not material.analysis.models.writer.chats
+    assert not material.tools.models.writer.chats
 
 
 def test_identical_chapters_get_different_titles(said):
@@ -122,5 +123,6 @@ def test_key_phrases_are_what_sets_a_text_apart():
 )
 def test_a_headline_is_the_question_in_short(said, monkeypatch, question, reply, words):
     premise = Premise(question=question)
-    monkeypatch.setattr("coldopen.thumbnail.headline.understand", lambda _: premise)
-    assert headline(said(ENGLISH, "en", reply).analysis, "The Winter Storm") == words
+    monkeypatch.setattr("coldopen.thumbnail.headline.understand", lambda *_: premise)
+    material = said(ENGLISH, "en", reply)
+    assert headline(material.analysis, material.tools, "The Winter Storm") == words

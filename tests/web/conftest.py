@@ -61,7 +61,10 @@ def made(tmp_path_factory):
         brief={"subtitled": True, "length": 20},
     )
     plan = edit.apply(
-        plan, project.analyses, [edit.Quote(start=20, end=25, id="quote", after="one")]
+        plan,
+        project.analyses,
+        project.tools,
+        [edit.Quote(start=20, end=25, id="quote", after="one")],
     )
     coldopen.Teaser(project, plan).save()
     starts = {0: "Welcome", 20.7: "The waves", 40.7: "The oil"}

@@ -38,8 +38,8 @@ class Analysis:
         excluded: Sequence[Span] = (),
     ) -> None:
         self.path = Path(path).absolute()
-        self.models = models
-        self.cache = cache or Cache()
+        self._models = models
+        self._cache = cache or Cache()
         self.glossary = glossary
         self.folder = corrections  # where the user's corrections are, if anywhere
         self.excluded = merged(excluded)  # a range may end at infinity
@@ -49,7 +49,7 @@ class Analysis:
         self.hearing = Hearing(
             self.media,
             models,
-            self.cache,
+            self._cache,
             subtitles=subtitles or (self.path if alone else None),
             language=language,
             audio_track=audio_track,
@@ -80,7 +80,7 @@ class Analysis:
 
     @cached_property
     def hash(self) -> str:
-        return content_hash(self.path, self.cache)
+        return content_hash(self.path, self._cache)
 
     @property
     def duration(self) -> float:
@@ -111,14 +111,14 @@ class Analysis:
 
         if not (self.media and self.media.video):
             raise InputError(f"{self.path} has no picture, and this needs a film.")
-        return Sight(self.media, self.models, self.cache, self.hash, excluded)
+        return Sight(self.media, self._models, self._cache, self.hash, excluded)
 
 
 class _Publishable(Analysis):
     def __init__(self, whole: Analysis) -> None:
         self._whole, self.excluded = whole, list(whole.excluded)
         self.path, self.media, self.glossary = whole.path, whole.media, whole.glossary
-        self.models, self.cache, self.folder = whole.models, whole.cache, whole.folder
+        self._models, self._cache, self.folder = whole._models, whole._cache, whole.folder
         self.hearing = cast("Hearing", HearingOutside(whole.hearing, self.excluded))
 
     @property

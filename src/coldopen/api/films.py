@@ -10,6 +10,7 @@ from typing import Any
 
 from coldopen.analysis.film import Analysis
 from coldopen.analysis.speech.glossary import Glossary
+from coldopen.analysis.tools import Tools
 from coldopen.api.folder import (
     DESCRIPTIONS,
     TRANSCRIPTS,
@@ -27,6 +28,7 @@ from coldopen.core.premise import Premise
 from coldopen.core.spans import merged
 from coldopen.core.transcript import Transcript, is_numbered
 from coldopen.models.catalogue import Models
+from coldopen.store.cache import Cache
 from coldopen.store.outputs import locked
 from coldopen.store.record import FilmRecord, GlossaryRecord, Record, place_of, write_record
 
@@ -85,9 +87,14 @@ class Films:
         if plan:
             tracks = [source.audio_track for source in plan.sources if source.role == "film"]
             self._title = plan.title if "title" in plan.model_fields_set else self._title
+        self.cache = Cache()
         self.analyses = [self._open(file, n, tracks[n]) for n, file in enumerate(files)]
         for analysis, spans in zip(self.analyses, excluded_by(plan) if plan else (), strict=False):
             analysis.excluded = merged([*analysis.excluded, *spans])
+
+    @property
+    def tools(self) -> Tools:
+        return Tools(self.models, self.cache)
 
     @property
     def analysis(self) -> Analysis:
@@ -107,14 +114,16 @@ class Films:
         """The one given, else the container's tag, the file's name, or words from the film."""
         from coldopen.story.premise import title_of
 
-        return title_of(self.analysis.publishable) if self._stated is None else self._stated
+        if self._stated is not None:
+            return self._stated
+        return title_of(self.analysis.publishable, self.tools)
 
     @property
     def premise(self) -> Premise:
         """What the first film is about, with the corrections in the folder's premise.json."""
         from coldopen.story.premise import understand
 
-        return understand(self.analysis.publishable)
+        return understand(self.analysis.publishable, self.tools)
 
     def correct_premise(self, **fields: Any) -> Path:
         """Save your own `kind`, `subject` or other fields, from which all is then made."""
@@ -240,6 +249,7 @@ class Films:
         return Analysis(
             file,
             self.models,
+            cache=self.cache,
             subtitles=self._subtitles[number] or remembered,
             language=record.language,
             audio_track=track,

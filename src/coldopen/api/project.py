@@ -33,7 +33,8 @@ class Project(Publishing):
 
         asked = Brief.of(**brief)
         self.exclude(asked.exclude)
-        writer = Scriptwriter(self.publishable, asked, [each.excluded for each in self.analyses])
+        excluded = [each.excluded for each in self.analyses]
+        writer = Scriptwriter(self.publishable, self.tools, asked, excluded)
         length = asked.length or usual_length(sum(each.duration for each in self.analyses))
         beats = writer.write(length - (self._stated != "") * title_seconds(length), self._stated)
         if not beats:
@@ -79,7 +80,7 @@ class Project(Publishing):
             raise InputError(f"Clips have no option called {min(strange)}.")
         asked = Brief.of(**delivery)
         self.exclude(asked.exclude)
-        plans = plan_clips(self.analysis.publishable, asked, count, shortest, longest)
+        plans = plan_clips(self.analysis.publishable, self.tools, asked, count, shortest, longest)
         for plan in plans:
             note_exclusions(plan, [self.analysis.excluded])
         return [
@@ -131,7 +132,7 @@ class Project(Publishing):
             raise InputError(f"The number of takes must be from 1 to {MOST_TAKES}.")
         asked = Brief.of(**brief)
         self.exclude(asked.exclude)
-        return Planner(self.publishable, asked)
+        return Planner(self.publishable, self.tools, asked)
 
     def _takes(self, planner: "Planner", count: int) -> list[Teaser[Self]]:
         teasers: list[Teaser[Self]] = []

@@ -25,7 +25,7 @@ class Publishing(Films):
         """
         from coldopen.chapters.outline import outline
 
-        return outline(self.analysis.publishable, self.folder, count, titles)
+        return outline(self.analysis.publishable, self.tools, self.folder, count, titles)
 
     def check_chapters(self) -> None:
         """Refuse a mistake in the user's own chapters, before long work that would need them."""
@@ -44,10 +44,10 @@ class Publishing(Films):
         from coldopen.summary import digest
 
         if weights is None:
-            chapters = outline(self.analysis.publishable, self.folder, summarizing=True)
-            return digest.summarize(self.analysis.publishable, chapters, self.title)
+            chapters = outline(self.analysis.publishable, self.tools, self.folder, summarizing=True)
+            return digest.summarize(self.analysis.publishable, self.tools, chapters, self.title)
         trained = plugin("summary")
-        network = trained.load(weights, self.analysis.publishable)
+        network = trained.load(weights, self.analysis.publishable, self.models)
         return trained.summarize(network, self.analysis.publishable, self.chapters(), self.title)
 
     def description(self, summary: "Summary | None" = None) -> str:
@@ -61,7 +61,7 @@ class Publishing(Films):
         """At most five words for the thumbnail."""
         from coldopen.thumbnail.headline import headline
 
-        return headline(self.analysis.publishable, self.title)
+        return headline(self.analysis.publishable, self.tools, self.title)
 
     def thumbnail(
         self,
@@ -121,8 +121,8 @@ class Publishing(Films):
             written.append(self.thumbnail(brand=brand))
         for analysis, folder in self._films()[1:]:
             if analysis.has_picture or analysis.transcript.sentences:
-                chapters = outline(analysis, folder, summarizing=True)
-                summary = summarize(analysis, chapters, title_of(analysis))
+                chapters = outline(analysis, self.tools, folder, summarizing=True)
+                summary = summarize(analysis, self.tools, chapters, title_of(analysis, self.tools))
                 written += _write_summary(analysis, summary, folder)
         return [*written, self.write_page()]
 

@@ -59,13 +59,13 @@ class Teaser(Generic[ProjectT]):
 
         self._check_exclusions()
         project = self.project
-        return conform(self.plan, project.models, project.analysis.cache, project.analyses)
+        return conform(self.plan, project.models, project.cache, project.analyses)
 
     def apply(self, *operations: "Operation") -> None:
         """Change the plan by operations from `coldopen.edit`. If one is refused, none is made."""
         from coldopen.edit import apply
 
-        self.plan = apply(self.plan, self.project.analyses, operations)
+        self.plan = apply(self.plan, self.project.analyses, self.project.tools, operations)
 
     def save(self, folder: "str | PathLike[str] | None" = None) -> Path:
         """Write the plan and the transcript. A changed plan is an edit, which later runs keep.
@@ -99,7 +99,7 @@ class Teaser(Generic[ProjectT]):
 
         target, project = self._target(path, "teaser", overwrite), self.project
         timeline = self.timeline
-        video = render(timeline, target, project.analysis.cache, project.models.threads)
+        video = render(timeline, target, project.cache, project.models.threads)
         if video.parent.resolve() == project.folder.resolve() and not is_sound_file(video):
             note_render(video, timeline, self.path.name, project.analyses)
             self._update_page()
@@ -137,7 +137,7 @@ class Teaser(Generic[ProjectT]):
             target,
             project.transcript,
             project.chapters(),
-            cache=project.analysis.cache,
+            cache=project.cache,
             threads=project.models.threads,
         )
         write_editable(done.path.with_suffix(".chapters.txt"), as_text(done.chapters))
@@ -152,7 +152,7 @@ class Teaser(Generic[ProjectT]):
         timeline = self.timeline
         return export(
             timeline,
-            stems(timeline, self.project.analysis.cache),
+            stems(timeline, self.project.cache),
             Path(folder or self.path.parent),
             to,
         )
@@ -174,7 +174,7 @@ class Teaser(Generic[ProjectT]):
         self.project.exclude(brief.exclude)
         if corrected := changes_in(plan):
             self.project.correct_premise(**corrected)
-        planner = Planner(self.project.publishable, brief, plan.pronunciations)
+        planner = Planner(self.project.publishable, self.project.tools, brief, plan.pronunciations)
         take = plan.brief.get("take")
         plan.brief["take"] = seed = (take if isinstance(take, int) else 1) + 1
         own_words = bool(plan.brief.get("script") or plan.brief.get("voiceover"))

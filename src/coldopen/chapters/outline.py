@@ -5,6 +5,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from coldopen.analysis.film import Analysis
+from coldopen.analysis.tools import Tools
 from coldopen.chapters.aside_starts import with_asides
 from coldopen.chapters.boundaries import check_count, find_starts
 from coldopen.chapters.files import (
@@ -28,7 +29,7 @@ log = logging.getLogger("coldopen")
 _NEAR_CUT = 1.5  # seconds
 
 
-def starts_of(analysis: Analysis, count: int | None = None) -> list[float]:
+def starts_of(analysis: Analysis, tools: Tools, count: int | None = None) -> list[float]:
     """Where the chapters start, from all that the source offers: words, pauses and pictures."""
     if not analysis.has_picture and not analysis.transcript.sentences:
         raise InputError(
@@ -36,10 +37,10 @@ def starts_of(analysis: Analysis, count: int | None = None) -> list[float]:
         )
     check_count(count, analysis.duration)
     pictures = analysis.sight.pictures if analysis.has_picture else None
-    vectors = vectors_of(analysis)
+    vectors = vectors_of(analysis, tools)
     starts = find_starts(analysis.transcript, vectors, analysis.duration, pictures, count)
     if count is None:
-        starts = with_asides(Material(analysis), starts)
+        starts = with_asides(Material(analysis, tools), starts)
     return _on_cuts(analysis, starts) if analysis.has_picture else starts
 
 
@@ -58,6 +59,7 @@ def _on_cuts(analysis: Analysis, starts: list[float]) -> list[float]:
 
 def outline(
     analysis: Analysis,
+    tools: Tools,
     folder: Path,
     count: int | None = None,
     titles: bool = True,
@@ -68,11 +70,11 @@ def outline(
     if chapters:
         log.info("Using your chapters from %s.", own)
     else:
-        starts = starts_of(analysis, count)
+        starts = starts_of(analysis, tools, count)
         if titles:
             with task("Naming chapters"):
                 spans = [Span(*pair) for pair in pairwise([*starts, analysis.duration])]
-                names = write_titles(Material(analysis), spans, summarizing)
+                names = write_titles(Material(analysis, tools), spans, summarizing)
         else:
             names = numbered(len(starts), analysis.transcript.language)
         chapters = from_starts(starts, names, analysis.duration)

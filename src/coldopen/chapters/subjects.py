@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from coldopen.analysis.film import Analysis
+from coldopen.analysis.tools import Tools
 from coldopen.core.spans import Span
 
 _NAMES = """
@@ -23,12 +24,12 @@ _SHARPNESS = 100.0  # about SigLIP's own scale from cosines to logits
 _SEEN = 0.04  # the share of a chapter for which a thing must be in view to be named
 
 
-def subjects(analysis: Analysis, spans: Sequence[Span]) -> list[list[str]]:
+def subjects(analysis: Analysis, tools: Tools, spans: Sequence[Span]) -> list[list[str]]:
     """For each span, English names of what it shows, with what sets it apart first."""
     names = [name.strip() for name in _NAMES.split(",")]
-    embedder, pictures = analysis.models.embedder, analysis.sight.pictures
+    embedder, pictures = tools.models.embedder, analysis.sight.pictures
     prompts = [f"a picture of {name}" for name in names]
-    vectors = analysis.cache.arrays(
+    vectors = tools.cache.arrays(
         ("subjects", embedder.name, prompts), lambda: embedder.embed_texts(prompts)
     )
     likely = np.exp(_SHARPNESS * (pictures.vectors @ vectors.T).astype(float))

@@ -41,7 +41,7 @@ def write_titles(material: Material, spans: Sequence[Span], summarizing: bool = 
         for each, line in zip(waiting, lines, strict=True):
             take(each, [line.text] if line and word_count(line.text) <= MOST_WORDS else [])
     silent = analysis.has_picture and language in ("en", None) and not all(n.rows for n in notes)
-    seen = subjects(analysis, spans) if silent else [[]] * len(spans)
+    seen = subjects(analysis, material.tools, spans) if silent else [[]] * len(spans)
     for each, things in zip(notes, seen, strict=True):
         if each not in titles:
             take(each, phrase_titles(each.phrases or things, language, _PHRASE_WORDS))

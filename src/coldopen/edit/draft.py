@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 from coldopen.analysis.film import Analysis
+from coldopen.analysis.tools import Tools
 from coldopen.core.errors import InputError
 from coldopen.core.plan import Beat, Clip, Excerpt, Plan
 from coldopen.edit import checks
@@ -43,6 +44,7 @@ class OnBeat(Operation):
 def apply(
     plan: Plan,
     analyses: Sequence[Analysis],
+    tools: Tools,
     operations: Sequence[Operation],
     timeline: Timeline | None = None,
 ) -> Plan:
@@ -51,7 +53,7 @@ def apply(
     `analyses` are those of the plan's films. Giving the plan's `timeline` saves conforming it.
     """
     for operation in operations:
-        draft = Draft(plan.model_copy(deep=True), analyses, timeline)
+        draft = Draft(plan.model_copy(deep=True), analyses, tools, timeline)
         operation.apply(draft)
         checks.check(draft.plan, draft.sources.media)
         plan, timeline = draft.plan, None
@@ -59,16 +61,18 @@ def apply(
 
 
 class Draft:
-    def __init__(self, plan: Plan, analyses: Sequence[Analysis], timeline: Timeline | None) -> None:
+    def __init__(
+        self, plan: Plan, analyses: Sequence[Analysis], tools: Tools, timeline: Timeline | None
+    ) -> None:
         self.plan, self._analyses, self._timeline = plan, analyses, timeline
-        self.sources = Sources(plan, analyses[0].models, analyses[0].cache, analyses)
+        self.tools = tools
+        self.sources = Sources(plan, tools.models, tools.cache, analyses)
 
     @property
     def timeline(self) -> Timeline:
         """The plan as it was when first asked for."""
         if self._timeline is None:
-            sources = self.sources
-            self._timeline = conform(self.plan, sources.models, sources.cache, self._analyses)
+            self._timeline = conform(self.plan, self.tools.models, self.tools.cache, self._analyses)
         return self._timeline
 
     @property

@@ -48,7 +48,7 @@ class Quote(Operation):
         said = Sentence(
             words[0].start, words[-1].end, text_of(words), tuple(words), speaker=speaker
         )
-        span = cut_around(film, passage, draft.plan.voice)
+        span = cut_around(film, draft.tools, passage, draft.plan.voice)
         beat = sound_beat(self.source, span, said)
         beat.id = self.id
         if film.has_picture:
@@ -74,7 +74,7 @@ class TrimQuote(OnBeat):
             first if self.start is None else self.start, last if self.end is None else self.end
         )
         words = _spoken(Passage([], _words_within(beat, film, span, listen=True), [])).words
-        cut = cut_around(film, _among(words, beat, film), draft.plan.voice)
+        cut = cut_around(film, draft.tools, _among(words, beat, film), draft.plan.voice)
         start = old.start if self.start is None else cut.start
         end = old.end if self.end is None else cut.end
         move_sound(beat, film, Span(start, end), words)

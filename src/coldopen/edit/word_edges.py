@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coldopen.analysis.film import Analysis
+from coldopen.analysis.tools import Tools
 from coldopen.core.errors import ColdopenError
 from coldopen.core.pictures import Floats
 from coldopen.core.spans import Span
@@ -39,20 +40,25 @@ class Passage(NamedTuple):
     after: Sequence[Word]
 
 
-def cut_around(film: Analysis, passage: Passage, voice: str | None = None) -> Span:
+def cut_around(film: Analysis, tools: Tools, passage: Passage, voice: str | None = None) -> Span:
     """The span in which the passage's words are heard, and no other."""
     before, words, after = passage
     paused = between_pauses(film, Span(words[0].start, words[-1].end))[0]
     start, end = paused.start, paused.end
     if before:
-        start = _edge(film, before, [*words, *after], start, voice)
+        start = _edge(film, tools, before, [*words, *after], start, voice)
     if after:
-        end = _edge(film, [*before, *words], after, end, voice)
+        end = _edge(film, tools, [*before, *words], after, end, voice)
     return Span(start, end) if start < end else Span(words[0].start, words[-1].end)
 
 
 def _edge(
-    film: Analysis, left: Sequence[Word], right: Sequence[Word], paused: float, voice: str | None
+    film: Analysis,
+    tools: Tools,
+    left: Sequence[Word],
+    right: Sequence[Word],
+    paused: float,
+    voice: str | None,
 ) -> float:
     """Between two runs of words: the `paused` time if that is in their gap, or else their join."""
     left, right = left[-_CONTEXT:], right[:_CONTEXT]
@@ -62,7 +68,7 @@ def _edge(
     timed, span = (last.end + first.start) / 2, Span(left[0].start, right[-1].end)
     track = film.hearing.soundtrack
     with suppress(ColdopenError):  # without a voice, the transcriber's time must do
-        narrator = Narrator(film.models.voice(voice), cache=film.cache)
+        narrator = Narrator(tools.models.voice(voice), cache=tools.cache)
         if track and span.length > 0.2 and narrator.voice.language == film.transcript.language:
             said = [narrator.say(text_of(run)) for run in (left, right)]
             parts = [_spectra(_sounding(each.samples), each.rate) for each in said]

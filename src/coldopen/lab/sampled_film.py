@@ -11,6 +11,7 @@ from PIL import Image as Pillow
 from PIL import ImageOps
 
 from coldopen.analysis.film import Analysis
+from coldopen.analysis.tools import Tools
 from coldopen.core.errors import InputError
 from coldopen.core.pictures import Floats, Image
 from coldopen.core.spans import Span
@@ -49,6 +50,10 @@ class SampledFilm:
         self.seconds = int(end + 0.01) - self.first
         if self.seconds < 1:
             raise InputError(f"{name} is shorter than a second.")
+
+    @property
+    def tools(self) -> Tools:
+        return Tools(self.models, self.cache)
 
     @cached_property
     def analysis(self) -> Analysis:

@@ -71,7 +71,7 @@ def check(
     ]
     grounds = [" ".join(map(_spoken, sentences)) for sentences in cited]
     judged = [i for i, text in enumerate(texts) if language == "en" and not is_question(text)]
-    judge = material.analysis.models.judge
+    judge = material.tools.models.judge
     support = np.full(len(texts), 0.5)
     if judged and not headings:
         support[judged] = judge.support([(grounds[i], texts[i]) for i in judged])
@@ -90,7 +90,7 @@ def check(
             vectors[index],
         )
         for index, (text, qualities) in enumerate(
-            zip(texts, qualities_of(material.analysis, texts), strict=True)
+            zip(texts, qualities_of(material, texts), strict=True)
         )
     ]
 

@@ -58,13 +58,13 @@ def describe(
     material: Material, notes: Sequence[Notes], *, sentence: bool, again: bool = False
 ) -> list[Draft]:
     """For each chapter a title and, if `sentence`, a line on it. `again` asks for other words."""
-    analysis, language = material.analysis, material.language
+    tools, language = material.tools, material.language
     spoken = [each for each in notes if each.chosen]
-    if not (spoken and language and analysis.models.writer.writes(language)):
+    if not (spoken and language and tools.models.writer.writes(language)):
         return [Draft()] * len(notes)
     replies = ask(
-        analysis.models.writer,
-        analysis.cache,
+        tools.models.writer,
+        tools.cache,
         _ORDER,
         _EXAMPLES,
         [in_language(f"{each.as_text()}\n", language).strip() for each in spoken],

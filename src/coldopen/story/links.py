@@ -141,11 +141,10 @@ def _written(
     temperature: float,
     seed: int,
 ) -> list[str]:
-    analysis = material.analysis
     with task("Writing narration"):
         replies = ask(
-            analysis.models.writer,
-            analysis.cache,
+            material.tools.models.writer,
+            material.tools.cache,
             in_language(order, material.language),
             examples,
             passages,

@@ -14,6 +14,7 @@ import numpy as np
 from scipy.ndimage import uniform_filter1d
 
 from coldopen.analysis.film import Analysis
+from coldopen.analysis.tools import Tools
 from coldopen.core.passages import Qualities
 from coldopen.core.pictures import Floats
 from coldopen.core.plan import Evidence
@@ -88,12 +89,12 @@ def evidence(source: int, sentences: Iterable[Sentence]) -> list[Evidence]:
     return [Evidence(source=source, start=s.start, end=s.end, text=s.text) for s in sentences]
 
 
-def qualities_of(analysis: Analysis, texts: Sequence[str]) -> list[Qualities]:
+def qualities_of(material: "Material", texts: Sequence[str]) -> list[Qualities]:
     """What each text, in the film's language, is like when it is heard alone. Cached."""
     if not texts:
         return []
-    scorer = analysis.models.scorer(analysis.transcript.language)
-    rows = analysis.cache.arrays(
+    scorer = material.tools.models.scorer(material.language)
+    rows = material.tools.cache.arrays(
         ("qualities", scorer.name, "\n".join(texts)),
         lambda: {"rows": np.array(scorer.score(texts), np.float32)},
     )["rows"]
@@ -103,8 +104,8 @@ def qualities_of(analysis: Analysis, texts: Sequence[str]) -> list[Qualities]:
 class Material:
     """One film's sentences and what is known of each. Lists and arrays have a row a sentence."""
 
-    def __init__(self, analysis: Analysis, source: int = 0) -> None:
-        self.analysis, self.source = analysis, source
+    def __init__(self, analysis: Analysis, tools: Tools, source: int = 0) -> None:
+        self.analysis, self.tools, self.source = analysis, tools, source
         self.language = analysis.transcript.language
         self.sentences = analysis.transcript.sentences
 
@@ -114,7 +115,7 @@ class Material:
 
     @cached_property
     def qualities(self) -> list[Qualities]:
-        return qualities_of(self.analysis, [sentence.text for sentence in self.sentences])
+        return qualities_of(self, [sentence.text for sentence in self.sentences])
 
     def column(self, quality: str) -> Floats:
         return np.array([getattr(each, quality) for each in self.qualities])
@@ -162,7 +163,7 @@ class Material:
         return turns >= _CONVERSATION_TURNS and sum(main) > 0.95 and main[0] < 0.92
 
     def encode(self, texts: Sequence[str]) -> Floats:
-        return self.analysis.models.encoder(self.language).encode(texts)
+        return self.tools.models.encoder(self.language).encode(texts)
 
     def runs_on(self, row: int, pause: float = _LONGEST_PAUSE) -> bool:
         """Whether the sentence is followed at once by the next, with nothing excluded between."""
@@ -210,7 +211,7 @@ class Material:
         heads = [self._head(run) for run in runs]
         longer = [head for head in dict.fromkeys(heads) if len(head) > 1]
         texts = [joined_sentences(self.sentences[run.start : run.stop]).text for run in longer]
-        scored = dict(zip(longer, qualities_of(self.analysis, texts), strict=True))
+        scored = dict(zip(longer, qualities_of(self, texts), strict=True))
         return [
             self.moment(
                 run, self._carried_on(scored.get(head) or self.qualities[run.start], head, run)
@@ -268,7 +269,7 @@ class Material:
             for old, new in zip(moments, again, strict=True)
             if new.text != old.text and self._head(old.rows) == old.rows
         ]
-        rescored = qualities_of(self.analysis, [moment.text for moment in changed])
+        rescored = qualities_of(self, [moment.text for moment in changed])
         scores = dict(zip(changed, rescored, strict=True))
         return [replace(m, qualities=scores.get(m, m.qualities)) for m in again]
 

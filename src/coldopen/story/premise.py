@@ -9,6 +9,7 @@ from typing import cast, get_args
 import numpy as np
 
 from coldopen.analysis.film import Analysis
+from coldopen.analysis.tools import Tools
 from coldopen.core.premise import Kind, Premise
 from coldopen.core.progress import task
 from coldopen.story import questions
@@ -43,14 +44,14 @@ class Draft:
         return sum(self.terms.values())
 
 
-def understand(analysis: Analysis) -> Premise:
+def understand(analysis: Analysis, tools: Tools) -> Premise:
     """The film's premise, with the user's corrections. The writer's share of it is cached."""
-    return Understanding(Material(analysis)).premise
+    return Understanding(Material(analysis, tools)).premise
 
 
-def title_of(analysis: Analysis) -> str:
+def title_of(analysis: Analysis, tools: Tools) -> str:
     """The title that the file gives, or else the premise's. Empty if nobody speaks."""
-    return stated_title(analysis) or understand(analysis).title
+    return stated_title(analysis) or understand(analysis, tools).title
 
 
 class Understanding:
@@ -114,8 +115,8 @@ class Understanding:
     @cached_property
     def _replies(self) -> list[tuple[str, str]]:
         """Each field of each of the writer's drafts, with its text."""
-        analysis, language = self.material.analysis, self.material.language
-        if not (language and analysis.models.writer.writes(language)):
+        tools, language = self.material.tools, self.material.language
+        if not (language and tools.models.writer.writes(language)):
             return []
         request = questions.REQUEST
         if kind := self._known_kind:
@@ -125,11 +126,11 @@ class Understanding:
         asked = (
             f"{self._excerpts.as_text(self._title)}\n\n{questions.in_language(request, language)}"
         )
-        analysis.models.release("transcriber", "embedder")
+        tools.models.release("transcriber", "embedder")
         with task("Understanding the film"):
             replies = ask(
-                analysis.models.writer,
-                analysis.cache,
+                tools.models.writer,
+                tools.cache,
                 questions.ORDER,
                 questions.EXAMPLES,
                 [asked] * _DRAFTS,
@@ -157,7 +158,7 @@ class Understanding:
 
     def _is_fact(self, line: Line) -> bool:
         """Whether it follows from sentences that state a fact, and do not ask or suppose one."""
-        found = qualities_of(self.material.analysis, [each.text for each in line.evidence])
+        found = qualities_of(self.material, [each.text for each in line.evidence])
         asks = any(is_question(each.text) for each in line.evidence)
         return line.follows and not asks and all(each.fact > 0.5 for each in found)
 

@@ -58,13 +58,14 @@ def phrase_title(text: str, language: str | None) -> str:
 
 
 def titles_for(material: Material, moments: Sequence[Moment]) -> list[str]:
-    analysis, language = material.analysis, material.language
+    tools, language = material.tools, material.language
     replies = [""] * len(moments)
-    if language and analysis.models.writer.writes(language):
+    if language and tools.models.writer.writes(language):
         order, passages = in_language(_ORDER, language), [moment.text for moment in moments]
         with task("Writing titles"):
-            writer = analysis.models.writer
-            replies = ask(writer, analysis.cache, order, _EXAMPLES, passages, max_tokens=20)
+            replies = ask(
+                tools.models.writer, tools.cache, order, _EXAMPLES, passages, max_tokens=20
+            )
     titles = []
     for moment, reply in zip(moments, replies, strict=True):
         fit = fit_titles(material, [tidied(reply)], moment.sentences)

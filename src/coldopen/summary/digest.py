@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from coldopen.analysis.film import Analysis
+from coldopen.analysis.tools import Tools
 from coldopen.core.chapters import Chapter
 from coldopen.core.progress import task
 from coldopen.core.spans import Span
@@ -15,9 +16,9 @@ from coldopen.summary.model import ChapterSummary, Summary, shown
 from coldopen.summary.overview import Overview
 
 
-def summarize(analysis: Analysis, chapters: Sequence[Chapter], title: str) -> Summary:
+def summarize(analysis: Analysis, tools: Tools, chapters: Sequence[Chapter], title: str) -> Summary:
     """A paragraph on the film, an entry for each chapter, and the words for publishing it."""
-    material, premise = Material(analysis), understand(analysis)
+    material, premise = Material(analysis, tools), understand(analysis, tools)
     spans = [Span(chapter.start, chapter.end) for chapter in chapters]
     with task("Summarizing"):
         notes = take_notes(material, spans)

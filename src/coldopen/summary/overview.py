@@ -188,15 +188,15 @@ class Overview:
 
     @cached_property
     def _replies(self) -> dict[str, str]:
-        analysis, language = self._material.analysis, self._material.language
-        if not (self._parts and language and analysis.models.writer.writes(language)):
+        tools, language = self._material.tools, self._material.language
+        if not (self._parts and language and tools.models.writer.writes(language)):
             return dict.fromkeys(_REQUESTS, "")
         examples = list(_REQUESTS.values())
         examples[0] = f"{_EXAMPLE}\n\n{examples[0][0]}", examples[0][1]
         examples.insert(0, (f"{_NOBODY}\n\n{_REQUESTS['about'][0]}", _ABOUT_NOBODY))
         replies = ask(
-            analysis.models.writer,
-            analysis.cache,
+            tools.models.writer,
+            tools.cache,
             _ORDER,
             examples,
             [f"{self._notes}\n\n{in_language(text, language)}" for text, _ in _REQUESTS.values()],

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from coldopen.analysis.film import Analysis
 from coldopen.analysis.speech.transcript_files import srt_text
+from coldopen.analysis.tools import Tools
 from coldopen.core.errors import InputError
 from coldopen.core.plan import Beat, Clip, Plan, Source
 from coldopen.core.spans import Span
@@ -29,7 +30,7 @@ SHORTEST, LONGEST = 5.0, 180.0  # seconds that may be asked for
 
 
 def plan_clips(
-    analysis: Analysis, brief: Brief, count: int, shortest: float, longest: float
+    analysis: Analysis, tools: Tools, brief: Brief, count: int, shortest: float, longest: float
 ) -> list[Plan]:
     """Up to `count` plans, best first. Of the brief, only the delivery and `tighten` count."""
     if not 1 <= count <= MOST_CLIPS:
@@ -39,7 +40,7 @@ def plan_clips(
             f"A clip lasts from {SHORTEST:g} to {LONGEST:g} s, and the shortest must be under "
             "the longest."
         )
-    material = Material(analysis)
+    material = Material(analysis, tools)
     found = episodes(material, shortest, longest - 2 * PAUSES) if material.sentences else []
     chosen = sorted(select(found, count=count), key=lambda choice: -choice.score)
     if not chosen:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from coldopen.analysis.film import Analysis
+from coldopen.analysis.tools import Tools
 from coldopen.core.plan import LEAD_IN, LEAD_OUT, Beat, Clip, Excerpt
 from coldopen.core.plugins import plugin
 from coldopen.core.spans import Span
@@ -25,6 +26,7 @@ def shape_of(analyses: Sequence[Analysis], brief: Brief) -> float:
 def cut(
     timed: Sequence[tuple[Beat, float]],
     analyses: Sequence[Analysis],
+    tools: Tools,
     brief: Brief,
     excluded: Sequence[Sequence[Span]],
     title: str,
@@ -33,7 +35,7 @@ def cut(
 ) -> None:
     """Give clips to each beat that has none. `give` says how far one may fall short of its time."""
     if brief.method != "editor":
-        _as_in_the_paper(timed, analyses, brief, excluded, title)
+        _as_in_the_paper(timed, analyses, tools, brief, excluded, title)
     shape = shape_of(analyses, brief)
     layouts: list[tuple[Beat, list[Clip | Slot]]] = []
     for index, (beat, seconds) in enumerate(timed):
@@ -60,7 +62,7 @@ def cut(
         if beat.kind == "quote" and beat.text and beat.sound:
             barred[beat.sound.source].append(beat.sound.span)
     earlier = [clip for beat in stale for clip in beat.clips]
-    Matcher(Stretches(analyses), shape, barred, shown, earlier).fill(slots, most)
+    Matcher(Stretches(analyses), tools, shape, barred, shown, earlier).fill(slots, most)
 
     for beat, laid in layouts:
         beat.clips = [
@@ -76,6 +78,7 @@ def cut(
 def _as_in_the_paper(
     timed: Sequence[tuple[Beat, float]],
     analyses: Sequence[Analysis],
+    tools: Tools,
     brief: Brief,
     excluded: Sequence[Sequence[Span]],
     title: str,
@@ -84,6 +87,7 @@ def _as_in_the_paper(
     chosen = plugin("pictures").select(
         brief.method,
         analyses,
+        tools.models.embedder,
         [beat.text for beat, _ in lines],
         [seconds if beat.sound else seconds - LEAD_IN - LEAD_OUT for beat, seconds in lines],
         title=title,

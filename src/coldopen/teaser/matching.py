@@ -12,6 +12,7 @@ from typing import cast
 import numpy as np
 from numpy.typing import ArrayLike
 
+from coldopen.analysis.tools import Tools
 from coldopen.core.errors import InputError
 from coldopen.core.pictures import Floats, Shot
 from coldopen.core.plan import Clip, Excerpt
@@ -45,13 +46,14 @@ class Matcher:
     def __init__(
         self,
         footage: Stretches,
+        tools: Tools,
         shape: float,
         excluded: Sequence[Sequence[Span]],
         shown: Sequence[Excerpt] = (),
         stale: Sequence[Excerpt] = (),
     ) -> None:
         self._footage, self._shape, self._excluded = footage, shape, excluded
-        self._shown = shown
+        self._tools, self._shown = tools, shown
         self._taken = [(clip.source, clip.span) for clip in shown]
         self._echo = footage.shown_by(shown)
         self._appeal = footage.appeal() - 2.0 * (footage.shown_by(stale) > 0.95)
@@ -66,7 +68,7 @@ class Matcher:
         if not slots:
             return
         with task("Choosing pictures", sum(slot.shots for slot in slots)) as work:
-            ranking = self._appeal + suitability(self._footage, slots)
+            ranking = self._appeal + suitability(self._footage, self._tools, slots)
             self._decode_favourites(slots, ranking - shortness(slots, self._lengths, most))
             scores, looked = ranking.copy(), np.zeros(ranking.shape, bool)
             looks = _LOOKS * max(most, sum(slot.shots for slot in slots))
@@ -102,7 +104,7 @@ class Matcher:
             echo = np.maximum(echo, self._footage.vectors @ self._footage.vectors[index])
             scores[:, index] = -np.inf
             left[row] -= 1
-        with ThreadPoolExecutor(self._footage.analyses[0].models.threads) as pool:
+        with ThreadPoolExecutor(self._tools.models.threads) as pool:
             for index, room in zip(
                 wanted, pool.map(self._room, wanted, wanted.values()), strict=True
             ):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from coldopen.analysis.film import Analysis
+from coldopen.analysis.tools import Tools
 from coldopen.core.errors import InputError
 from coldopen.core.plan import LEAD_IN, LEAD_OUT, Beat, Bed, Excerpt, Plan, Source
 from coldopen.core.plugins import plugin
@@ -33,10 +34,11 @@ class Planner:
     def __init__(
         self,
         analyses: Sequence[Analysis],
+        tools: Tools,
         brief: Brief,
         pronunciations: dict[str, str] | None = None,
     ) -> None:
-        self.analyses, self.brief = analyses, brief
+        self.analyses, self.tools, self.brief = analyses, tools, brief
         first = analyses[0]
         self.pictured = any(analysis.has_picture for analysis in analyses)
         for analysis in analyses:
@@ -48,14 +50,14 @@ class Planner:
         self.pronunciations = pronunciations or dict(
             first.glossary.pronunciations if first.glossary else {}
         )
-        self.narrator = Narrator(first.models.voice(brief.voice), self.pronunciations, first.cache)
-        self.writer = Scriptwriter(analyses, brief, self.excluded, self.narrator)
+        self.narrator = Narrator(tools.models.voice(brief.voice), self.pronunciations, tools.cache)
+        self.writer = Scriptwriter(analyses, tools, brief, self.excluded, self.narrator)
         _ = self.writer.manuscript
         self.music = brief.music and probe(brief.music)
         if self.music and not self.music.audio:
             raise InputError(f"The music file {brief.music} has no sound.")
         self.recording = brief.voiceover and Analysis(
-            brief.voiceover, first.models, cache=first.cache, glossary=first.glossary
+            brief.voiceover, tools.models, cache=tools.cache, glossary=first.glossary
         )
         if self.recording and not self.recording.has_sound:
             raise InputError(f"The voice-over {brief.voiceover} has no sound.")
@@ -78,7 +80,7 @@ class Planner:
                 _ = analysis.transcript
         own_words = bool(self.recording or self.brief.script or self.brief.narration)
         if self.recording:
-            beats = from_voiceover(self.recording, len(self.analyses), self.analyses)
+            beats = from_voiceover(self.recording, len(self.analyses), self.analyses, self.tools)
         else:
             seconds = self.length - (title != "") * pacing.title_seconds(self.length)
             beats = self.writer.write(seconds, title, seed, stale)
@@ -141,7 +143,16 @@ class Planner:
 
     def _cut(self, timed: list[tuple[Beat, float]], title: str, stale: Sequence[Beat]) -> None:
         if self.pictured:
-            cut(timed, self.analyses, self.brief, self.excluded, title, stale, self._give)
+            cut(
+                timed,
+                self.analyses,
+                self.tools,
+                self.brief,
+                self.excluded,
+                title,
+                stale,
+                self._give,
+            )
 
     def _length(self) -> float:
         footage = sum(

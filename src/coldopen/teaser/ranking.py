@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from coldopen.analysis.tools import Tools
 from coldopen.core.pictures import Box, Floats, Pictures
 from coldopen.core.spans import Span
 from coldopen.edit.shots import ALIKE, placed
@@ -12,13 +13,13 @@ from coldopen.teaser.stretches import Stretches
 from coldopen.text.tokens import names
 
 
-def suitability(footage: Stretches, slots: Sequence[Slot]) -> Floats:
+def suitability(footage: Stretches, tools: Tools, slots: Sequence[Slot]) -> Floats:
     """Slots x stretches: showing what is said, and lying near where the film said it."""
     scores = np.zeros((len(slots), len(footage.stretches)), np.float32)
     if worded := [row for row, slot in enumerate(slots) if slot.text]:
-        analysis, texts = footage.analyses[0], [slots[row].text for row in worded]
-        embedder = analysis.models.embedder
-        queries = analysis.cache.arrays(
+        texts = [slots[row].text for row in worded]
+        embedder = tools.models.embedder
+        queries = tools.cache.arrays(
             ("lines", embedder.name, texts), lambda: embedder.embed_texts(texts)
         )
         likeness = queries @ footage.vectors.T

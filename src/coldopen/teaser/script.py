@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from coldopen.analysis.film import Analysis
+from coldopen.analysis.tools import Tools
 from coldopen.core.errors import InputError
 from coldopen.core.plan import Beat
 from coldopen.core.plugins import plugin
@@ -34,6 +35,7 @@ class Scriptwriter:
     """With a `narrator`, lines are timed by speaking them, and quotes are judged by ear and eye."""
 
     analyses: Sequence[Analysis]
+    tools: Tools
     brief: Brief
     excluded: Sequence[Sequence[Span]]
     narrator: Narrator | None = None
@@ -73,7 +75,7 @@ class Scriptwriter:
         `stale` beats are avoided if the film has others; `kept` ones will be in the same teaser.
         """
         if self.manuscript:
-            return from_script(self.manuscript, self.analyses, self.excluded)
+            return from_script(self.manuscript, self.analyses, self.tools, self.excluded)
         if self.brief.narration:
             return self._as_in_the_paper(self.brief.narration, title or "")
         wishes = [included(wish, self._materials) for wish in self.brief.include]
@@ -137,7 +139,7 @@ class Scriptwriter:
 
     @cached_property
     def _materials(self) -> list[Material]:
-        return [Material(analysis, source) for source, analysis in enumerate(self.analyses)]
+        return [Material(each, self.tools, source) for source, each in enumerate(self.analyses)]
 
     @cached_property
     def _understandings(self) -> list[Understanding]:
@@ -148,7 +150,7 @@ class Scriptwriter:
         """Of the first film in a language that both the writer and the voice have."""
         if self.brief.style == "quotes":
             return None
-        models = self.analyses[0].models
+        models = self.tools.models
         for understanding in self._understandings:
             language = understanding.material.language
             if (
@@ -165,7 +167,7 @@ class Scriptwriter:
         return None
 
     def _as_in_the_paper(self, name: str, title: str) -> list[Beat]:
-        transcript, models = self.analyses[0].transcript, self.analyses[0].models
+        transcript, models = self.analyses[0].transcript, self.tools.models
         if transcript.language and not models.speaks(transcript.language, self.brief.voice):
             raise InputError(
                 f"The voice does not speak the film's language ({transcript.language})."

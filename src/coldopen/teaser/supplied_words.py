@@ -8,6 +8,7 @@ import numpy as np
 
 from coldopen.analysis.exclusions import is_clear
 from coldopen.analysis.film import Analysis
+from coldopen.analysis.tools import Tools
 from coldopen.core.errors import InputError
 from coldopen.core.plan import Beat
 from coldopen.core.spans import Span
@@ -25,20 +26,25 @@ _RELATED = 0.3  # the likeness from which a film's sentence is cited for a user'
 
 
 def from_script(
-    beats: Sequence[Beat], analyses: Sequence[Analysis], excluded: Sequence[Sequence[Span]]
+    beats: Sequence[Beat],
+    analyses: Sequence[Analysis],
+    tools: Tools,
+    excluded: Sequence[Sequence[Span]],
 ) -> list[Beat]:
     """The script's beats, with each quote found in the film and each line's nearest sentence."""
     found = [
-        _quoted(beat.text, analyses, excluded)
+        _quoted(beat.text, analyses, tools, excluded)
         if beat.kind == "quote"
         else Beat(kind=beat.kind, text=beat.text)
         for beat in beats
     ]
-    _cite([beat for beat in found if beat.kind == "narration"], analyses)
+    _cite([beat for beat in found if beat.kind == "narration"], analyses, tools)
     return found
 
 
-def from_voiceover(recording: Analysis, source: int, analyses: Sequence[Analysis]) -> list[Beat]:
+def from_voiceover(
+    recording: Analysis, source: int, analyses: Sequence[Analysis], tools: Tools
+) -> list[Beat]:
     """A beat for each sentence. Together they play the recording unbroken."""
     sentences: list[Sentence] = []
     for sentence in recording.hearing.verified(recording.transcript.sentences):
@@ -61,17 +67,17 @@ def from_voiceover(recording: Analysis, source: int, analyses: Sequence[Analysis
         )
         for sentence, edge in zip(sentences, pairwise(edges), strict=True)
     ]
-    _cite(beats, analyses)
+    _cite(beats, analyses, tools)
     return beats
 
 
-def _cite(beats: Sequence[Beat], analyses: Sequence[Analysis]) -> None:
+def _cite(beats: Sequence[Beat], analyses: Sequence[Analysis], tools: Tools) -> None:
     best = [_RELATED] * len(beats)
     for source, analysis in enumerate(analyses):
         sentences = analysis.transcript.sentences
         if not sentences or not beats:
             continue
-        encoder = analysis.models.encoder(analysis.transcript.language)
+        encoder = tools.models.encoder(analysis.transcript.language)
         likeness = encoder.encode([b.text for b in beats]) @ analysis.hearing.sentence_vectors.T
         for index, (beat, row) in enumerate(zip(beats, likeness, strict=True)):
             if row.max() > best[index]:
@@ -79,7 +85,9 @@ def _cite(beats: Sequence[Beat], analyses: Sequence[Analysis]) -> None:
                 beat.evidence = evidence(source, [sentences[int(np.argmax(row))]])
 
 
-def _quoted(text: str, analyses: Sequence[Analysis], excluded: Sequence[Sequence[Span]]) -> Beat:
+def _quoted(
+    text: str, analyses: Sequence[Analysis], tools: Tools, excluded: Sequence[Sequence[Span]]
+) -> Beat:
     """The stretch of a film that says these words, which may be part of a sentence or several."""
     found = []
     for source, analysis in enumerate(analyses):
@@ -101,4 +109,4 @@ def _quoted(text: str, analyses: Sequence[Analysis], excluded: Sequence[Sequence
     speaker = analysis.transcript.speaker_in(span)
     spelt = tuple(retimed(pieces(" " + text), run))  # as the script has them
     said = Sentence(run[0].start, run[-1].end, text, spelt, speaker=speaker)
-    return sound_beat(source, cut_around(analysis, passage), said)
+    return sound_beat(source, cut_around(analysis, tools, passage), said)

@@ -56,7 +56,7 @@ def written_whole(story: Story, brief: Brief, seconds: float) -> list[Part]:
     if not understanding or len(candidates.materials) > 1:
         return []
     material = understanding.material
-    if not getattr(material.analysis.models.writer, "reads_whole_films", False):
+    if not getattr(material.tools.models.writer, "reads_whole_films", False):
         return []
     try:
         replies = _replies(story, material, brief, seconds)
@@ -84,11 +84,10 @@ def _replies(story: Story, material: Material, brief: Brief, seconds: float) -> 
         "Length": f"about {round(_WORDS_A_SECOND * seconds)} words in all. {_STYLES[brief.style]}",
     }
     job = "\n".join(f"{name}: {wish}" for name, wish in wishes.items() if wish)
-    analysis = material.analysis
     with task("Writing the script"):
         return ask(
-            analysis.models.writer,
-            analysis.cache,
+            material.tools.models.writer,
+            material.tools.cache,
             in_language(_ORDER, material.language),
             (),
             [f"{whole_text(material)}\n\n{job}"] * _DRAFTS,

@@ -3,6 +3,7 @@
 import logging
 
 from coldopen.analysis.film import Analysis
+from coldopen.analysis.tools import Tools
 from coldopen.core.premise import Premise
 from coldopen.media.typeset import can_draw
 from coldopen.story.ask import ask
@@ -40,9 +41,9 @@ _EXAMPLES = (
 )
 
 
-def headline(analysis: Analysis, title: str) -> str:
+def headline(analysis: Analysis, tools: Tools, title: str) -> str:
     """At most five words that are not the title again, unless the film offers nothing else."""
-    material, premise = Material(analysis), understand(analysis)
+    material, premise = Material(analysis, tools), understand(analysis, tools)
     language = material.language
     titled = set(terms(title, language))
 
@@ -66,13 +67,13 @@ def _fits(text: str) -> bool:
 
 def _written(material: Material, premise: Premise, title: str) -> list[str]:
     """The writer's sound drafts, first those in the film's words that are nearest its question."""
-    analysis, language = material.analysis, material.language
+    tools, language = material.tools, material.language
     question = premise.question or premise.promise or premise.problem
-    if _fits(question) or not (question and language and analysis.models.writer.writes(language)):
+    if _fits(question) or not (question and language and tools.models.writer.writes(language)):
         return [question]
     replies = ask(
-        analysis.models.writer,
-        analysis.cache,
+        tools.models.writer,
+        tools.cache,
         _ORDER,
         _EXAMPLES,
         [in_language(f"Title: {title}\n{question}", language)] * _DRAFTS,

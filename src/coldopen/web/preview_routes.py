@@ -145,7 +145,7 @@ def _wav(sound: Floats) -> Response:
 
 @router.get("/mix")
 def mixed(space: Open) -> Response:
-    return _wav(mix(space.timeline, space.project.analysis.cache))
+    return _wav(mix(space.timeline, space.project.cache))
 
 
 @router.get("/sound")
@@ -156,7 +156,7 @@ def sound(source: int, start: Time, end: Time, space: Open) -> Response:
 
 @router.get("/still")
 def still(source: int, time: Time, space: Open) -> Response:
-    info, cache = space.media(source), space.project.analysis.cache
+    info, cache = space.media(source), space.project.cache
     key = "editor still", content_hash(info.path, cache), time, STILL_HEIGHT
 
     def make(path: Path) -> None:

@@ -113,7 +113,8 @@ class Workspace:
         self.timeline = self.teaser.timeline
 
     def apply(self, operation: edit.Operation) -> None:
-        self.save(edit.apply(self.teaser.plan, self.project.analyses, [operation], self.timeline))
+        analyses, tools = self.project.analyses, self.project.tools
+        self.save(edit.apply(self.teaser.plan, analyses, tools, [operation], self.timeline))
 
     def save(self, plan: Plan) -> None:
         """Save as the user's own edit, unless the plan cannot be played or the file has changed."""

@@ -43,14 +43,14 @@ class Sight:
     ) -> None:
         """`source` is the film's hash. No picture or shot comes from an `excluded` range."""
         self.excluded = excluded
-        self.media, self.models, self.cache, self.source = media, models, cache, source
+        self.media, self._models, self._cache, self.source = media, models, cache, source
         self._last_frame: tuple[float, Image] | None = None
         cv2.setNumThreads(models.threads)
 
     @cached_property
     def _index(self) -> FrameIndex:
-        models = self.models
-        found = gallery(self.media, models.embedder, self.cache, self.source, models.threads)
+        models = self._models
+        found = gallery(self.media, models.embedder, self._cache, self.source, models.threads)
         warn_of_losses(self.media, "picture", found.losses)
         return found
 
@@ -69,17 +69,17 @@ class Sight:
 
     @cached_property
     def traits(self) -> Traits:
-        embedder = self.models.embedder
+        embedder = self._models.embedder
         key = ("trait prompts", embedder.name, PROMPTS)
         return traits_of(
-            self.pictures, self.cache.arrays(key, lambda: embedder.embed_texts(PROMPTS))
+            self.pictures, self._cache.arrays(key, lambda: embedder.embed_texts(PROMPTS))
         )
 
     def similarity(self, texts: Sequence[str]) -> Floats:
         """Cosines, texts x pictures."""
         if not texts:
             return np.zeros((0, len(self.pictures)), np.float32)
-        return self.models.embedder.embed_texts(texts) @ self.pictures.vectors.T
+        return self._models.embedder.embed_texts(texts) @ self.pictures.vectors.T
 
     def search(self, text: str, count: int) -> list[int]:
         """The rows of `pictures` that best show the text: no blank ones, and no picture twice."""
@@ -99,15 +99,15 @@ class Sight:
         def key(piece: Span) -> tuple[object, ...]:
             return "shots", shots.VERSION, self.source, round(piece.start, 6), round(piece.end, 6)
 
-        found = {piece: self.cache.get_json(key(piece)) for some in pieces for piece in some}
+        found = {piece: self._cache.get_json(key(piece)) for some in pieces for piece in some}
         if missing := sorted(piece for piece, value in found.items() if value is None):
             with (
                 task("Finding the cuts", sum(piece.length for piece in missing)) as work,
-                Decoder(self.media, threads=self.models.threads, rough=True) as decoder,
+                Decoder(self.media, threads=self._models.threads, rough=True) as decoder,
             ):
                 for piece, some in zip(missing, shots.find_shots(decoder, missing), strict=True):
                     found[piece] = [astuple(shot) for shot in some]
-                    self.cache.put_json(key(piece), found[piece])
+                    self._cache.put_json(key(piece), found[piece])
                     work.advance(piece.length)
         whole = [_joined([Shot(*row) for piece in some for row in found[piece]]) for some in pieces]
         return [shots_outside(some, self.excluded) for some in whole]
@@ -119,19 +119,19 @@ class Sight:
 
     def faces(self, time: float) -> list[Box]:
         """The faces at that time that are about a tenth as high as the picture, largest first."""
-        finder = self.models.thing_finder
+        finder = self._models.thing_finder
         return self._boxes("faces", finder.name, finder.faces, time)
 
     def lettering(self, time: float) -> list[Box]:
         """The lines of writing at that time, but for small print."""
-        finder = self.models.writing_finder
+        finder = self._models.writing_finder
         return self._boxes("writing", finder.name, finder.lines, time)
 
     def _boxes(
         self, kind: str, model: str, find: Callable[[Image], list[Box]], time: float
     ) -> list[Box]:
         key = kind, model, self.source, round(time, 3)
-        found = self.cache.json(key, lambda: [astuple(box) for box in find(self._frame(time))])
+        found = self._cache.json(key, lambda: [astuple(box) for box in find(self._frame(time))])
         return [Box(*box) for box in found]
 
     def _frame(self, time: float) -> Image:
@@ -153,13 +153,13 @@ class Sight:
         one scene of one glance.
         """
         edges = np.linspace(span.start, span.end, 2 + int(span.length / _WATCHED_AT_ONCE)).tolist()
-        finders = self.models.writing_finder, self.models.thing_finder if things else None
+        finders = self._models.writing_finder, self._models.thing_finder if things else None
         scenes: list[Scene] = []
         for start, end in pairwise(edges):
             key = watching.VERSION, [f and f.name for f in finders], round(start, 3), round(end, 3)
             watch = partial(self._watch, Span(start, end), *finders)
             first, *rest = _SCENES.validate_python(
-                self.cache.json(("scenes", self.source, key), watch)
+                self._cache.json(("scenes", self.source, key), watch)
             )
             if scenes and scenes[-1].area == first.area:  # one shot, watched in two parts
                 before = scenes.pop()
@@ -185,14 +185,14 @@ class Sight:
     @cached_property
     def each_second(self) -> Floats:
         """A vector for the middle of every second, as the papers' methods expect."""
-        embedder, seconds = self.models.embedder, max(1, ceil(self.media.picture.end - 0.5))
+        embedder, seconds = self._models.embedder, max(1, ceil(self.media.picture.end - 0.5))
         size, parts = (embedder.side, embedder.side), []
         with task("Looking at every second", seconds) as work:
             for start in range(0, seconds, PIECE):
                 times = np.arange(start, min(start + PIECE, seconds)) + 0.5
-                images = images_at(self.media, times, size=size, threads=self.models.threads)
+                images = images_at(self.media, times, size=size, threads=self._models.threads)
                 key = ("each second", VERSION, self.source, embedder.name, start)
-                parts.append(self.cache.arrays(key, partial(embedded, embedder, images)))
+                parts.append(self._cache.arrays(key, partial(embedded, embedder, images)))
                 work.advance(len(times))
         return np.concatenate(parts)
 

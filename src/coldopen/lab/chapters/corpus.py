@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from coldopen.analysis.film import Analysis
+from coldopen.analysis.tools import Tools
 from coldopen.chapters.divisions import Column
 from coldopen.chapters.features import Features, features_of
 from coldopen.chapters.vectors import Vectors, vectors_of
@@ -27,6 +28,7 @@ class Mark(BaseModel):
 class Video:
     kind: str
     analysis: Analysis
+    tools: Tools
     marks: list[Mark]
 
     @property
@@ -44,7 +46,7 @@ class Video:
 
     @cached_property
     def vectors(self) -> Vectors:
-        return vectors_of(self.analysis)
+        return vectors_of(self.analysis, self.tools)
 
     @cached_property
     def signs(self) -> Features:
@@ -52,7 +54,7 @@ class Video:
 
 
 def read_corpus(data: Path, models: Models) -> list[Video]:
-    videos = []
+    videos, tools = [], Tools(models)
     for path in sorted(data.glob(f"*/*{_SUFFIX}")):
         try:
             marks = TypeAdapter(list[Mark]).validate_json(read_text(path))
@@ -60,7 +62,7 @@ def read_corpus(data: Path, models: Models) -> list[Video]:
             raise InputError(f"{path} is not a list of chapters, each with a start.") from None
         subtitles = path.with_name(path.name.removesuffix(_SUFFIX) + ".srt")
         marks.sort(key=lambda mark: mark.start)
-        videos.append(Video(path.parent.name, Analysis(subtitles, models), marks))
+        videos.append(Video(path.parent.name, Analysis(subtitles, models), tools, marks))
     if not videos:
         raise InputError(f"{data} holds no KIND/NAME{_SUFFIX}.")
     return videos

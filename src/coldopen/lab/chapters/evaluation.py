@@ -68,7 +68,7 @@ def score_titles(videos: Sequence[Video], each: int) -> Table:
             analysis = video.analysis
             spans = [Span(*pair) for pair in pairwise([*video.starts, analysis.duration])]
             texts = [" ".join(s.text for s in analysis.transcript.within(span)) for span in spans]
-            methods = {"ROUGE-1": write_titles(Material(analysis), spans)}
+            methods = {"ROUGE-1": write_titles(Material(analysis, video.tools), spans)}
             methods |= {f"TF-IDF top {n}": _keyword_titles(texts, n) for n in _KEYWORDS}
             for method, titles in methods.items():
                 scores[method] += [

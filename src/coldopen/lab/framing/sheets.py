@@ -45,7 +45,7 @@ def draw_sheets(
                 delivery=Delivery(aspect="9:16", size=_NARROW),
             )
             label = f"{len(tiles) + 1}  {film.stem[:12]} {span.start:.1f}{' quote' * quoted}"
-            tiles.append(_tile(conform(plan, models, analysis.cache), label))
+            tiles.append(_tile(conform(plan, models), label))
     each = _COLUMNS * _ROWS
     return [
         _saved(tiles[first : first + each], folder / f"sheet-{first // each + 1}.png")

@@ -31,6 +31,7 @@ def check(method: str, weights: Path | None) -> None:
 def select(
     method: str,
     analyses: Sequence[Analysis],
+    embedder: Embedder,
     lines: Sequence[str],
     lengths: Sequence[float],
     *,
@@ -46,7 +47,6 @@ def select(
     if query == "title" and not title.strip():
         raise InputError("The film has no title to search for; give one with --title.")
     frames, usable, places = _end_to_end(analyses, exclude)
-    embedder = analyses[0].models.embedder
     if method == "learned" and weights is not None:
         from coldopen.lab.networks.retriever import Retriever
 

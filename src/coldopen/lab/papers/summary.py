@@ -9,18 +9,19 @@ from coldopen.analysis.film import Analysis
 from coldopen.core.chapters import Chapter
 from coldopen.core.spans import Span
 from coldopen.lab.networks.header import read_header
+from coldopen.models.catalogue import Models
 from coldopen.summary.model import ChapterSummary, Summary
 
 if TYPE_CHECKING:
     from coldopen.lab.networks.summarizer import Summarizer
 
 
-def load(weights: Path, analysis: Analysis) -> "Summarizer":
+def load(weights: Path, analysis: Analysis, models: Models) -> "Summarizer":
     read_header(weights, "summarizer")  # refuses a wrong file before torch is imported
-    embedder = analysis.sight.models.embedder  # and a source without a picture
+    _ = analysis.sight  # and a source without a picture
     from coldopen.lab.networks.summarizer import Summarizer
 
-    return Summarizer.load(weights, embedder)
+    return Summarizer.load(weights, models.embedder)
 
 
 def summarize(

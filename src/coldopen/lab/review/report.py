@@ -92,7 +92,7 @@ def review(folder: Path, models: Models, source: Path | None = None, judged: boo
     lines = compared(subject.beats, heard, subject.language or teaser.transcript.language)
     if judged:
         with task("Judging the lines"):
-            weigh(lines, subject.beats, film)
+            weigh(lines, subject.beats, film, models)
     words = [word for sentence in sentences for word in sentence.words]
     planned = sum(line.words for line in lines)
     # A mono track is read into both channels, and would count twice.

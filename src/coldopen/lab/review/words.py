@@ -10,6 +10,7 @@ import numpy as np
 from coldopen.analysis.film import Analysis
 from coldopen.core.plan import Beat
 from coldopen.lab.review import judge
+from coldopen.models.catalogue import Models
 from coldopen.text.sentences import is_question
 from coldopen.text.spoken_forms import spoken_form
 from coldopen.text.timed_words import bare, pieces
@@ -54,22 +55,26 @@ def compared(beats: Sequence[Beat], heard: str, language: str | None) -> list[Ch
     return lines
 
 
-def weigh(lines: Sequence[CheckedLine], beats: Sequence[Beat], source: Analysis | None) -> None:
+def weigh(
+    lines: Sequence[CheckedLine], beats: Sequence[Beat], source: Analysis | None, models: Models
+) -> None:
     """Judge each narrated statement by its evidence, or else by the film's nearest words."""
     given = {beat.text: [part.text for part in beat.evidence if part.text] for beat in beats}
     statements = [line for line in lines if line.kind == "narration" and not is_question(line.text)]
     for line in statements:
-        line.evidence = " ".join(given[line.text][:MOST_EVIDENCE] or _nearest(line.text, source))
+        line.evidence = " ".join(
+            given[line.text][:MOST_EVIDENCE] or _nearest(line.text, source, models)
+        )
     judged = [line for line in statements if line.evidence]
     scores = judge.support([(line.evidence, line.text) for line in judged])
     for line, score in zip(judged, scores, strict=True):
         line.support, line.copied = round(score, 3), round(copied(line.text, line.evidence), 2)
 
 
-def _nearest(text: str, source: Analysis | None) -> list[str]:
+def _nearest(text: str, source: Analysis | None, models: Models) -> list[str]:
     if source is None or not (sentences := source.transcript.sentences):
         return []
-    [vector] = source.models.encoder(source.transcript.language).encode([text])
+    [vector] = models.encoder(source.transcript.language).encode([text])
     nearest = np.argsort(-source.hearing.sentence_vectors @ vector)[:MOST_EVIDENCE]
     return [sentences[index].text for index in sorted(nearest)]
 

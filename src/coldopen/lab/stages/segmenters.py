@@ -106,5 +106,6 @@ def chapters(job: Job) -> Boundaries:
     """Coldopen's own chapters, for the whole file."""
     from coldopen.chapters.outline import starts_of
 
-    starts = (round(start) - job.body.first for start in starts_of(job.body.analysis))
+    found = starts_of(job.body.analysis, job.body.tools)
+    starts = (round(start) - job.body.first for start in found)
     return {start: 1.0 for start in starts if 0 < start < job.body.seconds}

@@ -136,7 +136,8 @@ def editor(job: Job, narration: Narration) -> Chosen:
             evidence.end + body.first,
         )
     outside = Span(0, body.analysis.duration).without([Span(body.first, body.first + body.seconds)])
-    cut(list(zip(beats, narration.counts, strict=True)), [body.analysis], Brief(), [outside], "")
+    timed = list(zip(beats, narration.counts, strict=True))
+    cut(timed, [body.analysis], body.tools, Brief(), [outside], "")
     chosen = []
     for beat, count in zip(beats, narration.counts, strict=True):
         ends = np.cumsum([clip.length for clip in beat.clips])

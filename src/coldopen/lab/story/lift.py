@@ -12,6 +12,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from coldopen.analysis.film import Analysis
+from coldopen.analysis.tools import Tools
 from coldopen.core.errors import InputError
 from coldopen.core.progress import task
 from coldopen.core.spans import Span, merged
@@ -30,6 +31,7 @@ _PENALTY = 0.05  # the inverse of its strength; the features overlap, and the pi
 @dataclass(frozen=True)
 class Episode:
     analysis: Analysis
+    tools: Tools
     picks: Sequence[Span]
     sentences: Sequence[Moment]
 
@@ -41,16 +43,16 @@ def read_episodes(data: Path, models: Models) -> list[Episode]:
     files = sorted(data.glob("*.picks.json"))
     if not files:
         raise InputError(f"{data} has no file called NAME.picks.json.")
-    episodes = []
+    episodes, tools = [], Tools(models)
     with task("Reading the episodes", len(files)) as work:
         for file in files:
             name = file.name.removesuffix(".picks.json")
             subtitles = data / f"{name}.vtt"
             analysis = Analysis(subtitles if subtitles.exists() else data / f"{name}.srt", models)
-            material = Material(analysis)
+            material = Material(analysis, tools)
             picks = [Span(pick["start"], pick["end"]) for pick in json.loads(read_text(file))]
             rows = (range(row, row + 1) for row in range(len(material.sentences)))
-            episodes.append(Episode(analysis, picks, material.moments_of(rows)))
+            episodes.append(Episode(analysis, tools, picks, material.moments_of(rows)))
             work.advance()
     return episodes
 
@@ -79,13 +81,13 @@ def cross_validate(episodes: Sequence[Episode]) -> dict[str, float]:
     """
     hits: list[bool] = []
     chances = []
-    seconds = USUAL_LENGTH - title_seconds(USUAL_LENGTH)
+    brief, seconds = Brief(style="quotes"), USUAL_LENGTH - title_seconds(USUAL_LENGTH)
     with task("Choosing quotes", len(episodes)) as work:
         for fold in range(FOLDS):
             others = [each for n, each in enumerate(episodes) if n % FOLDS != fold]
             with lifted_by(fit(others)):
                 for episode in episodes[fold::FOLDS]:
-                    writer = Scriptwriter([episode.analysis], Brief(style="quotes"), [[]])
+                    writer = Scriptwriter([episode.analysis], episode.tools, brief, [[]])
                     starts = [beat.evidence[0].start for beat in writer.write(seconds, "")]
                     near = [episode.is_near_a_pick(m.span.start) for m in episode.sentences]
                     hits += map(episode.is_near_a_pick, starts)

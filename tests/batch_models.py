@@ -17,7 +17,7 @@ def worker_models(journal, test_process, threads=None):
         with Path(journal).open("a") as file:
             print(os.getpid(), *words, file=file)
 
-    def write_companions(project, *options, real=Project.write_companions):
+    def write_publishing_files(project, *options, real=Project.write_publishing_files):
         name = project.analysis.path.stem
         if name.startswith("crash"):
             os.kill(os.getpid(), signal.SIGKILL)
@@ -32,5 +32,5 @@ def worker_models(journal, test_process, threads=None):
 
     if os.getpid() != test_process:
         note("loaded", "models")
-        Project.write_companions = write_companions
+        Project.write_publishing_files = write_publishing_files
     return fake_models()

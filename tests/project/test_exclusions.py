@@ -100,7 +100,7 @@ def test_a_range_stays_out_of_every_command_after_any_edit(make, run, film, out,
     again.save()
     again.render()
     assert not leaks(out) and not excluded_sound(out, models)
-    again.project.write_companions()
+    again.project.write_publishing_files()
     assert not leaks(out)
 
 

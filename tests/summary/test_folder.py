@@ -67,7 +67,7 @@ def colour_of(path):
 
 
 def test_the_folder_holds_everything(project):
-    project.write_companions()
+    project.write_publishing_files()
     folder = project.folder
     assert [c["start"] for c in json.loads((folder / "chapters.json").read_text())] == [0, 20, 40]
     assert [colour_of(p) for p in sorted(folder.glob("keyframes/*.jpg"))] == [
@@ -107,11 +107,11 @@ def test_only_lines_that_follow_from_the_speech_are_kept(project):
 
 
 def test_an_edited_list_leads_the_next_run(project):
-    project.write_companions()
+    project.write_publishing_files()
     mine = "0:00 Before the storm\n0:40 Afterwards\n"
     (project.folder / "chapters.txt").write_text(mine)
     (project.folder / "thumbnail.jpg").write_bytes(b"retouched")
-    project.write_companions()
+    project.write_publishing_files()
     assert (project.folder / "chapters.txt").read_text() == mine
     assert (project.folder / "thumbnail.jpg").read_bytes() == b"retouched"
     assert sorted(p.name for p in project.folder.glob("keyframes/*.jpg")) == ["01.jpg", "02.jpg"]
@@ -144,7 +144,7 @@ def test_a_sound_file_gets_chapters_but_no_thumbnail(tmp_path, models):
     project = coldopen.open(
         make_sound(tmp_path / "a.wav", tone(60, rate=16000), 16000), models=models
     )
-    project.write_companions()
+    project.write_publishing_files()
     assert len(project.chapters()) >= 3 and not list(project.folder.glob("**/*.jpg"))
     with pytest.raises(InputError, match="no picture"):
         project.thumbnail()
@@ -186,7 +186,7 @@ def test_the_page_works_offline_in_a_browser(project):
     coldopen.load(project.folder, project.models).render()
     (project.folder / "teaser.srt").write_text("1\n00:00:00,000 --> 00:00:02,000\nA line\n")
     (project.folder / "chapters.txt").write_text(f"0:00 {HOSTILE}\n0:20 Storm\n0:40 Museum\n")
-    project.write_companions()
+    project.write_publishing_files()
     with playwright.sync_playwright() as driver:
         page = driver.chromium.launch(executable_path=chromium).new_page(offline=True)
         faults = []
@@ -270,6 +270,6 @@ def test_each_of_several_films_gets_its_chapters(film, tmp_path, models):
     subtitles = [film.with_name("said.srt"), None]
     coldopen.open(
         film, other, folder=tmp_path, subtitles=subtitles, models=models
-    ).write_companions()
+    ).write_publishing_files()
     assert (tmp_path / "film-2/chapters.txt").read_text().count("\n") == 3
     assert 'src="film-2/keyframes/03.jpg"' in (tmp_path / "index.html").read_text()

@@ -43,8 +43,8 @@ def lab(tmp_path, monkeypatch):
 def test_fitting_gives_weights_for_the_signs_that_are_shipped(lab, tmp_path):
     lab("fit-chapters", "-o", str(tmp_path / "weights.json"))
     fitted = Weights.model_validate_json((tmp_path / "weights.json").read_text())
-    assert fitted.signs["sounds first +0"] > 0
-    assert fitted.signs.keys() == shipped().signs.keys()
+    assert fitted.features["sounds first +0"] > 0
+    assert fitted.features.keys() == shipped().features.keys()
 
 
 def test_every_kind_is_scored(lab):
@@ -62,7 +62,7 @@ def test_too_few_kinds_are_refused(lab, tmp_path):
 
 @pytest.mark.real
 def test_the_shipped_weights_suit_the_real_encoder(shared):
-    """These talks were fitted to, so this only shows that weights, signs and encoder agree."""
+    """These talks were fitted to, so this only shows that weights, features and encoder agree."""
     models, scores = Models(), []
     assert shipped().encoder in models.multilingual_encoder.name
     for path in sorted((shared / "data/chapters/podcasts").glob("*.srt"))[10:12]:

@@ -18,7 +18,7 @@ from coldopen.core.spans import Span
 from coldopen.media.frames import images_at
 from coldopen.store.files import read_text
 from coldopen.story.stills import save_jpeg
-from coldopen.summary.model import ChapterSummary, Summary, shown
+from coldopen.summary.model import ChapterSummary, Summary, as_paragraph
 
 _FRAMES_TRIED = 5
 _FRAME_HEIGHT = 360
@@ -51,7 +51,7 @@ def without_excluded(summary: Summary, analysis: Analysis) -> Summary:
     for part in (summary, *summary.chapters):
         kept = [x for x in part.lines if all(analysis.allows(e.span) for e in x.evidence)]
         if kept != part.lines:
-            part.lines, part.summary = kept, shown(kept)
+            part.lines, part.summary = kept, as_paragraph(kept)
     return summary
 
 
@@ -87,7 +87,7 @@ def _text(analysis: Analysis, chapter: Chapter, summarized: Sequence[ChapterSumm
         if line.evidence and all(_holds(chapter, part.span.middle) for part in line.evidence)
     ]
     if lines or not summarized:
-        return shown(lines)
+        return as_paragraph(lines)
     said = [s.text for s in analysis.transcript.sentences if _holds(chapter, s.span.middle)]
     fullest = max((text for text in said if len(text) <= _LONGEST_QUOTATION), key=len, default="")
     return fullest and f"“{fullest}”"

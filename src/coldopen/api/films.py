@@ -74,7 +74,7 @@ class Films:
         self._tracks = (
             audio_track if isinstance(audio_track, Sequence) else [audio_track] * len(files)
         )
-        self._given = {
+        self._options = {
             "title": None if title is None else " ".join(title.split()),
             "language": language or None,
             "glossary": GlossaryRecord(**asdict(Glossary.read(Path(glossary))))
@@ -235,7 +235,7 @@ class Films:
             record = Record(films=[FilmRecord(**f.model_dump(include=known)) for f in record.films])
         for film, track in zip(record.films[:films], self._tracks, strict=True):
             film.audio_track = film.audio_track if track is None else track
-        given = {name: value for name, value in self._given.items() if value is not None}
+        given = {name: value for name, value in self._options.items() if value is not None}
         return record.model_copy(update=given)
 
     def _open(self, file: Path, number: int, track: int | None) -> Analysis:

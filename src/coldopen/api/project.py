@@ -63,7 +63,7 @@ class Project(Publishing):
             teaser.save()
             videos += teaser.deliver(prepend=prepend)
         if not all(path.exists() for path in described):  # `remember` found them outdated
-            self.write_companions()
+            self.write_publishing_files()
         return videos
 
     def clips(
@@ -122,7 +122,7 @@ class Project(Publishing):
             log.warning("%s has only words, so it gets no teaser.", self.analysis.path.name)
             self.exclude(options.get("exclude"))
             written = self.write_transcript()
-        return [*written, *self.write_companions(options.get("brand"))]
+        return [*written, *self.write_publishing_files(options.get("brand"))]
 
     def _planner(self, takes: int, brief: dict[str, Any]) -> "Planner":
         from coldopen.teaser.brief import Brief

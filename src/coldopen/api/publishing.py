@@ -107,7 +107,7 @@ class Publishing(Films):
 
         return write_page(self._films(), self.title)
 
-    def write_companions(self, brand: "str | PathLike[str] | None" = None) -> list[Path]:
+    def write_publishing_files(self, brand: "str | PathLike[str] | None" = None) -> list[Path]:
         """Write everything above into the folder, keeping what the user has edited.
 
         Each further film gets its chapters and summary beside its transcript.

@@ -1,4 +1,4 @@
-"""The signs, at the start of each sentence, that a new chapter begins there.
+"""The features, at the start of each sentence, that a new chapter begins there.
 
 Each is measured against the rest of the same film, so that it means the same in a lecture and in
 an interview. Distance along the speech is counted in letters. The work is linear in its length.
@@ -67,19 +67,19 @@ def _relief(values: Column, lengths: Column) -> Column:
 
 def _cohesion(name: str, rows: Column, lengths: Column) -> Features:
     """How much the speech on the two sides differs, and which side each near sentence is like."""
-    signs = {}
+    features = {}
     for reach in _REACHES:
         before, after = sides(rows, lengths, reach)
         dip = -cosines(before, after)
         dip[0] = dip.mean()
-        signs[f"{name} dip {reach}"] = scaled(dip)
-        signs[f"{name} depth {reach}"] = scaled(_relief(dip, lengths))
+        features[f"{name} dip {reach}"] = scaled(dip)
+        features[f"{name} depth {reach}"] = scaled(_relief(dip, lengths))
         if reach in (500, 1200):
             back, ahead = scaled(cosines(rows, before)), scaled(cosines(rows, shifted(after, 1)))
             for by in (-2, -1, 0, 1):
-                signs[f"{name} back {reach} {by:+}"] = shifted(back, by)
-                signs[f"{name} ahead {reach} {by:+}"] = shifted(ahead, by)
-    return signs
+                features[f"{name} back {reach} {by:+}"] = shifted(back, by)
+                features[f"{name} ahead {reach} {by:+}"] = shifted(ahead, by)
+    return features
 
 
 def _run_starts(rows: Column, sizes: Column, settling: float, trust: float) -> Column:
@@ -101,14 +101,14 @@ def _runs(meanings: Floats, lengths: Column) -> Features:
     sizes = np.minimum(lengths, 200) / 100  # in usual sentences
     rows = (meanings - np.average(meanings, 0, sizes)) * sizes[:, None]
     rows /= np.sqrt(np.square(rows).sum() / sizes.sum()) + 1e-6
-    signs = {}
+    features = {}
     for name, view in _RUNS.items():
         starts = _run_starts(rows, sizes, *view)
-        signs[f"{name} run odds"] = scaled(np.maximum(starts, -15))
-        signs |= {
+        features[f"{name} run odds"] = scaled(np.maximum(starts, -15))
+        features |= {
             f"{name} run {by:+}": shifted(scaled(np.exp(0.3 * starts)), by) for by in range(-1, 3)
         }
-    return signs
+    return features
 
 
 def _shared_words(stems: Sequence[list[str]], lengths: Column) -> Features:
@@ -129,15 +129,15 @@ def _shared_words(stems: Sequence[list[str]], lengths: Column) -> Features:
             past = order + 1 - np.searchsorted(at, at - _FORGOTTEN)
             new[rows] += (past == 1) * np.log(coming)
             dropped[rows] += (coming == 1) * np.log(past)
-    signs = _cohesion("words", bags, lengths)
+    features = _cohesion("words", bags, lengths)
     for reach in (150, 500):
         both = sides(np.stack([new, dropped, lengths], axis=1), lengths, reach)
         for side, (taken, left, letters) in zip(
             ("before", "after"), (b.T for b in both), strict=True
         ):
-            signs[f"new {side} {reach}"] = scaled(taken / (letters + 50))
-            signs[f"dropped {side} {reach}"] = scaled(left / (letters + 50))
-    return signs
+            features[f"new {side} {reach}"] = scaled(taken / (letters + 50))
+            features[f"dropped {side} {reach}"] = scaled(left / (letters + 50))
+    return features
 
 
 def _timing(starts: Column, ends: Column, lengths: Column, duration: float) -> Features:
@@ -166,12 +166,12 @@ def _form(texts: Sequence[str], lengths: Column) -> Features:
     """Questions, as after a long answer, and the lengths of the near sentences."""
     asks = np.array([any(mark in text for mark in "?？؟") for text in texts], float)
     size = scaled(np.log(lengths + 5))
-    signs = {f"question {by:+}": shifted(asks, by) for by in range(-2, 3)}
-    signs |= {f"length {by:+}": shifted(size, by) for by in range(-2, 3)}
+    features = {f"question {by:+}": shifted(asks, by) for by in range(-2, 3)}
+    features |= {f"length {by:+}": shifted(size, by) for by in range(-2, 3)}
     for reach in (200, 600, 1500):
         before, after = np.sqrt(sides(asks, lengths, reach))
-        signs |= {f"question before {reach}": before, f"question after {reach}": after}
-    return signs
+        features |= {f"question before {reach}": before, f"question after {reach}": after}
+    return features
 
 
 def letters(texts: Sequence[str]) -> Column:
@@ -180,12 +180,12 @@ def letters(texts: Sequence[str]) -> Column:
 
 
 def features_of(transcript: Transcript, vectors: Floats, duration: float) -> Features:
-    """A column for each sign, with a row for each sentence. None depends on the language."""
+    """A column for each feature, with a row for each sentence. None depends on the language."""
     texts = [sentence.text for sentence in transcript.sentences]
     starts, ends = np.array([(s.start, s.end) for s in transcript.sentences]).T
     lengths = letters(texts)
     weights = np.sqrt(np.minimum(lengths, 200)).astype(np.float32)
     meanings = (vectors - np.average(vectors, 0, weights)) * weights[:, None]
-    signs = _cohesion("meaning", meanings, lengths) | _runs(vectors, lengths)
-    signs |= _shared_words([terms(text, transcript.language) for text in texts], lengths)
-    return signs | _timing(starts, ends, lengths, duration) | _form(texts, lengths)
+    features = _cohesion("meaning", meanings, lengths) | _runs(vectors, lengths)
+    features |= _shared_words([terms(text, transcript.language) for text in texts], lengths)
+    return features | _timing(starts, ends, lengths, duration) | _form(texts, lengths)

@@ -1,4 +1,4 @@
-"""The fitted weights that turn the signs of a boundary into its log-odds.
+"""The fitted weights that turn the features of a boundary into its log-odds.
 
 `coldopen lab fit-chapters` writes weights.json.
 """
@@ -27,25 +27,27 @@ def wording(vectors: Vectors) -> Column:
 def leanings(vectors: Vectors, directions: dict[str, list[float]]) -> Features:
     """How much the near sentences sound like a chapter's first, its second, or its last."""
     rows = wording(vectors)
-    signs: Features = {}
+    features: Features = {}
     for place, direction in directions.items():
         leaning = rows @ np.array(direction, np.float32)
         leaning /= leaning.std() + 1e-6
-        signs |= {f"sounds {place} {by:+}": shifted(leaning, by) for by in _ASKED[place]}
-    return signs
+        features |= {f"sounds {place} {by:+}": shifted(leaning, by) for by in _ASKED[place]}
+    return features
 
 
 class Weights(BaseModel):
     bias: float
-    signs: dict[str, float]
+    features: dict[str, float]
     encoder: str  # the model in whose space the directions lie
     directions: dict[str, list[float]]  # for each of `PLACES`
 
-    def odds(self, signs: Features, vectors: Vectors) -> Column:
+    def odds(self, features: Features, vectors: Vectors) -> Column:
         """The log-odds of a boundary at each sentence. Wording counts with one encoder only."""
         if self.encoder in vectors.encoder:
-            signs = signs | leanings(vectors, self.directions)
-        return self.bias + np.sum([self.signs[name] * sign for name, sign in signs.items()], axis=0)
+            features = features | leanings(vectors, self.directions)
+        return self.bias + np.sum(
+            [self.features[name] * column for name, column in features.items()], axis=0
+        )
 
 
 @cache

@@ -62,7 +62,7 @@ def batch(
     from coldopen.batch.work import Settings
 
     settings = Settings(
-        publish=teaser.given(),
+        publish=teaser.as_keywords(),
         reading={"language": language, "glossary": glossary, "forget": forget or None},
         models=vars(models),
         with_subtitles=with_subtitles,

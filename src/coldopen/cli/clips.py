@@ -33,5 +33,5 @@ def clips(
     """
     project = film.open(source, folder=output)
     project.exclude(exclude)
-    for path in project.write_clips(count, shortest, longest, **delivery.given()):
+    for path in project.write_clips(count, shortest, longest, **delivery.as_keywords()):
         print(path)

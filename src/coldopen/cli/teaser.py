@@ -15,7 +15,7 @@ app = typer.Typer()
 
 @dataclass(frozen=True)
 class _Options:
-    def given(self) -> dict[str, Any]:
+    def as_keywords(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if value is not None}
 
 
@@ -94,7 +94,7 @@ def everything(
       coldopen film.mp4
       coldopen film.mp4 --title "The Last Keeper" -o launch
     """
-    for path in film.open(*films, folder=output).publish(**teaser.given()):
+    for path in film.open(*films, folder=output).publish(**teaser.as_keywords()):
         print(path)
 
 
@@ -110,7 +110,7 @@ def teaser(films: Films, teaser: TeaserOptions, film: FilmOptions, output: Outpu
       coldopen teaser episode.mp3 --brand show.toml    a cold open, and an audiogram
       coldopen teaser one.mp4 two.mov --script words.txt --music theme.mp3
     """
-    for path in film.open(*films, folder=output).write_teaser(**teaser.given()):
+    for path in film.open(*films, folder=output).write_teaser(**teaser.as_keywords()):
         print(path)
 
 
@@ -131,7 +131,7 @@ def script(
     """
     from coldopen.story.manuscript import manuscript
 
-    beats = film.open(source, folder=output).script(**words.given())
+    beats = film.open(source, folder=output).script(**words.as_keywords())
     if as_json:
         shown = [beat.model_dump(include={"kind", "text", "evidence"}) for beat in beats]
         print(json.dumps({"beats": shown}, indent=2, ensure_ascii=False))

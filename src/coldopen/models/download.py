@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from coldopen.core.errors import ModelError
 from coldopen.core.progress import Task, task
-from coldopen.models.hub import spare_weights
+from coldopen.models.checkpoints import spare_weights
 from coldopen.models.revisions import REVISIONS
 
 _LISTING_SECONDS = 30

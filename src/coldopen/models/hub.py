@@ -10,7 +10,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -66,15 +66,6 @@ class Recipe:
         return (
             Path(self.source).name if self.convert else f"{Path(self.source).name} {self.variant}"
         )
-
-
-def spare_weights(names: Collection[str]) -> set[str]:
-    """Those of a checkpoint's files that hold its weights a second time, as in 32 bits."""
-    weights = {name for name in names if re.fullmatch(r"model.*\.safetensors.*", name)}
-    if "model.safetensors" in weights:
-        return weights - {"model.safetensors"}
-    variants = {name for name in weights if re.match(r"model\.(?!safetensors)", name)}
-    return variants if variants != weights else set()
 
 
 def root() -> Path:

@@ -47,7 +47,7 @@ _LINE_TOKENS = 52
 _BOLDER = 0.8  # the temperature of a second try
 
 
-class Draft(NamedTuple):
+class ChapterDraft(NamedTuple):
     """Both are unchecked, and may be empty."""
 
     title: str = ""
@@ -56,12 +56,12 @@ class Draft(NamedTuple):
 
 def describe(
     material: Material, notes: Sequence[Notes], *, sentence: bool, again: bool = False
-) -> list[Draft]:
+) -> list[ChapterDraft]:
     """For each chapter a title and, if `sentence`, a line on it. `again` asks for other words."""
     tools, language = material.tools, material.language
     spoken = [each for each in notes if each.chosen]
     if not (spoken and language and tools.models.writer.writes(language)):
-        return [Draft()] * len(notes)
+        return [ChapterDraft()] * len(notes)
     replies = ask(
         tools.models.writer,
         tools.cache,
@@ -72,7 +72,7 @@ def describe(
         temperature=_BOLDER if again else 0.0,
     )
     drafts = {
-        each: Draft(*map(tidied, reply.split("|")[:2]))
+        each: ChapterDraft(*map(tidied, reply.split("|")[:2]))
         for each, reply in zip(spoken, replies, strict=True)
     }
-    return [drafts.get(each, Draft()) for each in notes]
+    return [drafts.get(each, ChapterDraft()) for each in notes]

@@ -35,7 +35,7 @@ _PARTS = 5
 
 
 @dataclass(frozen=True)
-class Draft:
+class ScoredLine:
     line: Line
     terms: dict[str, float]
 
@@ -84,7 +84,7 @@ class Understanding:
         )
 
     @cached_property
-    def drafts(self) -> dict[str, list[Draft]]:
+    def drafts(self) -> dict[str, list[ScoredLine]]:
         """For each spoken field, the lines that pass the check, best first.
 
         The user's own words are the only draft of their field, and need not pass.
@@ -94,18 +94,18 @@ class Understanding:
         written += [(f, self.corrected[f]) for f in SPOKEN_FIELDS if self.corrected.get(f)]
         lines = self._checked([text for _, text in written])
         found = [(field, line) for (field, _), line in zip(written, lines, strict=True)]
-        drafts: dict[str, list[Draft]] = {field: [] for field in SPOKEN_FIELDS}
+        drafts: dict[str, list[ScoredLine]] = {field: [] for field in SPOKEN_FIELDS}
         for field, line in found:
             fits = is_speakable(line) and is_question(line.text) == (field == "question")
             fits &= field != "problem" or self._is_fact(line)
             if fits or field in self.corrected:
                 drafts[field].append(
-                    Draft(line, line_terms(line, field) | self._reach(line, field))
+                    ScoredLine(line, line_terms(line, field) | self._reach(line, field))
                 )
         for field in _ROLES:
             if not drafts[field] and field not in self.corrected:
                 own = filter(is_speakable, self._own(field))
-                drafts[field] = [Draft(line, line_terms(line, field)) for line in own]
+                drafts[field] = [ScoredLine(line, line_terms(line, field)) for line in own]
         return {field: sorted(each, key=lambda d: -d.score) for field, each in drafts.items()}
 
     @cached_property

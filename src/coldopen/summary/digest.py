@@ -12,7 +12,7 @@ from coldopen.story.notes import take_notes
 from coldopen.story.premise import understand
 from coldopen.story.stills import keyframes
 from coldopen.summary.entries import entries
-from coldopen.summary.model import ChapterSummary, Summary, shown
+from coldopen.summary.model import ChapterSummary, Summary, as_paragraph
 from coldopen.summary.overview import Overview
 
 
@@ -31,7 +31,9 @@ def summarize(analysis: Analysis, tools: Tools, chapters: Sequence[Chapter], tit
             ]
             times = keyframes(analysis, spans, subjects)
         parts = [
-            ChapterSummary(**vars(chapter), summary=shown(lines), lines=lines, keyframe_time=time)
+            ChapterSummary(
+                **vars(chapter), summary=as_paragraph(lines), lines=lines, keyframe_time=time
+            )
             for chapter, lines, time in zip(chapters, told, times, strict=True)
         ]
         if not material.sentences:
@@ -42,7 +44,7 @@ def summarize(analysis: Analysis, tools: Tools, chapters: Sequence[Chapter], tit
             title=title,
             language=material.language,
             chapters=parts,
-            summary=shown(overview.paragraph),
+            summary=as_paragraph(overview.paragraph),
             lines=overview.paragraph,
             title_options=overview.title_options,
             description=overview.description,

@@ -38,7 +38,7 @@ class Summary(Part):
     tags: list[str] = []
 
 
-def shown(lines: Sequence[CitedSentence]) -> str:
+def as_paragraph(lines: Sequence[CitedSentence]) -> str:
     """The lines as one text, with quotations marked and their speakers named."""
     texts = [f"“{line.text}”" if line.quoted else line.text for line in lines]
     return " ".join(

@@ -71,16 +71,16 @@ class Hearing:
             raise InputError(
                 f"{media.path.name} has {have}, so track {audio_track} cannot be used."
             )
-        self._given: Transcript | Subtitles | None = None
+        self._supplied_words: Transcript | Subtitles | None = None
         if isinstance(subtitles, Transcript):
-            self._given = replace(subtitles, language=self._language or subtitles.language)
+            self._supplied_words = replace(subtitles, language=self._language or subtitles.language)
         elif subtitles:  # read now, so that a bad file fails before a model loads
-            self._given = Subtitles(Path(subtitles))
+            self._supplied_words = Subtitles(Path(subtitles))
 
     @cached_property
     def subtitles(self) -> Transcript | None:
         """The subtitles as they were read. Given again in place of their file, they do the same."""
-        given, language = self._given, self._language
+        given, language = self._supplied_words, self._language
         if not isinstance(given, Subtitles):
             return given
         if given.languages and not language and self.soundtrack:
@@ -109,7 +109,7 @@ class Hearing:
     @property
     def stretches(self) -> tuple[Stretch, ...]:
         """The film, parted where its language changes. Empty with subtitles, or without speech."""
-        return self._transcription.stretches if self._given is None else ()
+        return self._transcription.stretches if self._supplied_words is None else ()
 
     def language_of(self, span: Span) -> str | None:
         """What is spoken there, which in a film of several languages may not be the main one."""
@@ -154,7 +154,7 @@ class Hearing:
 
     @property
     def from_subtitles(self) -> bool:
-        return self._given is not None
+        return self._supplied_words is not None
 
     @property
     def has_edits(self) -> bool:
@@ -177,7 +177,7 @@ class Hearing:
         """The sentences heard again by the better transcriber. One call for all is cheapest."""
         if not sentences or not self.soundtrack or not self.transcript.language:
             return list(sentences)
-        if self._given is None and self.transcript.language != "en":
+        if self._supplied_words is None and self.transcript.language != "en":
             return list(sentences)  # it has heard them already, and among their neighbours
         # The better transcriber has heard what is in another language, and would now translate it.
         main = [s for s in sentences if self.language_of(s.span) == self.transcript.language]
@@ -188,7 +188,7 @@ class Hearing:
                 self.transcript.language,
                 self._models.careful_transcriber,
                 self._cache,
-                from_subtitles=self._given is not None,
+                from_subtitles=self._supplied_words is not None,
             )
         except UnknownLanguageError:  # subtitles may be in any language
             return list(sentences)

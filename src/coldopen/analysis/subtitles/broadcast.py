@@ -11,7 +11,7 @@ from ttconv.imsc import reader as ttml
 from ttconv.scc import reader as scc
 from ttconv.stl import reader as stl
 
-from coldopen.analysis.subtitles.cues import Cue, Line, Mark, plain
+from coldopen.analysis.subtitles.cues import Cue, CueLine, Mark, plain
 from coldopen.text.timed_words import pieces
 
 _TTML = "{http://www.w3.org/ns/ttml"
@@ -72,7 +72,7 @@ def _cues(body: Any, speakers: dict[int, str]) -> Iterator[Cue]:
 
 def _lines(
     parts: list[tuple[Any, Fraction, Fraction | None]], start: Fraction, speaker: str | None
-) -> Iterator[Line]:
+) -> Iterator[CueLine]:
     text = ""
     marks: list[Mark] = []
     for element, begin, _ in [*parts, (None, start, None)]:
@@ -82,7 +82,7 @@ def _lines(
             text += element.get_text()
             continue
         if said := plain(text):
-            yield Line(said, speaker, marks=tuple(marks))
+            yield CueLine(said, speaker, marks=tuple(marks))
         text, marks = "", []
 
 

@@ -26,14 +26,14 @@ _LINE_BREAK = re.compile(r"\n|\\N|<br ?/?>|(?<=\S)\s*(?=<v[ .])")
 
 
 @dataclass(frozen=True)
-class Line:
+class CueLine:
     text: str
     speaker: str | None = None
     is_turn: bool = False  # another speaker is marked as beginning here
     marks: tuple[Mark, ...] = ()
     styling: frozenset[tuple[int, str]] = frozenset()  # each tag, by the word that it touches
 
-    def saying(self, text: str) -> "Line":
+    def saying(self, text: str) -> "CueLine":
         """The line with some of its words left out. The others keep their times."""
         if not self.marks or text == self.text:
             return replace(self, text=text)
@@ -48,7 +48,7 @@ class Line:
 class Cue:
     start: float
     end: float
-    lines: tuple[Line, ...]
+    lines: tuple[CueLine, ...]
     segment: int = 0  # which piece of a stream holds it
 
     @property
@@ -62,7 +62,9 @@ def seconds(stamp: str) -> float:
     return float(last) + sum(int(part) * 60**power for power, part in enumerate(larger[::-1], 1))
 
 
-def marked_up_lines(text: str, speaker: str | None = None, offset: float = 0.0) -> tuple[Line, ...]:
+def marked_up_lines(
+    text: str, speaker: str | None = None, offset: float = 0.0
+) -> tuple[CueLine, ...]:
     """The lines of a cue's text, with its tags read. `offset` is added to the times of words."""
     return tuple(_lines(html.unescape(text), speaker, offset))
 
@@ -72,7 +74,7 @@ def plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
 
 
-def _lines(text: str, speaker: str | None, offset: float) -> Iterator[Line]:
+def _lines(text: str, speaker: str | None, offset: float) -> Iterator[CueLine]:
     for line in _LINE_BREAK.split(text):
         said, place, marks, styling = "", 0, [], set()
         words: list[str] = []
@@ -91,4 +93,4 @@ def _lines(text: str, speaker: str | None, offset: float) -> Iterator[Line]:
                 follows_word = bool(said[-1:].strip())
                 styling.add((count - follows_word, tag[0]))
         if said := plain(said + line[place:]):
-            yield Line(said, speaker, marks=tuple(marks), styling=frozenset(styling))
+            yield CueLine(said, speaker, marks=tuple(marks), styling=frozenset(styling))

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from coldopen.analysis.subtitles.cues import Cue, Line
+from coldopen.analysis.subtitles.cues import Cue, CueLine
 from coldopen.analysis.subtitles.descriptions import SOUND, is_in_capitals
 from coldopen.core.transcript import is_named
 from coldopen.text.sentences import ends_sentence, is_function_word
@@ -68,7 +68,7 @@ def with_display_names(cues: list[Cue]) -> list[Cue] | None:
     ]
 
 
-def _labelled(line: Line, match: re.Match[str], name: str) -> Line:
+def _labelled(line: CueLine, match: re.Match[str], name: str) -> CueLine:
     return replace(line.saying(line.text[match.end() :]), speaker=name, is_turn=True)
 
 
@@ -91,7 +91,7 @@ def with_bracketed_names(cues: list[Cue]) -> list[Cue]:
         )
     }
 
-    def relabelled(line: Line) -> Line:
+    def relabelled(line: CueLine) -> CueLine:
         match = _BRACKETED_NAME.match(line.text)
         return _labelled(line, match, match[2]) if match and match[2] in names else line
 
@@ -148,13 +148,13 @@ def labels_every_turn(cues: list[Cue]) -> bool:
     return from_the_start and is_dialogue and len(set(turns)) > 1 and resumed * 5 < len(turns)
 
 
-def _split(line: Line, where: re.Pattern[str]) -> Iterator[Line]:
+def _split(line: CueLine, where: re.Pattern[str]) -> Iterator[CueLine]:
     first, *others = where.split(line.text)
     yield line.saying(first)
-    yield from (Line(text) for text in others)
+    yield from (CueLine(text) for text in others)
 
 
-def _unlabelled(line: Line, labels: dict[str, str | None]) -> Line:
+def _unlabelled(line: CueLine, labels: dict[str, str | None]) -> CueLine:
     text, speaker, is_turn = line.text, line.speaker, line.is_turn
     if match := _TURN.match(text):
         text, is_turn = text[match.end() :], True

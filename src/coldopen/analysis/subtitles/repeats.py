@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from coldopen.analysis.subtitles.cues import FASTEST_SPEECH, Cue, Line, Mark
+from coldopen.analysis.subtitles.cues import FASTEST_SPEECH, Cue, CueLine, Mark
 from coldopen.text.sentences import ends_sentence
 from coldopen.text.timed_words import bare, pieces
 
@@ -142,7 +142,7 @@ def _unslid(cues: list[Cue]) -> list[Cue]:
     if slid < _NO_CHANCE or slid * 2 < len(cues):
         return cues
     return [
-        replace(cue, lines=(Line("".join(new[count:]).strip(), cue.lines[-1].speaker),))
+        replace(cue, lines=(CueLine("".join(new[count:]).strip(), cue.lines[-1].speaker),))
         for cue, new, count in zip(cues, words, counts, strict=True)
         if new[count:]
     ]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field, TypeAdapter
 
-from coldopen.analysis.subtitles.cues import FASTEST_SPEECH, Cue, Line, Mark, plain
+from coldopen.analysis.subtitles.cues import FASTEST_SPEECH, Cue, CueLine, Mark, plain
 from coldopen.text.timed_words import bare, pieces
 
 _LISTS = ("segments", "chunks", "transcription")
@@ -50,7 +50,7 @@ def whisper_cues(document: object) -> Iterator[Cue]:
         speaker = segment.speaker
         speaker = f"Speaker {speaker}" if speaker and speaker.isdigit() else speaker
         if text:
-            line = Line(text, speaker, marks=tuple(_marks(text, segment.words or [])))
+            line = CueLine(text, speaker, marks=tuple(_marks(text, segment.words or [])))
             yield Cue(start, max(start, end), (line,))
 
 

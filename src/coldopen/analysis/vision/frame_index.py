@@ -42,7 +42,7 @@ class Row:
     sample: Sample
 
 
-def gallery(
+def index_frames(
     media: MediaInfo, embedder: Embedder, cache: Cache, source: str, threads: int
 ) -> FrameIndex:
     """`source` is the film's hash. A run that was stopped goes on from its last whole chunk."""

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 
 from coldopen.analysis.exclusions import pictures_outside, shots_outside
 from coldopen.analysis.vision import shots, watching
-from coldopen.analysis.vision.frame_index import VERSION, FrameIndex, embedded, gallery
+from coldopen.analysis.vision.frame_index import VERSION, FrameIndex, embedded, index_frames
 from coldopen.analysis.vision.traits import PROMPTS, traits_of
 from coldopen.core.errors import InputError
 from coldopen.core.pictures import Box, Floats, Image, Pictures, Scene, Shot, Traits
@@ -50,7 +50,7 @@ class Sight:
     @cached_property
     def _index(self) -> FrameIndex:
         models = self._models
-        found = gallery(self.media, models.embedder, self._cache, self.source, models.threads)
+        found = index_frames(self.media, models.embedder, self._cache, self.source, models.threads)
         warn_of_losses(self.media, "picture", found.losses)
         return found
 

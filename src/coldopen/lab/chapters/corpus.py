@@ -49,7 +49,7 @@ class Video:
         return vectors_of(self.analysis, self.tools)
 
     @cached_property
-    def signs(self) -> Features:
+    def features(self) -> Features:
         return features_of(self.analysis.transcript, self.vectors.meanings, self.analysis.duration)
 
 

@@ -32,7 +32,7 @@ def score_boundaries(videos: Sequence[Video]) -> Table:
             weights, rows = fitter.fit(without=[kind]), []
             for video in (video for video in videos if video.kind == kind):
                 transcript, duration = video.analysis.transcript, video.analysis.duration
-                found = decide(transcript, weights.odds(video.signs, video.vectors), duration)
+                found = decide(transcript, weights.odds(video.features, video.vectors), duration)
                 scores = [
                     boundary_f1(s, video.starts) for s in (found, np.arange(0, duration, USUAL))
                 ]

@@ -14,7 +14,7 @@ from coldopen.core.errors import InputError
 from coldopen.lab.chapters.corpus import Video
 
 _SHRINKAGE = 0.5  # of the wording's covariance, as a share of its mean variance
-_PENALTY = 0.15  # on the squares of the signs' weights
+_PENALTY = 0.15  # on the squares of the features' weights
 _RANKING = 0.7  # the share of the loss that asks only which of a video's sentences are likeliest
 _BALANCE = 0.7  # at 1 every kind would weigh the same, however few its videos
 _FEW_CHAPTERS = 3  # added to a video's count, so that one with few does not outweigh the rest
@@ -47,13 +47,15 @@ class Fitter:
         # A kind's wording is scored by directions from the other kinds. Its sign then gets the
         # weight that it deserves on a film of a new kind.
         others = {kind: self._directions({*without, kind}) for kind in sizes}
-        signs = [video.signs | leanings(video.vectors, others[video.kind]) for video in videos]
-        tables = [np.array(list(each.values()), np.float32).T[1:] for each in signs]
+        features = [
+            video.features | leanings(video.vectors, others[video.kind]) for video in videos
+        ]
+        tables = [np.array(list(each.values()), np.float32).T[1:] for each in features]
         shares = np.array([sizes[video.kind] ** -_BALANCE for video in videos])
         bias, *fitted = _best_weights(tables, [v.labels[1:] for v in videos], shares / shares.sum())
         return Weights(
             bias=bias,
-            signs=dict(zip(signs[0], fitted, strict=True)),
+            features=dict(zip(features[0], fitted, strict=True)),
             encoder=videos[0].vectors.encoder.rsplit("--", 1)[0],
             directions=self._directions(without),
         )

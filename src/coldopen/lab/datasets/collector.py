@@ -96,7 +96,7 @@ def fetch_videos(root: Path) -> list[Path]:
 
 def _obtain(source: str, folder: Path) -> Download:
     if is_url(source):
-        return download(source, folder, "video", companions=True)
+        return download(source, folder, "video", extras=True)
     path = Path(source)
     subtitles = archive.beside(path, archive.SUBTITLES)
     return Download(path, {}, subtitles, archive.beside(path, archive.PICTURES))

@@ -26,10 +26,10 @@ class Download:
     thumbnail: Path | None
 
 
-def download(url: str, folder: Path, name: str, *, companions: bool = False) -> Download:
+def download(url: str, folder: Path, name: str, *, extras: bool = False) -> Download:
     """A finished download is kept, and an interrupted one resumed.
 
-    The companions are the English captions and the thumbnail.
+    `extras` asks for the English captions and the thumbnail too.
     """
     import yt_dlp
 
@@ -48,7 +48,7 @@ def download(url: str, folder: Path, name: str, *, companions: bool = False) -> 
         "noprogress": True,
         "cachedir": False,
         "subtitlesformat": "vtt/srt",
-        **dict.fromkeys(("writesubtitles", "writeautomaticsub", "writethumbnail"), companions),
+        **dict.fromkeys(("writesubtitles", "writeautomaticsub", "writethumbnail"), extras),
     }
     try:
         with yt_dlp.YoutubeDL(options) as loader:

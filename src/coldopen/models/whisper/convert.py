@@ -14,7 +14,7 @@ import numpy as np
 import openvino as ov
 import openvino.opset13 as op
 
-from coldopen.models.hub import spare_weights
+from coldopen.models.checkpoints import spare_weights
 from coldopen.models.whisper.settings import FILES, FRAMES, HEAD, Settings
 
 Node = Any

@@ -9,9 +9,10 @@ from coldopen.story.selection import Choice, Terms, log_chance, stands_alone
 from coldopen.story.vectors import unit
 from coldopen.text.sentences import is_question
 
-_OPENINGS = 60  # the best, from which an episode is tried
+_OPENINGS = 120  # the best, from which an episode is tried
 _LONGEST_PAUSE = 4.0  # seconds
 _AFTER = 3  # sentences that show whether the talk has moved on
+_WHOLE_WORDS = 140  # an anecdote or an argument seldom fits in fewer
 _FULL_STOP = 1.5  # seconds of a pause that closes a thought
 
 
@@ -29,7 +30,8 @@ def episodes(material: Material, shortest: float, longest: float) -> list[Choice
     def opening_terms(first: int) -> Terms:
         alone, longer = stands_alone(singles[first]), stands_alone(openings[first])
         shared = ("clear to a stranger", "meant as said", "not chatter")
-        return {name: 0.6 * (alone[name] + longer[name]) for name in shared}
+        terms = {name: 0.5 * alone[name] + 0.3 * longer[name] for name in shared}
+        return terms | _start_terms(material, first)
 
     def promise(first: int) -> float:
         return sum(opening_terms(first).values()) + float(lifts[first : first + 6].mean())
@@ -62,6 +64,29 @@ def _runs(material: Material, first: int, shortest: float, longest: float) -> It
             return
 
 
+def _start_terms(material: Material, first: int) -> Terms:
+    """A stranger can join where the talk turns to something new, above all at a question."""
+    sentences = material.sentences
+    before, ahead = range(max(0, first - _AFTER), first), range(first, len(sentences))[: 2 * _AFTER]
+    if not before:
+        return {"a new subject": 4.0}
+    turns = [row for row in ahead[1:] if not sentences[row].continues(sentences[row - 1])]
+    is_answered = bool(turns) and is_question(sentences[turns[0] - 1].text)
+    answers = is_question(sentences[first - 1].text)
+    pause = sentences[first].start - sentences[first - 1].end
+    return {
+        "a new subject": 4.0 * (1 - _likeness(material, before, ahead))
+        + 1.5 * float(material.filler[first - 1])
+        + min(1.0, pause / _FULL_STOP),
+        "opens on its question": 3.0 * is_answered - 1.5 * answers,
+    }
+
+
+def _likeness(material: Material, one: range, other: range) -> float:
+    ours, theirs = (unit(material.lengths[part] @ material.vectors[part]) for part in (one, other))
+    return float(ours @ theirs)
+
+
 def _body_terms(material: Material, run: range, lifts: np.ndarray) -> Terms:
     def mean(values: np.ndarray) -> float:
         return float(np.average(values[run], weights=material.lengths[run] + 1))
@@ -72,6 +97,7 @@ def _body_terms(material: Material, run: range, lifts: np.ndarray) -> Terms:
         "gripping": 5.0 * mean(material.column("grip")),
         "easy to follow": -2.0 * mean(material.column("baffling")),
         "no small talk": -5.0 * mean(material.filler),
+        "has room to develop": 0.04 * min(float(material.lengths[run].sum()), _WHOLE_WORDS),
         "on the subject": 0.3 * mean(material.centrality),
     }
 
@@ -85,14 +111,13 @@ def _end_terms(material: Material, run: range) -> Terms:
     }
     after = range(run.stop, min(run.stop + _AFTER, len(material.sentences)))
     if not after:
-        return terms | {"the talk moves on": 2.0}
+        return terms | {"the talk moves on": 4.0}
     following = material.sentences[after.start]
-    ours, theirs = (unit(material.lengths[part] @ material.vectors[part]) for part in (run, after))
     hands_over = not following.continues(last)
     opened_this_turn = run[-1] > run[0] and not last.continues(material.sentences[run[-1] - 1])
     return terms | {
-        "the talk moves on": 2.0 * (1 - float(ours @ theirs))
+        "the talk moves on": 4.0 * (1 - _likeness(material, run, after))
         + 1.0 * (1 - material.qualities[after.start].baffling)
         + 0.5 * min(1.0, (following.start - last.end) / _FULL_STOP),
-        "a turn ends": 1.5 * hands_over - 2.0 * (opened_this_turn and not hands_over),
+        "a turn ends": 2.5 * hands_over - 2.0 * (opened_this_turn and not hands_over),
     }

@@ -58,7 +58,7 @@ def test_only_the_key_meant_for_the_server_reaches_it(serve, monkeypatch, key):
 
 def test_the_environment_alone_never_chooses_a_server(serve, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", serve(lambda request: None))
-    assert "SmolLM2" in Models(device="cpu").writer.name
+    assert "SmolLM3" in Models(device="cpu").writer.name
 
 
 def test_a_busy_server_is_asked_again(serve):

@@ -69,6 +69,8 @@ def test_everything_that_is_imported_is_declared():
             allowed |= names(extras["lab"] + extras["separate"])
         if path.name == "cluster.py":
             allowed.add("distributed")
+        if path == SOURCE / "lab" / "framing" / "faces.py":
+            allowed.add("yuface")  # it has too few wheels for an extra, so the command asks for it
         undeclared |= {
             f"{module} in {path.relative_to(SOURCE)}"
             for module in set(imports(path)) - sys.stdlib_module_names - {"coldopen"}

@@ -69,8 +69,8 @@ def test_a_later_command_keeps_the_edit(tab, folder, models):
 
 def test_a_rewritten_line_is_spoken_and_its_shots_refitted(tab, models):
     before = beat_of(tab.api("plan"), "one")
-    after = beat_of(tab.change(op="rewrite", beat="one", text="A  light."), "one")
-    assert "A light." in models.voice().spoken
+    after = beat_of(tab.change(op="rewrite", beat="one", text="A  lamp."), "one")
+    assert "A lamp." in models.voice().spoken
     assert after["frames"] < before["frames"] / 2
     assert sum(shot["frames"] for shot in after["shots"]) == after["frames"]
 

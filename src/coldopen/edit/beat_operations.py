@@ -102,7 +102,7 @@ class Add(Operation):
             found = found_pictures(draft.sources.films, beat.text)
             found = [(time, clip) for time, clip in found if not overlaps(clip, used)]
             beat.clips = [
-                clip_at(draft.sources.film(clip.source), clip.source, time, NEW_SHOT, draft.shape)
+                clip_at(draft.sources.film(clip.source), clip.source, time, NEW_SHOT)
                 for time, clip in found[:1]
             ]
             beat.alternatives = [clip for _, clip in found[1:]]

@@ -15,9 +15,7 @@ _CLOSER = 1.25
 _WORDY = 0.5
 
 
-def crop_for(
-    analysis: Analysis, span: Span, time: float, shape: float, *, motion: float = 1.0
-) -> Crop:
+def crop_for(analysis: Analysis, span: Span, time: float, motion: float) -> Crop:
     """An automatic crop, with a slow push if the shot around `time` is a still."""
     if motion >= _STILL:
         return Crop(mode="auto")

@@ -75,10 +75,6 @@ class Draft:
             self._timeline = conform(self.plan, self.tools.models, self.tools.cache, self._analyses)
         return self._timeline
 
-    @property
-    def shape(self) -> float:
-        return self.timeline.width / self.timeline.height
-
     def index(self, name: str) -> int:
         for index, beat in enumerate(self.plan.beats):
             if beat.id == name:

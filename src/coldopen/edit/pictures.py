@@ -32,7 +32,7 @@ def _around(source: int, time: float, whole: Span) -> Clip:
     return clip_of(source, span, None)
 
 
-def clip_at(film: Analysis, source: int, time: float, seconds: float, shape: float) -> Clip:
+def clip_at(film: Analysis, source: int, time: float, seconds: float) -> Clip:
     """Up to `seconds` of the shot at `time`, for a frame `shape` times as wide as high.
 
     It keeps out of excluded ranges, unless `time` itself lies in one.
@@ -47,5 +47,5 @@ def clip_at(film: Analysis, source: int, time: float, seconds: float, shape: flo
         room = Span(min(earlier[-1].start, room.start), room.end) if earlier else room
     span = placed(room, time, min(seconds, room.length))
     clip = clip_of(source, span, room)
-    clip.crop = crop_for(film, span, time, shape, motion=shot.motion if shot else 1)
+    clip.crop = crop_for(film, span, time, shot.motion if shot else 1)
     return clip

@@ -168,7 +168,7 @@ def _chosen(draft: Draft, beat: Beat, source: int, time: float, seconds: float) 
         span = placed(room, clip.span.middle, min(seconds, room.length))
         clip = clip.model_copy(update={"start": round(span.start, 3), "end": round(span.end, 3)})
     else:
-        clip = clip_at(film, source, time, seconds, draft.shape)
+        clip = clip_at(film, source, time, seconds)
     clip.chosen = True
     _allow(beat, _excerpt(source, (clip.room or clip).span))
     return clip

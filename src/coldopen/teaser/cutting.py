@@ -42,7 +42,7 @@ def cut(
         if beat.clips:
             continue
         if beat.kind == "quote" and beat.sound and beat.text:
-            parts = in_sync(analyses[beat.sound.source], beat, shape)
+            parts = in_sync(analyses[beat.sound.source], beat)
             laid = [p if isinstance(p, Clip) else Slot(p, beat.text, beat.evidence) for p in parts]
         elif beat.kind == "title":
             laid = [Slot(seconds, beat.text, give=give(beat, seconds), calm=True)]

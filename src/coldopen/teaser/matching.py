@@ -187,7 +187,7 @@ class Matcher:
         span = placed(pick.room, stretch.time, min(fitted.length, pick.room.length))
         time = stretch.time if span.start - 1 < stretch.time < span.end + 1 else span.middle
         clip = clip_of(stretch.source, span, pick.room)
-        clip.crop = crop_for(analysis, span, time, self._shape, motion=pick.motion)
+        clip.crop = crop_for(analysis, span, time, pick.motion)
         if self._footage.spoken[pick.index] > 0.5:
             clip.crop = past_speaker(analysis, time, self._shape) or clip.crop
         return clip

@@ -1,6 +1,6 @@
 """The story that suits each kind of film."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from coldopen.core.premise import Kind
 from coldopen.story.moments import Material
@@ -35,8 +35,10 @@ SHAPES: dict[Kind, Shape] = {
     # It is expected to move from place to place.
     "journey": Shape(problem=0.0, early=0.5, late=0.0, cohesion=2.0),
 }
+# A conversation's quotes alone are cut as its editors cut them: the best lines, related or not.
+_COLD_OPEN = replace(SHAPES["interview"], lift=6.0, cohesion=0.5)
 
 
 def shape_for(kind: Kind | None, material: Material) -> Shape:
     """Where the writer has not been asked for the kind, a conversation is known by its turns."""
-    return SHAPES[kind or ("interview" if material.is_conversation else "documentary")]
+    return SHAPES[kind] if kind else _COLD_OPEN if material.is_conversation else Shape()

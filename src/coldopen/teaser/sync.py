@@ -5,9 +5,8 @@ from itertools import pairwise
 import numpy as np
 
 from coldopen.analysis.film import Analysis
-from coldopen.core.plan import Beat, Clip
+from coldopen.core.plan import Beat, Clip, Crop
 from coldopen.core.spans import Span, merged
-from coldopen.edit.crops import crop_for
 from coldopen.edit.shots import clip_of
 
 _GLIMPSE = 0.6  # seconds; less of a shot than this reads as a mistake
@@ -21,7 +20,7 @@ _CLOSER = 1.25
 _MARGIN = 0.05  # the least sound kept around the words
 
 
-def in_sync(analysis: Analysis, beat: Beat, shape: float) -> list[Clip | float]:
+def in_sync(analysis: Analysis, beat: Beat) -> list[Clip | float]:
     """The quote's clips in order, with the seconds of each cutaway that is needed between them.
 
     The beat's sound is tightened if that leaves a neighbouring shot out.
@@ -60,8 +59,7 @@ def in_sync(analysis: Analysis, beat: Beat, shape: float) -> list[Clip | float]:
             long_head = any(head.overlap(whole) > _LONG_HEAD for head in heads)
             for number, piece in enumerate(_reframed(whole, beat) if long_head else [whole]):
                 clip = clip_of(beat.sound.source, piece, None)
-                clip.crop = crop_for(analysis, piece, piece.middle, shape)
-                clip.crop.zoom *= _CLOSER if number % 2 else 1
+                clip.crop = Crop(mode="auto", zoom=_CLOSER if number % 2 else 1)
                 laid.append(clip)
     return laid
 

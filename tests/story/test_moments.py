@@ -62,6 +62,11 @@ def test_a_selection_fits_never_overlaps_and_keeps_what_is_required(
     assert chosen == sorted(chosen, key=lambda choice: choice.moment.span.start)
 
 
+def test_one_outstanding_moment_does_not_leave_the_rest_of_the_time_empty(moments):
+    choices = [Choice(m, {"luck": 50.0 * (m is moments[0])}, m.span.length) for m in moments]
+    assert sum(choice.seconds for choice in select(choices, seconds=40)) > 32
+
+
 @pytest.mark.real
 def test_the_real_scorer_knows_what_a_stranger_can_follow():
     war, stream, leaning, mine, goodbye, advert = Models().english_scorer.score(

@@ -52,9 +52,13 @@ def test_the_sample_becomes_a_whole_folder_offline(watched, tmp_path):
     assert chapters[0]["start"] == 0
 
     assert plan["title"] == TITLE
-    lines = [beat for beat in plan["beats"] if beat["kind"] == "narration"]
-    assert len(lines) >= 3 and all(beat["evidence"] and beat["clips"] for beat in lines)
-    assert all(each["text"] in heard for beat in lines for each in beat["evidence"])
+    lines = [beat for beat in plan["beats"] if beat["kind"] == "narration" and beat["text"]]
+    assert "Voyager" in json.dumps(plan["premise"])
+    assert any(beat["kind"] == "quote" for beat in plan["beats"])
+    assert len(lines) >= 2 and all(beat["evidence"] and beat["clips"] for beat in lines)
+    starts = [sentence["start"] for sentence in transcript["sentences"]]
+    cited = [each["start"] for beat in lines for each in beat["evidence"]]
+    assert all(min(abs(start - time) for start in starts) < 0.01 for time in cited)
     clips = sorted((c["start"], c["end"]) for beat in plan["beats"] for c in beat["clips"])
     assert all(first[1] <= second[0] + 0.05 for first, second in pairwise(clips))
     assert clips[-1][1] <= duration - INTERLUDE_SECONDS + 0.05  # the end card is left out

@@ -20,6 +20,7 @@ _SAME_TOPIC = 0.35  # the likeness of a sentence to those that it goes on from
 _POOL = 200  # the best choices, among which sets are tried
 _BEAM = 40  # sets of each size that are tried further
 _UNFILLED = 0.35  # points for each second that is left empty
+_FULL_ENOUGH = 0.82  # the share of the time that is filled however poor the moments are
 _UNFILLED_PLACE = 100.0  # with a count and no time to fill, a poor moment is better than none
 _SAME_POINT = 0.72  # the likeness from which two moments begin to repeat each other
 _REPETITION = 12.0  # points for each unit of likeness beyond that
@@ -109,7 +110,10 @@ def select(
         grown = [each for members in beam.items() for each in larger(*members).items()]
         beam = dict(sorted(dict(grown).items(), key=lambda each: -each[1])[:_BEAM])
         tried |= beam
-    return [pool[index] for index in max(tried, key=tried.__getitem__)]
+    filled = {members: lengths[list(members)].sum() for members in tried}
+    enough = min(_FULL_ENOUGH * seconds, max(filled.values())) if math.isfinite(seconds) else 0
+    best = max((members for members in tried if filled[members] >= enough), key=tried.__getitem__)
+    return [pool[index] for index in best]
 
 
 def repetition(likeness: Any) -> Any:

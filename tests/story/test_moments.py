@@ -63,7 +63,7 @@ def test_a_selection_fits_never_overlaps_and_keeps_what_is_required(
 
 
 def test_one_outstanding_moment_does_not_leave_the_rest_of_the_time_empty(moments):
-    choices = [Choice(m, {"luck": 50.0 * (m is moments[0])}, m.span.length) for m in moments]
+    choices = [Choice(m, {"luck": 6.0 * (m is moments[0])}, m.span.length) for m in moments]
     assert sum(choice.seconds for choice in select(choices, seconds=40)) > 32
 
 

@@ -20,7 +20,7 @@ _SAME_TOPIC = 0.35  # the likeness of a sentence to those that it goes on from
 _POOL = 200  # the best choices, among which sets are tried
 _BEAM = 40  # sets of each size that are tried further
 _UNFILLED = 0.35  # points for each second that is left empty
-_FULL_ENOUGH = 0.82  # the share of the time that is filled however poor the moments are
+_FULL_ENOUGH, _GAP = 0.85, 1.2  # short of this share of the time, each second costs this much more
 _UNFILLED_PLACE = 100.0  # with a count and no time to fill, a poor moment is better than none
 _SAME_POINT = 0.72  # the likeness from which two moments begin to repeat each other
 _REPETITION = 12.0  # points for each unit of likeness beyond that
@@ -110,9 +110,9 @@ def select(
         grown = [each for members in beam.items() for each in larger(*members).items()]
         beam = dict(sorted(dict(grown).items(), key=lambda each: -each[1])[:_BEAM])
         tried |= beam
-    filled = {members: lengths[list(members)].sum() for members in tried}
-    enough = min(_FULL_ENOUGH * seconds, max(filled.values())) if math.isfinite(seconds) else 0
-    best = max((members for members in tried if filled[members] >= enough), key=tried.__getitem__)
+    enough = _FULL_ENOUGH * seconds if math.isfinite(seconds) else 0
+    gaps = {members: max(0.0, enough - lengths[list(members)].sum()) for members in tried}
+    best = max(tried, key=lambda members: tried[members] - _GAP * gaps[members])
     return [pool[index] for index in best]
 
 

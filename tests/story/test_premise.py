@@ -2,7 +2,7 @@ import json
 
 import pytest
 from fakes import FakeWriter
-from stories import SENTENCES, spoken_film
+from stories import SENTENCES, spoken_film, subtitle_file
 
 import coldopen
 from coldopen.core.errors import InputError
@@ -86,3 +86,11 @@ def test_a_mistake_in_the_file_is_named(project, text, fault):
     (project.folder / "premise.json").write_text(text)
     with pytest.raises(InputError, match=fault):
         project.script()
+
+
+def test_a_promise_names_nobody_who_would_be_taken_for_the_next_voice(tmp_path, models):
+    said = ["Mara Holt tended the great lamp.", *SENTENCES[1:]]
+    notes = f"{NOTES}\nPeople: Mara Holt\nPromise: Mara Holt tended the great lamp."
+    models.writer = FakeWriter(lambda chat: notes)
+    premise = coldopen.open(subtitle_file(tmp_path / "y.vtt", said), models=models).premise
+    assert "Mara Holt" in premise.people and not premise.promise

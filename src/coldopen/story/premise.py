@@ -98,6 +98,7 @@ class Understanding:
         for field, line in found:
             fits = is_speakable(line) and is_question(line.text) == (field == "question")
             fits &= field != "problem" or self._is_fact(line)
+            fits &= field != "promise" or not self._brings_in_a_person(line)
             if fits or field in self.corrected:
                 drafts[field].append(
                     ScoredLine(line, line_terms(line, field) | self._reach(line, field))
@@ -155,6 +156,11 @@ class Understanding:
         among = [[heard[sentence] for sentence in line.evidence] for line in found]
         lines |= {x.text: x for x in check(material, [x.text for x in found], among, known=known)}
         return [lines[text] for text in texts]
+
+    def _brings_in_a_person(self, line: Line) -> bool:
+        """Someone who is not the film's subject would be taken for whoever is quoted next."""
+        subjects = " ".join(self._written("subject"))
+        return any(name in line.text and name not in subjects for name in self._people)
 
     def _is_fact(self, line: Line) -> bool:
         """Whether it follows from sentences that state a fact, and do not ask or suppose one."""

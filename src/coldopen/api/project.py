@@ -33,8 +33,7 @@ class Project(Publishing):
 
         asked = Brief.of(**brief)
         self.exclude(asked.exclude)
-        excluded = [each.excluded for each in self.analyses]
-        writer = Scriptwriter(self.publishable, self.tools, asked, excluded)
+        writer = Scriptwriter(self.publishable, self.tools, asked)
         length = asked.length or usual_length(sum(each.duration for each in self.analyses))
         beats = writer.write(length - (self._stated != "") * title_seconds(length), self._stated)
         if not beats:

@@ -11,7 +11,7 @@ from coldopen.edit.shots import ALIKE
 _STILL = 0.004  # the motion under which a shot is a still, and gets a slow push
 _PUSH_PER_SECOND = 0.015
 _MOST_PUSH, _MOST_PUSH_ON_WORDS = 0.1, 0.04  # a slide has little margin to lose
-_CLOSER = 1.25
+CLOSER = 1.25  # the zoom that makes one picture read as a second shot
 _WORDY = 0.5
 
 
@@ -50,4 +50,4 @@ def vary(clips: Sequence[Clip], analyses: Sequence[Analysis]) -> None:
         runs_on = before.source == clip.source and abs(before.end - clip.start) < 0.1
         whole = clip.crop.mode == "fit" or sights[1].traits.text[other] > _WORDY
         if alike and not (runs_on or whole) and abs(before.crop.zoom - clip.crop.zoom) < 0.1:
-            clip.crop.zoom = round(clip.crop.zoom * _CLOSER, 3)
+            clip.crop.zoom = round(clip.crop.zoom * CLOSER, 3)

@@ -13,7 +13,6 @@ from coldopen.core.pictures import Box, Floats, Image, Thing
 from coldopen.models.hub import Recipe, prepared
 
 FACE_WEIGHTS = Path(__file__).with_name("face_weights.npy")  # from `coldopen lab faces`
-STRIDE = 16  # pixels to each of the trunk's cells
 # The pixels in a picture as it is searched, and as it is only glanced at for large faces.
 SEARCHED, GLANCED = 448 * 256, 320 * 192
 _SURE_THING = 0.8

@@ -8,9 +8,9 @@ import numpy as np
 
 from coldopen.core.passages import Qualities
 from coldopen.core.pictures import Floats
-from coldopen.core.transcript import Sentence, is_named
+from coldopen.core.transcript import Sentence
 from coldopen.models.protocols import Judge
-from coldopen.story.moments import Material, qualities_of
+from coldopen.story.moments import Material, attributed, qualities_of
 from coldopen.text.keyphrases import stop_words, terms
 from coldopen.text.sentences import is_question
 from coldopen.text.tokens import FUNCTION_WORDS, names, numbers, plain, stem, words
@@ -64,19 +64,19 @@ def check(
     rows = dict(zip(material.sentences, material.vectors, strict=True))
     if unknown := list({sentence for pool in pools for sentence in pool} - rows.keys()):
         rows.update(zip(unknown, material.encode([s.text for s in unknown]), strict=True))
-    said = {s: _words_of(_spoken(s), language) for s in {s for pool in pools for s in pool}}
+    said = {s: _words_of(attributed(s), language) for s in {s for pool in pools for s in pool}}
     cited = [
         _cited(text, language, {s: (said[s], float(rows[s] @ vector)) for s in pool})
         for text, vector, pool in zip(texts, vectors, pools, strict=True)
     ]
-    grounds = [" ".join(map(_spoken, sentences)) for sentences in cited]
+    grounds = [" ".join(map(attributed, sentences)) for sentences in cited]
     judged = [i for i, text in enumerate(texts) if language == "en" and not is_question(text)]
     judge = material.tools.models.judge
     support = np.full(len(texts), 0.5)
     if judged and not headings:
         support[judged] = judge.support([(grounds[i], texts[i]) for i in judged])
-    everything = " ".join([known, *map(_spoken, [*material.sentences, *unknown])])
-    vocabulary = set(terms(everything, language))
+    besides = " ".join([known, *map(attributed, unknown)])
+    vocabulary = material.vocabulary | set(terms(besides, language))
     return [
         Line(
             text,
@@ -127,13 +127,6 @@ def tidied(reply: str) -> str:
     text = re.sub(r"^(narrator|title|question|answer|line)\s*:\s*", "", text, flags=re.IGNORECASE)
     quoted = re.fullmatch(r"[\"“„«]([^\"“”«»]*)[\"”“»]?(\.?)", text)
     return (quoted[1].strip() + quoted[2]).replace("..", ".") if quoted else text
-
-
-def _spoken(sentence: Sentence) -> str:
-    """The sentence with its speaker's name, so that a line may say who said it."""
-    return (
-        f"{sentence.speaker} says: {sentence.text}" if is_named(sentence.speaker) else sentence.text
-    )
 
 
 def _words_of(text: str, language: str | None) -> set[str]:

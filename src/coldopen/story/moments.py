@@ -19,9 +19,10 @@ from coldopen.core.passages import Qualities
 from coldopen.core.pictures import Floats
 from coldopen.core.plan import Evidence
 from coldopen.core.spans import Span
-from coldopen.core.transcript import Sentence
+from coldopen.core.transcript import Sentence, is_named
 from coldopen.story.sponsors import sponsor_reads
 from coldopen.story.vectors import standardised, unit
+from coldopen.text.keyphrases import terms
 from coldopen.text.sentences import is_question, joined_sentences
 from coldopen.text.tokens import word_count
 
@@ -87,6 +88,13 @@ class Moment:
 
 def evidence(source: int, sentences: Iterable[Sentence]) -> list[Evidence]:
     return [Evidence(source=source, start=s.start, end=s.end, text=s.text) for s in sentences]
+
+
+def attributed(sentence: Sentence) -> str:
+    """The sentence with its speaker's name, so that a line may say who said it."""
+    return (
+        f"{sentence.speaker} says: {sentence.text}" if is_named(sentence.speaker) else sentence.text
+    )
 
 
 def qualities_of(material: "Material", texts: Sequence[str]) -> list[Qualities]:
@@ -161,6 +169,11 @@ class Material:
         turns = sum(a.speaker != b.speaker for a, b in pairwise(self.sentences))
         main = [count / len(self.sentences) for _, count in said.most_common(3)]
         return turns >= _CONVERSATION_TURNS and sum(main) > 0.95 and main[0] < 0.92
+
+    @cached_property
+    def vocabulary(self) -> set[str]:
+        """The stems of all that is said, and of the speakers' names."""
+        return set(terms(" ".join(map(attributed, self.sentences)), self.language))
 
     def encode(self, texts: Sequence[str]) -> Floats:
         return self.tools.models.encoder(self.language).encode(texts)

@@ -29,7 +29,7 @@ from coldopen.text.tokens import plain, words
 SPOKEN_FIELDS = ("subject", "problem", "question", "promise")
 _DRAFTS, _TEMPERATURE = 4, 0.5  # drafts share each pass over the weights, so they cost little
 _DRAFT_TOKENS = 135
-_OWN_SENTENCES = 2  # of the film's, that compete with the writer's for each field
+_OWN_SENTENCES = 2  # of the film's, that stand in for a field whose written lines all fail
 _ROLES = {"subject": "introduction", "problem": "problem", "question": "question"}
 _PARTS = 5
 

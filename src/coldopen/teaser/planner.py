@@ -51,7 +51,7 @@ class Planner:
             first.glossary.pronunciations if first.glossary else {}
         )
         self.narrator = Narrator(tools.models.voice(brief.voice), self.pronunciations, tools.cache)
-        self.writer = Scriptwriter(analyses, tools, brief, self.excluded, self.narrator)
+        self.writer = Scriptwriter(analyses, tools, brief, self.narrator)
         _ = self.writer.manuscript
         self.music = brief.music and probe(brief.music)
         if self.music and not self.music.audio:

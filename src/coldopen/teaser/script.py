@@ -11,7 +11,6 @@ from coldopen.core.errors import InputError
 from coldopen.core.plan import Beat
 from coldopen.core.plugins import plugin
 from coldopen.core.premise import Premise
-from coldopen.core.spans import Span
 from coldopen.edit.speech import Narrator
 from coldopen.story.manuscript import read_manuscript
 from coldopen.story.moments import Material, Moment
@@ -37,7 +36,6 @@ class Scriptwriter:
     analyses: Sequence[Analysis]
     tools: Tools
     brief: Brief
-    excluded: Sequence[Sequence[Span]]
     narrator: Narrator | None = None
 
     @cached_property
@@ -75,7 +73,8 @@ class Scriptwriter:
         `stale` beats are avoided if the film has others; `kept` ones will be in the same teaser.
         """
         if self.manuscript:
-            return from_script(self.manuscript, self.analyses, self.tools, self.excluded)
+            excluded = [analysis.excluded for analysis in self.analyses]
+            return from_script(self.manuscript, self.analyses, self.tools, excluded)
         if self.brief.narration:
             return self._as_in_the_paper(self.brief.narration, title or "")
         wishes = [included(wish, self._materials) for wish in self.brief.include]

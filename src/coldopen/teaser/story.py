@@ -132,10 +132,10 @@ class Story:
         """
         while sum(a.line is None and b.line is None for a, b in pairwise(body)) < links:
             long = [p for p in body if p.moment and not p.line and p.seconds > _WORTH_PARTING]
-            cuts = [(part, row) for part in long if part.moment for row in part.moment.rows[1:]]
-            if not cuts:
+            partable = [part for part in long if part.moment and len(part.moment.rows) > 1]
+            if not partable:
                 break
-            part = max((part for part, _ in cuts), key=lambda part: part.seconds)
+            part = max(partable, key=lambda part: part.seconds)
             pieces = self._pieces(part)
             links -= len(pieces) - 2
             body = [piece for each in body for piece in (pieces if each is part else [each])]

@@ -7,6 +7,7 @@ import numpy as np
 from coldopen.analysis.film import Analysis
 from coldopen.core.plan import Beat, Clip, Crop
 from coldopen.core.spans import Span, merged
+from coldopen.edit.crops import CLOSER
 from coldopen.edit.shots import clip_of
 
 _GLIMPSE = 0.6  # seconds; less of a shot than this reads as a mistake
@@ -16,7 +17,6 @@ _LONG_HEAD = 6.5  # seconds of one talking head, from which the eye wants someth
 _MEETING, _RETURN = 3.2, 2.5  # seconds of the speaker before a cutaway, and after a long one
 _LONG_CUTAWAY = 5.5
 _OTHER_PICTURES = 0.15  # the share of a film that must be neither talk nor text, to cut away to
-_CLOSER = 1.25
 _MARGIN = 0.05  # the least sound kept around the words
 
 
@@ -59,7 +59,7 @@ def in_sync(analysis: Analysis, beat: Beat) -> list[Clip | float]:
             long_head = any(head.overlap(whole) > _LONG_HEAD for head in heads)
             for number, piece in enumerate(_reframed(whole, beat) if long_head else [whole]):
                 clip = clip_of(beat.sound.source, piece, None)
-                clip.crop = Crop(mode="auto", zoom=_CLOSER if number % 2 else 1)
+                clip.crop = Crop(mode="auto", zoom=CLOSER if number % 2 else 1)
                 laid.append(clip)
     return laid
 

@@ -87,7 +87,7 @@ def cross_validate(episodes: Sequence[Episode]) -> dict[str, float]:
             others = [each for n, each in enumerate(episodes) if n % FOLDS != fold]
             with lifted_by(fit(others)):
                 for episode in episodes[fold::FOLDS]:
-                    writer = Scriptwriter([episode.analysis], episode.tools, brief, [[]])
+                    writer = Scriptwriter([episode.analysis], episode.tools, brief)
                     starts = [beat.evidence[0].start for beat in writer.write(seconds, "")]
                     near = [episode.is_near_a_pick(m.span.start) for m in episode.sentences]
                     hits += map(episode.is_near_a_pick, starts)

@@ -24,7 +24,7 @@ from coldopen.batch.archive import run_batch
 from coldopen.batch.films import find_films
 from coldopen.batch.places import Place
 from coldopen.batch.report import write_report
-from coldopen.batch.work import Job, Outcome, work
+from coldopen.batch.work import FilmJob, Outcome, work
 from coldopen.cli.app import main
 from coldopen.core.errors import InputError
 
@@ -85,7 +85,7 @@ def test_a_stalled_film_gives_way_to_the_others(archive, settings, journal, tmp_
 
 def test_a_clusters_worker_leaves_a_stalled_film_behind(archive, settings, tmp_path, monkeypatch):
     settings, woken, real = replace(settings, stall=0.2), threading.Event(), Project.publish
-    job = Job(find_films(Place.of(archive("a.mp4")))[0], Place.of(tmp_path / "out"), settings)
+    job = FilmJob(find_films(Place.of(archive("a.mp4")))[0], Place.of(tmp_path / "out"), settings)
     monkeypatch.setattr(Project, "publish", lambda *_, **__: woken.wait() and 1 / 0)
     try:
         assert "stalled" in cluster.watched_work(job).error
@@ -97,7 +97,7 @@ def test_a_clusters_worker_leaves_a_stalled_film_behind(archive, settings, tmp_p
 
 
 def test_a_folder_that_lacks_any_result_is_not_done(archive, settings, tmp_path):
-    job = Job(find_films(Place.of(archive("a.mp4")))[0], Place.of(tmp_path / "out"), settings)
+    job = FilmJob(find_films(Place.of(archive("a.mp4")))[0], Place.of(tmp_path / "out"), settings)
     assert work(job) == job.finished()
     for name in ("plan.json", "teaser.srt", "transcript.json", "keyframes/01.jpg"):
         moved = (job.folder.local / name).rename(tmp_path / "moved")
@@ -107,14 +107,14 @@ def test_a_folder_that_lacks_any_result_is_not_done(archive, settings, tmp_path)
 
 def test_messages_keep_no_folder_and_no_signature(archive, settings, tmp_path):
     (film,) = find_films(Place.of(archive("Client NDA/a.mp4")))
-    job = Job(film, Place.of(tmp_path / "out"), settings)
+    job = FilmJob(film, Place.of(tmp_path / "out"), settings)
     said = f"{film.place.local}, {job.folder.local / 'plan.json'}, memory://me:pw@x/y/b.mp4?key=a/b"
     assert job.failed(said).error == "a.mp4, plan.json, b.mp4"
 
 
 def test_a_changed_film_or_option_is_done_again(archive, settings, tmp_path):
     folder = archive("reel.mp4")
-    job = Job(find_films(Place.of(folder))[0], Place.of(tmp_path / "out"), settings)
+    job = FilmJob(find_films(Place.of(folder))[0], Place.of(tmp_path / "out"), settings)
     assert job.finished() is None
     assert work(job) == job.finished()
     assert replace(job, settings=replace(settings, publish={"length": 20})).finished() is None
@@ -128,7 +128,7 @@ def test_films_and_results_behind_urls(film, settings, models, tmp_path):
     store.put_file(film, f"{root}/in/a/reel.mp4")
     store.put_file(film.with_suffix(".srt"), f"{root}/in/a/reel.srt")
     (found,) = find_films(Place.of(f"{root}/in"))
-    job = Job(found, Place.of(f"{root}/out"), replace(settings, with_subtitles=True))
+    job = FilmJob(found, Place.of(f"{root}/out"), replace(settings, with_subtitles=True))
     folder = f"{root}/out/a/reel.mp4.coldopen"
 
     assert work(job) == job.finished()

@@ -13,7 +13,7 @@ from coldopen.lab import extras
 from coldopen.lab.datasets import documentarynet, mmsum, stems
 from coldopen.lab.datasets.download import download
 from coldopen.lab.datasets.reading import read_dataset
-from coldopen.lab.sampled_film import Film
+from coldopen.lab.sampled_film import OpenedItem
 from coldopen.media.probe import probe
 from coldopen.media.sound import read_sound
 
@@ -108,7 +108,7 @@ def test_documentarynet_is_downloaded_split_separated_and_transcribed(
     assert set(site[2]) == {"/gone.html"}
     [item] = read_dataset((tmp_path / "net").rename(tmp_path / "moved"))
     assert (item.title, item.tags) == ("All about light", ["sea", "storm"])
-    film = Film(item, models)
+    film = OpenedItem(item, models)
     assert (film.teaser.seconds, film.body.seconds) == (4, 6)
     [sentence] = film.body.transcript.sentences
     assert sentence.start == pytest.approx(1, abs=0.3)

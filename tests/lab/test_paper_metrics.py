@@ -7,10 +7,10 @@ import pytest
 from clips import make_film
 
 from coldopen.lab import table
-from coldopen.lab.manifest import Item, Part
+from coldopen.lab.manifest import DatasetItem, FilmPart
 from coldopen.lab.metrics import pictures, segments, texts
 from coldopen.lab.metrics.matching import match_frames
-from coldopen.lab.sampled_film import Film
+from coldopen.lab.sampled_film import OpenedItem
 from coldopen.lab.table import Measure
 
 
@@ -62,7 +62,10 @@ def test_teaser_frames_are_found_in_the_body_unless_dark_or_absent(tmp_path, mod
     teaser = [(2, "blue"), (1, "black"), (1, "yellow")]
     body = [(3, "red"), (1, "black"), (3, "blue")]
     path = make_film(tmp_path / "film.mp4", teaser + body, rate=5, size=(64, 36))
-    film = Film(Item(id="a", teaser=Part(path=path, end=4), body=Part(path=path, start=4)), models)
+    film = OpenedItem(
+        DatasetItem(id="a", teaser=FilmPart(path=path, end=4), body=FilmPart(path=path, start=4)),
+        models,
+    )
     first, second, dark, absent = match_frames(film.teaser, film.body)
     assert {first, second} <= {4, 5, 6}
     assert (dark, absent) == (None, None)

@@ -9,9 +9,9 @@ from clips import make_film
 
 from coldopen.core.errors import InputError
 from coldopen.lab import methods, presets
-from coldopen.lab.manifest import Item, Part, write_manifest
-from coldopen.lab.sampled_film import Film
-from coldopen.lab.stages.job import Job
+from coldopen.lab.manifest import DatasetItem, FilmPart, write_manifest
+from coldopen.lab.sampled_film import OpenedItem
+from coldopen.lab.stages.job import StageJob
 from coldopen.media.probe import probe
 
 pytestmark = pytest.mark.usefixtures("one_torch_thread")
@@ -78,7 +78,7 @@ def test_unseen_genres(lab, toy, toy_items, tmp_path):
 def job(tmp_path, models):
     shots = [(3, "white"), (8, "red"), (20, "blue"), (12, "green")]
     path = make_film(tmp_path / "film.mp4", shots, rate=5, size=(160, 90), speed=0)
-    return Job(Film(Item(id="film", body=Part(path=path, start=3)), models))
+    return StageJob(OpenedItem(DatasetItem(id="film", body=FilmPart(path=path, start=3)), models))
 
 
 @pytest.mark.parametrize("name", ["histogram", "moments", "twin", "hsv", "pyscenedetect"])

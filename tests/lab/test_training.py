@@ -13,7 +13,7 @@ from coldopen.lab.networks.header import KEY, read_header
 from coldopen.lab.networks.highlight import Highlighter
 from coldopen.lab.networks.network import space
 from coldopen.lab.networks.retriever import Retriever
-from coldopen.lab.sampled_film import Film
+from coldopen.lab.sampled_film import OpenedItem
 from coldopen.lab.training.mmsum import cover_labels
 from coldopen.lab.training.train import train
 
@@ -29,7 +29,7 @@ def test_each_network_learns_what_holds_for_films_left_out(trained, kind):
 
 
 def test_the_highlight_scorer_learns_that_teasers_use_close_ups(trained, toy_items, models):
-    [film] = [Film(item, models) for item in toy_items if item.split == "test"]
+    [film] = [OpenedItem(item, models) for item in toy_items if item.split == "test"]
     network = Highlighter.load(trained("highlight")[0], models.embedder)
     [curve] = network.curves(film.body.embed([film.item.title]), film.body.vectors)
     used = np.isin(np.arange(len(curve)), match_frames(film.teaser, film.body))

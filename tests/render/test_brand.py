@@ -22,7 +22,7 @@ from coldopen.core.plan import Crop
 from coldopen.edit.conform import conform
 from coldopen.edit.straps import straps
 from coldopen.media import fonts
-from coldopen.media.paint import Look, contrast
+from coldopen.media.paint import BrandStyle, contrast
 from coldopen.media.typeset import draw_text, letter_count
 from coldopen.render.lettering import Lettering
 from coldopen.render.picture import segment_frames
@@ -143,7 +143,7 @@ def test_a_brands_font_is_used(dark, models, tmp_path):
 
 @pytest.mark.parametrize("background", ["#ffffff", "#000000", "#777777", "#ffc83d"])
 def test_words_show_on_any_background(background):
-    look = Look(Brand(colours={"background": background}))
+    look = BrandStyle(Brand(colours={"background": background}))
     assert min(contrast(each, look.background) for each in (look.text, look.accent)) >= 3
 
 

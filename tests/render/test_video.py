@@ -191,8 +191,10 @@ def test_the_film_is_never_overwritten_nor_a_strange_file_made(film, models, tmp
 def test_hardware_is_used_only_if_asked_for_and_x264_if_it_fails_later(
     film, rendered, encoded, monkeypatch, caplog
 ):
-    chip = encode.Encoder("libx264", {"preset": "ultrafast", "x264-params": "stitchable=1"}, "nv12")
-    absent = encode.Encoder("libx264", {"preset": "no such preset"})
+    chip = encode.VideoEncoder(
+        "libx264", {"preset": "ultrafast", "x264-params": "stitchable=1"}, "nv12"
+    )
+    absent = encode.VideoEncoder("libx264", {"preset": "no such preset"})
     monkeypatch.setattr(encode, "HARDWARE", (absent, chip))
     assert encode.encoders("h264", (64, 64), 25) == [encode.X264]
     monkeypatch.setenv("COLDOPEN_ENCODER", "hardware")

@@ -18,7 +18,7 @@ from coldopen.media.sound import read_sound
 from coldopen.models.catalogue import TRANSCRIBER, Models
 from coldopen.models.hardware import Hardware
 from coldopen.models.whisper import Whisper, on_openvino
-from coldopen.models.whisper.greedy import Decoded, looped
+from coldopen.models.whisper.greedy import DecodedTokens, looped
 from coldopen.models.whisper.spectrogram import spectrogram
 from coldopen.models.whisper.timing import cheapest_path, timed_words
 from coldopen.store.cache import Cache
@@ -76,7 +76,7 @@ def test_tokens_join_into_words_in_every_script():
         "。".encode(),
     ]
     attention = np.kron(np.eye(9, dtype="f4"), np.ones(10, "f4"))[:, None]
-    decoded = Decoded(list(range(8)), [1.0] * 8, list(attention))
+    decoded = DecodedTokens(list(range(8)), [1.0] * 8, list(attention))
     words = timed_words(
         decoded, 1.8, lambda ids: b"".join(parts[i] for i in ids).decode(errors="replace")
     )

@@ -6,12 +6,12 @@ from PIL import Image
 
 from coldopen.core.brand import Brand
 from coldopen.core.pictures import WHOLE, Box, Glance, Scene, Thing
-from coldopen.media.paint import Look
+from coldopen.media.paint import BrandStyle
 from coldopen.story.stills import jpeg
 from coldopen.thumbnail import poster
 from coldopen.thumbnail.still import Still
 
-LOOK = Look(Brand())
+LOOK = BrandStyle(Brand())
 FACE, WRITING = (0, 0, 255), (0, 255, 0)
 IDEAS = {
     "scene": lambda still, text: (

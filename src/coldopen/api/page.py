@@ -30,7 +30,7 @@ from coldopen.thumbnail.covers import NAMES
 
 _OFFERED = ("chapters.*", "summary.*", "description.*")
 
-Cue = tuple[float, float, str]
+PageCue = tuple[float, float, str]
 
 
 def write_page(films: Sequence[tuple[Analysis, Path]], title: str) -> Path:
@@ -78,13 +78,13 @@ def _film(analysis: Analysis, own_folder: Path, page_folder: Path) -> dict[str, 
     }
 
 
-def _cues(captions: str) -> list[Cue]:
+def _cues(captions: str) -> list[PageCue]:
     cues = pysubs2.SSAFile.from_string(captions, "srt") if captions.strip() else []
     return [(cue.start / 1000, cue.end / 1000, cue.plaintext) for cue in cues]
 
 
 def _saved_plan(
-    folder: Path, analyses: Sequence[Analysis], render: Render | None, cues: Sequence[Cue]
+    folder: Path, analyses: Sequence[Analysis], render: Render | None, cues: Sequence[PageCue]
 ) -> Plan | None:
     """plan.json, if it is of these films and no video says otherwise."""
     with suppress(InputError):

@@ -77,7 +77,7 @@ class Publishing(Films):
         from coldopen.edit.brand_file import brand_of_plan, read_brand
         from coldopen.thumbnail import covers
 
-        saved = covers.read_choice(self.folder) or covers.Choice()
+        saved = covers.read_choice(self.folder) or covers.CoverChoice()
         given = {
             key: value for key, value in {"text": text, "time": time}.items() if value is not None
         }

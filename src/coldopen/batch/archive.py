@@ -15,7 +15,7 @@ from coldopen.batch.films import RESULTS, find_films
 from coldopen.batch.local import run_locally
 from coldopen.batch.places import Place, reaching
 from coldopen.batch.report import write_report
-from coldopen.batch.work import Job, Outcome, Settings
+from coldopen.batch.work import FilmJob, Outcome, Settings
 from coldopen.core.errors import InputError
 from coldopen.core.progress import task
 from coldopen.store.names import with_ending
@@ -54,7 +54,7 @@ def run_batch(
     if workers and scheduler:
         raise InputError("Give either a number of workers or a scheduler, which has its own.")
     with reaching(origin):
-        jobs = [Job(film, target, settings) for film in find_films(origin)]
+        jobs = [FilmJob(film, target, settings) for film in find_films(origin)]
     with reaching(target):
         outcomes = {j.film.name: j.finished() or Outcome(j.film.name, "waiting") for j in jobs}
     waiting = [job for job in jobs if outcomes[job.film.name].status == "waiting"]
@@ -103,7 +103,7 @@ def _absolute(options: dict[str, Any]) -> dict[str, Any]:
 
 
 def _run(
-    jobs: Sequence[Job], workers: int | None, scheduler: str | None
+    jobs: Sequence[FilmJob], workers: int | None, scheduler: str | None
 ) -> Generator[Outcome, None, None]:
     if jobs:
         yield from run_on_cluster(jobs, scheduler) if scheduler else run_locally(jobs, workers)

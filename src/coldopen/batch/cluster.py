@@ -12,7 +12,7 @@ from typing import Any
 
 from coldopen.batch.local import CRASHED
 from coldopen.batch.stalls import LAST_TRY, POLL_SECONDS, STALLED, StallWatch
-from coldopen.batch.work import Job, Outcome, claim_on, drop_models, work
+from coldopen.batch.work import FilmJob, Outcome, claim_on, drop_models, work
 from coldopen.core.errors import ColdopenError, InputError
 from coldopen.core.progress import Task, listening
 
@@ -25,7 +25,7 @@ log = logging.getLogger("coldopen")
 _one_film_at_a_time = threading.Lock()  # a worker's threads share one set of models
 
 
-def run_on_cluster(jobs: Sequence[Job], address: str) -> Iterator[Outcome]:
+def run_on_cluster(jobs: Sequence[FilmJob], address: str) -> Iterator[Outcome]:
     """The outcomes, as they come. The scheduler gives a dead worker's film to another."""
     try:
         from distributed import Client
@@ -42,7 +42,7 @@ def run_on_cluster(jobs: Sequence[Job], address: str) -> Iterator[Outcome]:
             raise ColdopenError(f"The scheduler at {address} stopped answering.") from error
 
 
-def watched_work(job: Job) -> Outcome:
+def watched_work(job: FilmJob) -> Outcome:
     """`work`, on a Dask worker. That process is not ours to kill, so a stalled film is left behind.
 
     If its thread ever wakes, it ends at its next report of progress.
@@ -75,11 +75,11 @@ def watched_work(job: Job) -> Outcome:
         return job.failed(STALLED)
 
 
-def _feed(client: Any, waiting: deque[Job]) -> Iterator[Outcome]:
+def _feed(client: Any, waiting: deque[FilmJob]) -> Iterator[Outcome]:
     """Submit one film for each worker, no more: Dask blames a crash on all that a worker held."""
     from distributed import KilledWorker, wait
 
-    running: dict[Any, Job] = {}
+    running: dict[Any, FilmJob] = {}
     staffed, warned = time.monotonic(), False
     while waiting or running:
         if workers := len(client.nthreads()):

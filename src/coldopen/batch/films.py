@@ -23,7 +23,7 @@ _HEADINGS = {"path", "file", "film", "video", "url", "filename", "filepath"}
 
 
 @dataclass(frozen=True)
-class Film:
+class BatchFilm:
     place: Place
     name: str  # a relative path that no other film of the batch has
     subtitles: Place | None = None
@@ -33,7 +33,7 @@ class Film:
         return with_ending(self.name, RESULTS)
 
 
-def find_films(source: Place) -> list[Film]:
+def find_films(source: Place) -> list[BatchFilm]:
     if source.system.isdir(source.path):
         films = list(_in_folder(source))
     elif source.system.exists(source.path):
@@ -45,7 +45,7 @@ def find_films(source: Place) -> list[Film]:
     return films
 
 
-def _in_folder(source: Place) -> Iterator[Film]:
+def _in_folder(source: Place) -> Iterator[BatchFilm]:
     """Hidden files, a file server's previews and Coldopen's own teasers are passed over."""
     names = sorted(files_under(source.local, _is_hidden) if source.local else source.files())
     spelt = {name.lower(): name for name in names}
@@ -58,14 +58,14 @@ def _in_folder(source: Place) -> Iterator[Film]:
         if path.suffix.lower() in FILM_SUFFIXES and not hidden and not made:
             beside = (str(path.with_suffix(suffix)).lower() for suffix in SUBTITLE_SUFFIXES)
             subtitles = next((source / spelt[each] for each in beside if each in spelt), None)
-            yield Film(source / name, name, subtitles)
+            yield BatchFilm(source / name, name, subtitles)
 
 
 def _is_hidden(name: str) -> bool:
     return name.startswith((".", "@eaDir")) or name.endswith(RESULTS)
 
 
-def _in_list(source: Place) -> Iterator[Film]:
+def _in_list(source: Place) -> Iterator[BatchFilm]:
     """A film keeps its name however the list changes, so that a longer list resumes."""
     if PurePosixPath(source.name).suffix.lower() in FILM_SUFFIXES:
         raise InputError(f"{source.name} is one film, and a batch takes a folder or a list.")
@@ -78,7 +78,7 @@ def _in_list(source: Place) -> Iterator[Film]:
             place = Place.of(source.local.parent / _as_path(entry, source.local.parent))
         else:
             place = Place(posixpath.dirname(source.root)) / entry
-        yield Film(place, _name(place, source), _subtitles_beside(place))
+        yield BatchFilm(place, _name(place, source), _subtitles_beside(place))
 
 
 def _entries(text: str, table: bool) -> list[str]:

@@ -14,7 +14,7 @@ from multiprocessing.connection import Connection, wait
 import psutil
 
 from coldopen.batch.stalls import LAST_TRY, POLL_SECONDS, STALLED, StallWatch
-from coldopen.batch.work import Job, Outcome, work
+from coldopen.batch.work import FilmJob, Outcome, work
 from coldopen.core.progress import Task, listening
 
 WORKER_BYTES = 7 * 10**9  # with every model loaded, a worker peaks at 5.7 GB on 720p films
@@ -30,7 +30,7 @@ def worker_count(cores: int, free_bytes: int) -> int:
     return max(1, min(cores // CORES_PER_WORKER, free_bytes // WORKER_BYTES))
 
 
-def run_locally(jobs: Sequence[Job], workers: int | None) -> Iterator[Outcome]:
+def run_locally(jobs: Sequence[FilmJob], workers: int | None) -> Iterator[Outcome]:
     """The outcomes, as they come."""
     settings = jobs[0].settings
     hardware = settings.make_models(**settings.models).hardware
@@ -82,13 +82,13 @@ class _Worker:
     """A process that keeps its models from film to film. It starts when first given a job."""
 
     def __init__(self) -> None:
-        self.job: Job | None = None
+        self.job: FilmJob | None = None
         self.pipe: Connection
         self._process: multiprocessing.process.BaseProcess | None = None
         self._progress = multiprocessing.RawValue(ctypes.c_int64)
         self._watch: StallWatch
 
-    def give(self, job: Job, stall_seconds: float) -> None:
+    def give(self, job: FilmJob, stall_seconds: float) -> None:
         if not self._process:
             context = multiprocessing.get_context("spawn")
             self.pipe, far_end = context.Pipe()

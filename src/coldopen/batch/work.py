@@ -14,7 +14,7 @@ from typing import Any, Literal
 
 from filelock import FileLock, Timeout
 
-from coldopen.batch.films import Film
+from coldopen.batch.films import BatchFilm
 from coldopen.batch.places import Place, mirrored, staging
 from coldopen.batch.stalls import POLL_SECONDS, SERVER_SECONDS, USUAL_SECONDS
 from coldopen.core.errors import ColdopenError
@@ -63,8 +63,8 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Job:
-    film: Film
+class FilmJob:
+    film: BatchFilm
     output: Place
     settings: Settings
 
@@ -120,7 +120,7 @@ class Job:
         return replace(outcome, error=hidden(outcome.error), warnings=warnings)
 
 
-def work(job: Job, claim: FileLock | None = None) -> Outcome:
+def work(job: FilmJob, claim: FileLock | None = None) -> Outcome:
     """Make a film's folder, unless another run has. A fault is an outcome, never an exception.
 
     A caller that may have to give the film up from another thread passes its `claim_on` the job.
@@ -137,7 +137,7 @@ def work(job: Job, claim: FileLock | None = None) -> Outcome:
         return job.failed(f"Unexpected {type(error).__name__}: {error}")
 
 
-def claim_on(job: Job) -> FileLock | None:
+def claim_on(job: FilmJob) -> FileLock | None:
     """Two batches over one archive take turns at a film, and the second finds it done."""
     if not job.output.local:
         return None
@@ -162,7 +162,7 @@ def drop_models() -> None:
     _models.cache_clear()
 
 
-def _publish(job: Job) -> Outcome:
+def _publish(job: FilmJob) -> Outcome:
     from coldopen.api.project import Project
 
     started, settings = time.monotonic(), job.settings
@@ -202,7 +202,7 @@ def _models(make: Callable[..., Models], **options: Any) -> Models:
 
 
 @contextmanager
-def _local_files(job: Job) -> Iterator[tuple[Path, Path | None, Path]]:
+def _local_files(job: FilmJob) -> Iterator[tuple[Path, Path | None, Path]]:
     """The film, its subtitles and its folder, as this machine can open them.
 
     A remote film is staged beside its folder, so its plan finds it when a user does the same.

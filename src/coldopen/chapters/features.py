@@ -13,7 +13,9 @@ import numpy as np
 from coldopen.chapters.divisions import Column, boundary_log_chances
 from coldopen.core.pictures import Floats
 from coldopen.core.transcript import Transcript
-from coldopen.text.keyphrases import is_unspaced, terms
+from coldopen.core.vectors import standardised
+from coldopen.text.keyphrases import terms
+from coldopen.text.scripts import is_unspaced
 
 Features = dict[str, Column]
 
@@ -30,7 +32,7 @@ _LONGEST_RUN = 150  # sentences
 
 def scaled(values: Column) -> Column:
     """In standard deviations, with outliers reined in."""
-    return np.clip((values - values.mean()) / (values.std() + 1e-6), -4, 4)
+    return np.clip(standardised(values), -4, 4)
 
 
 def shifted(values: Column, by: int) -> Column:

@@ -7,7 +7,7 @@ import numpy as np
 from coldopen.analysis.film import Analysis
 from coldopen.analysis.tools import Tools
 from coldopen.core.pictures import Floats
-from coldopen.text.keyphrases import is_unspaced
+from coldopen.text.scripts import is_unspaced
 
 _OPENING_WORDS = 4
 _OPENING_LETTERS = 7  # in a script without spaces

@@ -38,10 +38,10 @@ def fit_chapters(
       coldopen lab fit-chapters data/chapters -o src/coldopen/chapters/weights.json
     """
     from coldopen.lab.chapters.corpus import read_corpus
-    from coldopen.lab.chapters.fitting import Fitter
+    from coldopen.lab.chapters.fitting import WeightFitter
     from coldopen.store.files import write_text
 
-    weights = Fitter(read_corpus(data, options.models())).fit()
+    weights = WeightFitter(read_corpus(data, options.models())).fit()
     typer.echo(write_text(output, weights.model_dump_json() + "\n"))
 
 

@@ -21,7 +21,7 @@ def _count(meaning: str) -> object:
 
 
 @dataclass(frozen=True)
-class Settings:
+class TrainingOptions:
     """Each model has its own defaults, which docs/lab.md lists."""
 
     epochs: Annotated[int | None, _count("Passes over the training films.")] = None
@@ -43,7 +43,7 @@ def train(
     ],
     data: Data,
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The weights file.")],
-    settings: Settings,
+    settings: TrainingOptions,
     options: ModelOptions,
     without: Annotated[
         list[str] | None, Option(metavar="CATEGORY", help="Keep this category unseen.")

@@ -29,11 +29,11 @@ def new_id() -> str:
     return uuid4().hex[:8]
 
 
-class Part(BaseModel):
+class PlanPart(BaseModel):
     model_config = ConfigDict(extra="allow", allow_inf_nan=False)
 
 
-class Source(Part):
+class Source(PlanPart):
     path: str  # absolute, or from the plan's folder
     relative_path: str | None = None  # from the plan's folder, for when both have moved
     hash: str | None = None
@@ -41,7 +41,7 @@ class Source(Part):
     audio_track: int | None = Field(default=None, ge=0)  # among the sound tracks, from 0
 
 
-class Range(Part):
+class Range(PlanPart):
     start: Seconds
     end: Seconds
 
@@ -76,7 +76,7 @@ class TimedWord(Range):
     text: str
 
 
-class Crop(Part):
+class Crop(PlanPart):
     """How a clip meets a frame of another shape: filling it around a point, or whole.
 
     With "auto" the point is found for each frame, as the plan is conformed to its delivery.
@@ -95,7 +95,7 @@ class Clip(Excerpt):
     chosen: bool = False  # by the user, so a refit gives it up last
 
 
-class Beat(Part):
+class Beat(PlanPart):
     """One narrated line, quote or title card, with its pictures."""
 
     id: str = Field(default_factory=new_id)
@@ -117,7 +117,7 @@ class Beat(Part):
     locked: bool = False
 
 
-class Bed(Part):
+class Bed(PlanPart):
     """The sound under everything: excerpts played in turn and repeated, or a generated pad."""
 
     excerpts: list[Excerpt] = Field(default_factory=list)
@@ -125,7 +125,7 @@ class Bed(Part):
     seed: int = 0
 
 
-class Levels(Part):
+class Levels(PlanPart):
     """Decibels above or below the standard mix. At -60 a track is silent."""
 
     voice: Decibels = 0.0
@@ -133,7 +133,7 @@ class Levels(Part):
     bed: Decibels = 0.0
 
 
-class Delivery(Part):
+class Delivery(PlanPart):
     aspect: Aspect = "source"
     size: int | None = Field(default=None, ge=64, le=4320)  # short side; else the film's, <=1080
     codec: Codec = "h264"
@@ -142,7 +142,7 @@ class Delivery(Part):
     brand: Brand | None = None
 
 
-class Plan(Part):
+class Plan(PlanPart):
     version: Literal[1] = 1
     title: str = ""
     language: str | None = None

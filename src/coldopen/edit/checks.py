@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from coldopen.core.errors import PlanError
 from coldopen.core.plan import Beat, Excerpt, Plan
 from coldopen.media.probe import MediaInfo
-from coldopen.store.plan_checks import Place, mistake
+from coldopen.store.plan_checks import FieldPath, mistake
 
 OVERHANG = 0.1  # seconds past the end of a source that count as rounding
 LONGEST_MINUTES = 15
@@ -29,11 +29,11 @@ def check_length(seconds: float) -> None:
         raise fault(["beats"], f"last more than the limit of {LONGEST_MINUTES} minutes")
 
 
-def fault(place: Place, problem: str) -> PlanError:
+def fault(place: FieldPath, problem: str) -> PlanError:
     return mistake("the plan", place, problem)
 
 
-def _check_beat(place: Place, beat: Beat, media: Sequence[MediaInfo]) -> None:
+def _check_beat(place: FieldPath, beat: Beat, media: Sequence[MediaInfo]) -> None:
     if not (beat.clips or beat.sound):
         if beat.kind == "quote":
             raise fault([*place, "clips"], 'is empty, and a quote needs a clip or a "sound"')
@@ -49,13 +49,13 @@ def _check_beat(place: Place, beat: Beat, media: Sequence[MediaInfo]) -> None:
         _check_sound([*place, "sound"], beat.sound, media)
 
 
-def _check_sound(place: Place, excerpt: Excerpt, media: Sequence[MediaInfo]) -> None:
+def _check_sound(place: FieldPath, excerpt: Excerpt, media: Sequence[MediaInfo]) -> None:
     info = _check_excerpt(place, excerpt, media)
     if not info.audio:
         raise fault([*place, "source"], f"has no sound: {info.path.name}")
 
 
-def _check_excerpt(place: Place, excerpt: Excerpt, media: Sequence[MediaInfo]) -> MediaInfo:
+def _check_excerpt(place: FieldPath, excerpt: Excerpt, media: Sequence[MediaInfo]) -> MediaInfo:
     if excerpt.source >= len(media):
         problem = f"is {excerpt.source}, but the last source is {len(media) - 1}"
         raise fault([*place, "source"], problem)

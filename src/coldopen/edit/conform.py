@@ -16,7 +16,7 @@ from coldopen.edit.framing import frame_size
 from coldopen.edit.layout import Layouts
 from coldopen.edit.omissions import tightened
 from coldopen.edit.sources import Sources
-from coldopen.edit.timeline import Caption, Cut, Mark, Sound, Timeline
+from coldopen.edit.timeline import BeatMark, Caption, Cut, Sound, Timeline
 from coldopen.edit.timing import recorded_words, spoken_words
 from coldopen.media.probe import MediaInfo, VideoInfo
 from coldopen.models.catalogue import Models
@@ -63,7 +63,7 @@ class _Conformer:
 
     def timeline(self) -> Timeline:
         fitted: list[Beat] = []
-        marks: list[Mark] = []
+        marks: list[BeatMark] = []
         cuts: list[Cut] = []
         sounds: list[Sound] = []
         captions: list[Caption] = []
@@ -75,7 +75,7 @@ class _Conformer:
             if _runs_on(before, beat):  # from the very sample, wherever rounding left that
                 heard = [replace(heard[0], start=sounds[-1].start + sounds[-1].frames / self.rate)]
             fitted.append(self.layouts.fitted(beat, layout))
-            marks.append(Mark(beat.id, beat.kind, beat.text, at, frames))
+            marks.append(BeatMark(beat.id, beat.kind, beat.text, at, frames))
             cuts += [replace(cut, at=at + cut.at) for cut in seen]
             sounds += [replace(sound, at=at + sound.at) for sound in heard]
             at, before = at + frames, beat

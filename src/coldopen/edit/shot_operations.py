@@ -21,11 +21,11 @@ from coldopen.edit.quotes import in_step
 from coldopen.edit.shots import placed
 
 SHORTEST_TRIM = 0.1  # seconds
-Shot = int | Excerpt
+ShotReference = int | Excerpt
 
 
 class OnShot(OnBeat):
-    shot: Shot = 0
+    shot: ShotReference = 0
 
 
 class Swap(OnShot):
@@ -55,7 +55,7 @@ class AddShot(OnBeat):
     op: Literal["add_shot"] = "add_shot"
     source: int = 0
     time: Seconds
-    after: Shot | None = None
+    after: ShotReference | None = None
 
     def apply(self, draft: Draft) -> None:
         beat = draft.opened(self.beat)
@@ -145,7 +145,7 @@ class Trim(OnShot):
         draft.fit(beat, held=[clip])
 
 
-def _number(beat: Beat, shot: Shot) -> int:
+def _number(beat: Beat, shot: ShotReference) -> int:
     if isinstance(shot, int):
         shared = [float(number == shot) for number in range(len(beat.clips))]
     else:

@@ -49,7 +49,7 @@ class Caption:
 
 
 @dataclass(frozen=True)
-class Mark:
+class BeatMark:
     """Where a beat lies. A title's text is drawn over its frames."""
 
     beat: str
@@ -67,7 +67,7 @@ class Timeline:
     width: int
     height: int
     frames: int
-    marks: tuple[Mark, ...]
+    marks: tuple[BeatMark, ...]
     cuts: tuple[Cut, ...]  # in order; frames that no cut covers show a plain card
     sounds: tuple[Sound, ...]
     captions: tuple[Caption, ...]
@@ -86,7 +86,7 @@ class Timeline:
     def without_end_card(self) -> "Timeline":
         return replace(self, frames=self.frames - self.end_card, end_card=0)
 
-    def is_audiogram(self, mark: Mark) -> bool:
+    def is_audiogram(self, mark: BeatMark) -> bool:
         """Whether the beat is heard with nothing to see, in a plan that is made from sound."""
         pairs = zip(self.plan.sources, self.media, strict=True)
         from_sound = any(source.role == "film" and not info.video for source, info in pairs)

@@ -17,8 +17,8 @@ _PAUSE = 12  # quiet steps in a row; the stops inside words are shorter
 _LOOSE = 0.13  # seconds by which the time of a word that is heard may lie outside the cut
 _UNHEARD = 0.7  # seconds beyond a quote's words, in which more may be said
 
-Heard = tuple[float, int, Span]  # seconds into the beat, a source, and a span of it
-Listener = Callable[[int, Span], list[Word]]  # the words in a span of a source, on its clock
+SoundInBeat = tuple[float, int, Span]  # seconds into the beat, a source, and a span of it
+WordFinder = Callable[[int, Span], list[Word]]  # the words in a span of a source, on its clock
 
 
 def spoken_words(text: str, speech: Speech, spoken: Callable[[str], str]) -> list[Word]:
@@ -48,7 +48,7 @@ def spoken_words(text: str, speech: Speech, spoken: Callable[[str], str]) -> lis
     return [Word(*row) for row in zip(starts.tolist(), finishes.tolist(), texts, strict=True)]
 
 
-def recorded_words(beat: Beat, sounds: Sequence[Heard], listen: Listener) -> list[Word]:
+def recorded_words(beat: Beat, sounds: Sequence[SoundInBeat], listen: WordFinder) -> list[Word]:
     """The words of a quote or a voice-over.
 
     A text that still matches `words` follows the sound: it loses the words that a trim cut off,
@@ -82,7 +82,7 @@ def recorded_words(beat: Beat, sounds: Sequence[Heard], listen: Listener) -> lis
     return retimed(texts, words)
 
 
-def _part_of(word: Word, sounds: Sequence[Heard], omit: Sequence[Range]) -> list[int]:
+def _part_of(word: Word, sounds: Sequence[SoundInBeat], omit: Sequence[Range]) -> list[int]:
     """In which of the sounds a word is heard: those that hold it, or else one that is very near.
 
     A word that is timed across a cut is heard unless nearly all of it is omitted.

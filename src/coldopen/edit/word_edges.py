@@ -18,6 +18,7 @@ from coldopen.core.errors import ColdopenError
 from coldopen.core.pictures import Floats
 from coldopen.core.spans import Span
 from coldopen.core.transcript import Word
+from coldopen.core.vectors import unit
 from coldopen.edit.pauses import between_pauses
 from coldopen.edit.speech import Narrator
 from coldopen.models.protocols import SPEECH_RATE
@@ -104,4 +105,4 @@ def _shapes(spectra: Floats) -> Floats:
     shapes = (spectra - spectra.mean(axis=0)) @ (cosines / np.linalg.norm(cosines, axis=0))
     shapes /= np.sqrt(shapes.std(axis=0) + 1e-6)
     rows = np.hstack([shapes, 2 * np.gradient(shapes, axis=0)])
-    return rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-9)
+    return unit(rows)

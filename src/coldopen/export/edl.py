@@ -4,7 +4,7 @@ import logging
 import math
 
 from coldopen.core.errors import OutputError
-from coldopen.export.sequence import Item, Sequence
+from coldopen.export.sequence import Sequence, TrackItem
 from coldopen.media.timecode import can_drop, to_frames, to_timecode
 
 MOST_EVENTS = 999
@@ -48,7 +48,7 @@ def edl_text(sequence: Sequence) -> str:
     return "\n".join(lines)
 
 
-def _source(sequence: Sequence, item: Item | None) -> tuple[int, bool]:
+def _source(sequence: Sequence, item: TrackItem | None) -> tuple[int, bool]:
     """An event's first source frame at the list's rate, and whether it counts in drop frame."""
     if item is None:
         return 0, sequence.drop_frame

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from xml.etree.ElementTree import Element
 
-from coldopen.edit.timeline import Mark
-from coldopen.export.sequence import File, Item, Sequence
+from coldopen.edit.timeline import BeatMark
+from coldopen.export.sequence import File, Sequence, TrackItem
 from coldopen.export.urls import file_url
 from coldopen.export.xmltext import add, document
 
@@ -17,11 +17,11 @@ _NAMED_RATES = {"23.98", "24", "25", "29.97", "30", "47.95", "48", "50", "59.94"
 
 
 def final_cut_xml(sequence: Sequence) -> str:
-    return document(_Writer(sequence, resolve=False).root())
+    return document(_FcpxmlWriter(sequence, resolve=False).root())
 
 
 def resolve_xml(sequence: Sequence) -> str:
-    return document(_Writer(sequence, resolve=True).root())
+    return document(_FcpxmlWriter(sequence, resolve=True).root())
 
 
 def _time(seconds: Fraction, rate: Fraction) -> str:
@@ -44,7 +44,7 @@ class _Host:
     start: Fraction
 
 
-class _Writer:
+class _FcpxmlWriter:
     def __init__(self, sequence: Sequence, resolve: bool) -> None:
         self.sequence, self.resolve = sequence, resolve
         self.resources = Element("resources")
@@ -139,10 +139,10 @@ class _Writer:
         rate = self.sequence.rate
         return host.element, _time(host.start + (frame - host.at) / rate, rate)
 
-    def start(self, item: Item) -> Fraction:
+    def start(self, item: TrackItem) -> Fraction:
         return self.origin(item.file) + item.first / item.file.rate
 
-    def clip(self, parent: Element, item: Item, offset: str, **attributes: object) -> Element:
+    def clip(self, parent: Element, item: TrackItem, offset: str, **attributes: object) -> Element:
         return add(
             parent,
             "asset-clip",
@@ -159,7 +159,7 @@ class _Writer:
         gap = add(spine, "gap", name="Gap", offset=offset, start="0s", duration=duration)
         return _Host(gap, at, Fraction(0))
 
-    def picture(self, spine: Element, item: Item) -> _Host:
+    def picture(self, spine: Element, item: TrackItem) -> _Host:
         file = item.file
         clip = self.clip(
             spine,
@@ -178,7 +178,7 @@ class _Writer:
             add(clip, "adjust-volume", amount="-96dB")
         return _Host(clip, item.at, self.start(item))
 
-    def transform(self, clip: Element, item: Item) -> None:
+    def transform(self, clip: Element, item: TrackItem) -> None:
         """Scale counts from the fitted size, and position is in hundredths of the height."""
         video, place, (width, height) = item.file.video, item.placement, self.sequence.size
         assert video
@@ -191,7 +191,7 @@ class _Writer:
             position, size = f"{x:z.4f} {y:z.4f}", f"{scale:.5f} {scale:.5f}"
             add(clip, "adjust-transform", position=position, scale=size)
 
-    def title(self, mark: Mark, style: str) -> None:
+    def title(self, mark: BeatMark, style: str) -> None:
         host, offset = self.anchor(mark.at)
         effect = self.resource("effect", name="Basic Title", uid=_BASIC_TITLE).get("id")
         duration = self.frames(mark.frames)

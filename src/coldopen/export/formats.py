@@ -12,7 +12,7 @@ from coldopen.export.linking import linked_media
 from coldopen.export.otio import otio_json
 from coldopen.export.premiere import premiere_xml
 from coldopen.export.sequence import Sequence, sequence_of
-from coldopen.export.stems import Stems, sound_tracks
+from coldopen.export.stems import StemSamples, sound_tracks
 from coldopen.store.outputs import write_editable
 
 _APPLE_READS = frozenset({"h264", "hevc", "prores", "prores_raw", "dvvideo", "mpeg2video", "mjpeg"})
@@ -36,7 +36,7 @@ FORMATS = {
 }
 
 
-def export(timeline: Timeline, stems: Stems, folder: Path, to: str) -> list[Path]:
+def export(timeline: Timeline, stems: StemSamples, folder: Path, to: str) -> list[Path]:
     """Write the timeline file, its WAVs and any copies of the film; return them in that order."""
     if to not in FORMATS:
         raise InputError(f"There is no format {to!r}; choose from {', '.join(FORMATS)}.")

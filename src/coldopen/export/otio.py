@@ -4,7 +4,7 @@ import json
 from fractions import Fraction
 from typing import Any
 
-from coldopen.export.sequence import Item, Sequence
+from coldopen.export.sequence import Sequence, TrackItem
 from coldopen.export.urls import file_url
 
 _Object = dict[str, Any]
@@ -35,7 +35,7 @@ def otio_json(sequence: Sequence) -> str:
     return json.dumps(timeline, indent=4, ensure_ascii=False)
 
 
-def _track(sequence: Sequence, name: str, kind: str, items: tuple[Item, ...]) -> _Object:
+def _track(sequence: Sequence, name: str, kind: str, items: tuple[TrackItem, ...]) -> _Object:
     rate = sequence.rate
     children = [
         _item("Gap.1", "", source_range=_range(0, frames, rate, rate))
@@ -46,7 +46,7 @@ def _track(sequence: Sequence, name: str, kind: str, items: tuple[Item, ...]) ->
     return _item("Track.1", name, children=children, kind=kind)
 
 
-def _clip(item: Item, frames: int, rate: Fraction) -> _Object:
+def _clip(item: TrackItem, frames: int, rate: Fraction) -> _Object:
     file = item.file
     origin = file.timecode.seconds * file.rate
     reference = _named(

@@ -4,8 +4,8 @@ import itertools
 from fractions import Fraction
 from xml.etree.ElementTree import Element
 
-from coldopen.edit.timeline import Mark
-from coldopen.export.sequence import File, Item, Sequence, Track
+from coldopen.edit.timeline import BeatMark
+from coldopen.export.sequence import File, Sequence, Track, TrackItem
 from coldopen.export.urls import premiere_url
 from coldopen.export.wav import SAMPLE_RATE
 from coldopen.export.xmltext import add, add_values, document
@@ -25,7 +25,7 @@ _TURNS = {(True, True, False): 90, (False, True, True): 180, (True, False, True)
 
 
 def premiere_xml(sequence: Sequence) -> str:
-    return document(_Writer(sequence).root())
+    return document(_PremiereWriter(sequence).root())
 
 
 def _flag(value: bool) -> str:
@@ -73,7 +73,7 @@ def _parameter(effect: Element, key: str, name: str, value: object = None) -> El
     return add(add_values(add(effect, "parameter"), parameterid=key, name=name), "value", value)
 
 
-class _Writer:
+class _PremiereWriter:
     def __init__(self, sequence: Sequence) -> None:
         self.sequence = sequence
         self.files: dict[File, int] = {}
@@ -146,7 +146,7 @@ class _Writer:
         _rate(clip, self.sequence.rate)
         add_values(clip, start=at, end=at + frames, **{"in": first, "out": first + frames})
 
-    def clip(self, track: Element, item: Item, key: str) -> Element:
+    def clip(self, track: Element, item: TrackItem, key: str) -> Element:
         file, rate = item.file, self.sequence.rate
         known = file in self.files
         number = self.files.setdefault(file, len(self.files) + 1)
@@ -177,7 +177,7 @@ class _Writer:
             _sound(audio, sound.rate)
             add(audio, "channelcount", sound.channels)
 
-    def motion(self, clip: Element, item: Item) -> None:
+    def motion(self, clip: Element, item: TrackItem) -> None:
         """Premiere shows a clip as stored, pixel for pixel, and measures shifts in its size."""
         video, place = item.file.video, item.placement
         assert video
@@ -193,7 +193,7 @@ class _Writer:
                 vert=f"{place.down / video.stored_height:.6f}",
             )
 
-    def title(self, track: Element, mark: Mark) -> None:
+    def title(self, track: Element, mark: BeatMark) -> None:
         generator = add(track, "generatoritem", id=next(self.ids))
         self.place(generator, mark.text, mark.at, mark.frames, 0, mark.frames)
         _parameter(

@@ -8,7 +8,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from coldopen.edit.framing import view_at
-from coldopen.edit.timeline import Cut, Mark, Timeline
+from coldopen.edit.timeline import BeatMark, Cut, Timeline
 from coldopen.edit.views import views_of
 from coldopen.export.linking import Linked
 from coldopen.media.probe import AudioInfo, MediaInfo, VideoInfo
@@ -52,7 +52,7 @@ class Placement:
 
 
 @dataclass(frozen=True)
-class Item:
+class TrackItem:
     """`frames` timeline frames from `at`, showing the file from its own frame `first`."""
 
     file: File
@@ -70,7 +70,7 @@ class Item:
 class Track:
     name: str
     file: File
-    items: tuple[Item, ...]
+    items: tuple[TrackItem, ...]
 
 
 @dataclass(frozen=True)
@@ -80,15 +80,15 @@ class Sequence:
     drop_frame: bool
     size: tuple[int, int]
     frames: int
-    picture: tuple[Item, ...]
+    picture: tuple[TrackItem, ...]
     sound: tuple[Track, ...]
-    marks: tuple[Mark, ...]
+    marks: tuple[BeatMark, ...]
 
     @property
-    def titles(self) -> list[Mark]:
+    def titles(self) -> list[BeatMark]:
         return [mark for mark in self.marks if mark.kind == "title" and mark.text]
 
-    def with_gaps(self, items: Iterable[Item]) -> Iterator[tuple[int, int, Item | None]]:
+    def with_gaps(self, items: Iterable[TrackItem]) -> Iterator[tuple[int, int, TrackItem | None]]:
         """The start, length and item of each stretch of a track, with None for a gap."""
         reached = 0
         for item in items:
@@ -137,7 +137,7 @@ def _film(media: MediaInfo) -> File:
     )
 
 
-def _item(timeline: Timeline, cut: Cut, film: File, start: float) -> Item:
+def _item(timeline: Timeline, cut: Cut, film: File, start: float) -> TrackItem:
     """A cut that would pass the film's last frame slips back: Final Cut refuses an overrun."""
     assert film.video
     frames = min(cut.frames, film.frames_at(timeline.rate))
@@ -153,4 +153,4 @@ def _item(timeline: Timeline, cut: Cut, film: File, start: float) -> Item:
     first = math.floor(
         (cut.start - start) * film.rate + 0.4
     )  # in a slow film, the one still showing
-    return Item(film, cut.at, frames, min(first, latest), placement)
+    return TrackItem(film, cut.at, frames, min(first, latest), placement)

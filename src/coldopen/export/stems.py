@@ -9,17 +9,19 @@ import numpy as np
 
 from coldopen.core.pictures import Floats
 from coldopen.edit.timeline import Timeline
-from coldopen.export.sequence import File, Item, Track
+from coldopen.export.sequence import File, Track, TrackItem
 from coldopen.export.wav import SAMPLE_RATE, wav_bytes
 from coldopen.media.probe import AudioInfo
 from coldopen.store.files import atomic
 
-Stems = tuple[Floats, Floats, Floats]  # voice, quotes and bed, at 48 kHz and their final levels
+StemSamples = tuple[
+    Floats, Floats, Floats
+]  # voice, quotes and bed, at 48 kHz and their final levels
 
 _NAMES = {"voice": "Narration", "quotes": "Quotes", "bed": "Bed"}
 
 
-def sound_tracks(timeline: Timeline, stems: Stems, folder: Path) -> Iterator[Track]:
+def sound_tracks(timeline: Timeline, stems: StemSamples, folder: Path) -> Iterator[Track]:
     """Write each stem that is not silent, and give its track.
 
     Each is stereo. An editing program would play a mono one 3 dB lower, by its pan law.
@@ -34,7 +36,7 @@ def sound_tracks(timeline: Timeline, stems: Stems, folder: Path) -> Iterator[Tra
         audio = AudioInfo(2, SAMPLE_RATE, "stereo")
         file = File(path.absolute(), timeline.rate, timeline.frames, (audio,))
         clips = _clips(timeline, key, stem)
-        yield Track(name, file, tuple(Item(file, at, end - at, at) for at, end in clips))
+        yield Track(name, file, tuple(TrackItem(file, at, end - at, at) for at, end in clips))
 
 
 def _keep(folder: Path, name: str, content: bytes) -> Path:

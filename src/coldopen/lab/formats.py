@@ -10,7 +10,7 @@ from coldopen.core.errors import InputError
 from coldopen.store.files import read_text, write_text
 
 
-class Record(BaseModel):
+class LabDocument(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False)
 
 

@@ -13,7 +13,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from coldopen.core.plan import Range, Seconds
 from coldopen.core.spans import Span
-from coldopen.lab.formats import Record, read_json, write_json
+from coldopen.lab.formats import LabDocument, read_json, write_json
 
 NAME = "manifest.json"
 HELD_OUT = 0.1  # of the films for validation, and as many for test
@@ -33,7 +33,7 @@ class TimedText(Range):
     text: str
 
 
-class Part(Record):
+class FilmPart(LabDocument):
     """A film, or a stretch of one. The times of its `lines` or `subtitles` are the file's."""
 
     path: Path | None = None  # None until it is downloaded
@@ -43,30 +43,30 @@ class Part(Record):
     lines: list[TimedText] | None = None
 
 
-class Segment(Range):
+class ReferenceChapter(Range):
     """A chapter, timed from the start of the body."""
 
     title: str = ""
     keyframe: Path | None = None
 
 
-class Item(Record):
+class DatasetItem(LabDocument):
     id: FileName
-    body: Part
-    teaser: Part | None = None
+    body: FilmPart
+    teaser: FilmPart | None = None
     split: Split = "train"
     title: str = ""
     category: str = ""
     tags: list[str] = Field(default_factory=list)
     url: str | None = None
-    segments: list[Segment] = Field(default_factory=list)
+    segments: list[ReferenceChapter] = Field(default_factory=list)
     thumbnail: Path | None = None
     stems: Path | None = None  # the folder of separated sound
 
 
-class Manifest(Record):
+class Manifest(LabDocument):
     version: Literal[1] = 1
-    items: list[Item] = Field(min_length=1)
+    items: list[DatasetItem] = Field(min_length=1)
 
     @model_validator(mode="after")
     def _splits_share_nothing(self) -> Self:
@@ -113,7 +113,7 @@ def read_manifest(path: Path) -> Manifest:
     return manifest
 
 
-def write_manifest(items: Sequence[Item], folder: Path) -> Path:
+def write_manifest(items: Sequence[DatasetItem], folder: Path) -> Path:
     """Paths inside the folder are written from there, so that it can move."""
     manifest = Manifest(items=[item.model_copy(deep=True) for item in items])
     for holder, field, value in _paths(manifest):

@@ -9,7 +9,7 @@ from pydantic import Field, RootModel, model_validator
 
 from coldopen.core.errors import InputError
 from coldopen.core.pictures import Floats
-from coldopen.lab.formats import Record, read_json
+from coldopen.lab.formats import LabDocument, read_json
 from coldopen.lab.metrics import teasers
 from coldopen.lab.table import Measure
 
@@ -17,7 +17,7 @@ LONGEST = 86_400  # seconds, of a film and of a teaser
 Second = Annotated[int, Field(ge=0, le=LONGEST)]
 
 
-class Output(Record):
+class Output(LabDocument):
     frames: list[Second] | None = None
     intervals: list[list[tuple[Second, Second]]] | None = None  # for each line; ends included
     lines: list[str] | None = None
@@ -47,21 +47,21 @@ class Output(Record):
         ]
 
 
-class Outputs(Record):
+class Outputs(LabDocument):
     method: str | None = None
     videos: dict[str, Output] = Field(min_length=1)
 
 
-class _Truth(Record):
+class _Truth(LabDocument):
     matched_frames: int = Field(ge=0)
 
 
-class _Curves(Record):
+class _Curves(LabDocument):
     title: list[float] | None = None
     narration: list[list[float]] | None = None
 
 
-class _CurveFile(Record):
+class _CurveFile(LabDocument):
     videos: dict[str, _Curves]
 
 

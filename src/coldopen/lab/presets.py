@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from coldopen.core.errors import InputError
-from coldopen.lab.manifest import Item
+from coldopen.lab.manifest import DatasetItem
 from coldopen.lab.networks.header import read_header
 from coldopen.lab.stages.summarizers import PRESETS as SUMMARIZERS
 
@@ -59,7 +59,7 @@ def methods_of(names: Sequence[str]) -> list[str]:
     return [method for name in names for method in PRESETS[name]]
 
 
-def unseen(items: Sequence[Item], weights: Sequence[Path]) -> list[Item]:
+def unseen(items: Sequence[DatasetItem], weights: Sequence[Path]) -> list[DatasetItem]:
     """The films, of any split, in categories that none of the weights was trained on."""
     seen = {category for path in weights for category in read_header(path).categories}
     if found := [item for item in items if item.category not in seen]:

@@ -9,11 +9,11 @@ from coldopen.core.errors import InputError, ModelError
 from coldopen.core.progress import task
 from coldopen.lab import samples
 from coldopen.lab.formats import write_json
-from coldopen.lab.manifest import Item
+from coldopen.lab.manifest import DatasetItem
 from coldopen.lab.methods import parse
 from coldopen.lab.metrics.texts import OPTIONAL, TextScorer
-from coldopen.lab.sampled_film import Film
-from coldopen.lab.stages.job import Job, Shelf
+from coldopen.lab.sampled_film import OpenedItem
+from coldopen.lab.stages.job import Shelf, StageJob
 from coldopen.lab.table import Cell, Measure, file_name, write_tables
 from coldopen.lab.trials import Trial, try_summary, try_teaser
 from coldopen.models.catalogue import Models
@@ -22,7 +22,7 @@ log = logging.getLogger("coldopen")
 
 
 def run(
-    items: Sequence[Item],
+    items: Sequence[DatasetItem],
     names: Sequence[str],
     folder: Path,
     models: Models,
@@ -47,7 +47,7 @@ def run(
     trials: dict[str, list[Trial]] = {method.name: [] for method in methods}
     with task("Running the methods", len(items) * len(methods)) as work:
         for item in items:
-            job, made = Job(Film(item, models), shelf, seed), []
+            job, made = StageJob(OpenedItem(item, models), shelf, seed), []
             for method in methods:
                 try:
                     if method.name in trials and method.makes_teasers:

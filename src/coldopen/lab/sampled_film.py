@@ -16,7 +16,7 @@ from coldopen.core.errors import InputError
 from coldopen.core.pictures import Floats, Image
 from coldopen.core.spans import Span
 from coldopen.core.transcript import Sentence, Transcript
-from coldopen.lab.manifest import Item, Part
+from coldopen.lab.manifest import DatasetItem, FilmPart
 from coldopen.media.frames import images_at
 from coldopen.media.probe import MediaInfo
 from coldopen.models.catalogue import Models
@@ -41,7 +41,7 @@ def read_picture(path: Path) -> Image:
 class SampledFilm:
     """Second 0 is the part's first whole second. Without its video, it may still have words."""
 
-    def __init__(self, part: Part, models: Models, name: str) -> None:
+    def __init__(self, part: FilmPart, models: Models, name: str) -> None:
         self.part, self.models, self.name, self.cache = part, models, name, Cache()
         end = part.end or np.inf
         if part.path or part.lines is None or not part.end:
@@ -131,10 +131,10 @@ class SampledFilm:
         return [self.first + second + MIDDLE for second in seconds]
 
 
-class Film:
+class OpenedItem:
     """An item of a data set, opened."""
 
-    def __init__(self, item: Item, models: Models) -> None:
+    def __init__(self, item: DatasetItem, models: Models) -> None:
         self.item, self.models = item, models
         self.body = SampledFilm(item.body, models, item.id)
         self.teaser = item.teaser and SampledFilm(item.teaser, models, f"{item.id}'s teaser")

@@ -10,7 +10,7 @@ from PIL import ImageFilter, ImageOps
 from coldopen.core.pictures import Image
 from coldopen.core.plan import Beat, Clip, Plan, Source
 from coldopen.lab.sampled_film import read_picture
-from coldopen.lab.stages.job import Job
+from coldopen.lab.stages.job import StageJob
 from coldopen.lab.table import file_name
 from coldopen.lab.trials import VIDEO, Trial
 from coldopen.media.typeset import draw_text, fit_text
@@ -21,7 +21,7 @@ LABEL = 30  # pixels under each tile
 COLUMNS = 3
 
 
-def write_thumbnails(job: Job, trials: Sequence[Trial], folder: Path) -> None:
+def write_thumbnails(job: StageJob, trials: Sequence[Trial], folder: Path) -> None:
     """As in MMSum: a method's best frame, with its summary (or else the title) in white."""
     item, tiles = job.film.item, []
     for trial in trials:
@@ -54,7 +54,7 @@ def _tile(image: Image, text: str, label: str) -> Pillow.Image:
     return tile
 
 
-def write_teasers(job: Job, trials: Sequence[Trial], folder: Path) -> None:
+def write_teasers(job: StageJob, trials: Sequence[Trial], folder: Path) -> None:
     """METHOD/FILM.mp4 by the product's renderer, or FILM.txt for narration alone."""
     from coldopen.edit.conform import conform
     from coldopen.render.video import render

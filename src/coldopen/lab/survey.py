@@ -13,7 +13,7 @@ from typing import Annotated
 from pydantic import Field
 
 from coldopen.core.errors import InputError, OutputError
-from coldopen.lab.formats import Record, read_json, write_json
+from coldopen.lab.formats import LabDocument, read_json, write_json
 from coldopen.lab.table import Measure
 from coldopen.store.files import read_text, write_text, writing
 
@@ -42,18 +42,18 @@ QUESTIONS = {
 KINDS = {".mp4": "Teasers", ".txt": "Narration"}
 
 
-class _Sample(Record):
+class _Sample(LabDocument):
     method: str
     film: str
     kind: str
 
 
-class _Key(Record):
+class _Key(LabDocument):
     survey: str
     samples: dict[str, _Sample]
 
 
-class _Answers(Record):
+class _Answers(LabDocument):
     survey: str
     viewer: str
     ratings: dict[str, dict[str, Annotated[int, Field(ge=1, le=5)]]]

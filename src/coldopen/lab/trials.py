@@ -11,7 +11,7 @@ from coldopen.lab.metrics.matching import match_frames
 from coldopen.lab.metrics.texts import rouge
 from coldopen.lab.sampled_film import joined, small
 from coldopen.lab.stages import narration, selection
-from coldopen.lab.stages.job import Job
+from coldopen.lab.stages.job import StageJob
 from coldopen.lab.table import Measure
 
 SEGMENT, VIDEO = "by segment", "whole video"
@@ -30,7 +30,7 @@ class Trial:
         self.measures += [Measure(table, self.method, self.film, *pair) for pair in values.items()]
 
 
-def try_teaser(method: Method, job: Job, default: Stage, vtghls: str | None) -> Trial:
+def try_teaser(method: Method, job: StageJob, default: Stage, vtghls: str | None) -> Trial:
     """A film in which nobody speaks gives an empty trial."""
     film, trial = job.film, Trial(method.name, job.film.item.id)
     words = method.stages.get("narration", default)(job)
@@ -76,7 +76,7 @@ def _intervals(seconds: Sequence[int]) -> list[list[int]]:
     return intervals
 
 
-def try_summary(method: Method, job: Job) -> Trial:
+def try_summary(method: Method, job: StageJob) -> Trial:
     """Without a segmenter, the true segments are used, and the whole video is taken at once.
 
     With one, each true segment is compared with the found segment that overlaps it most, and

@@ -30,7 +30,7 @@ class Coded(NamedTuple):
 
 
 @dataclass
-class Decoded:
+class DecodedFrame:
     time: float
     frame: av.VideoFrame
     pixel: Fraction | None  # the pixel shape that the decoder reports
@@ -63,7 +63,7 @@ class Decoder:
         """Whether decoding on from `now` is likely to reach `time` sooner than a seek would."""
         return time - now < max(NEAR, (now - self._last_key) / 2)
 
-    def frames_from(self, start: float, run_up: float = 0.0) -> Iterator[Decoded]:
+    def frames_from(self, start: float, run_up: float = 0.0) -> Iterator[DecodedFrame]:
         """Every frame from the one that shows at `start`, after some of those before it.
 
         Of the `run_up` seconds before `start`, all that follow the last key frame are given too.
@@ -114,7 +114,7 @@ class Decoder:
             lost = skips_frames(extradata, bytes(before), bytes(after))
         return gap - step if lost else 0.0
 
-    def decode(self, coded: Iterable[Coded], exact_from: float = 0.0) -> Iterator[Decoded]:
+    def decode(self, coded: Iterable[Coded], exact_from: float = 0.0) -> Iterator[DecodedFrame]:
         """The frames of packets that begin with a key frame, in the order shown.
 
         Before `exact_from`, frames that no other frame is built on are skipped.
@@ -134,7 +134,7 @@ class Decoder:
             damaged |= frame.is_corrupt
             if time > last:
                 last = time
-                yield Decoded(time, frame, pixel, damaged)
+                yield DecodedFrame(time, frame, pixel, damaged)
 
     def _frames(
         self,

@@ -17,7 +17,7 @@ KEY_SECONDS = 5  # the most between two key frames
 
 
 @dataclass(frozen=True)
-class Encoder:
+class VideoEncoder:
     name: str
     options: dict[str, str]
     format: str = "yuv420p"
@@ -26,17 +26,19 @@ class Encoder:
 # The quickest preset, with the few tools put back that cost little and save most. "stitchable"
 # gives every piece the same headers. No encoder here uses B-frames, so frames are stored in order.
 _X264_TOOLS = "deblock=0,0:8x8dct=1:subme=1:partitions=i8x8,i4x4:stitchable=1"
-X264 = Encoder("libx264", {"preset": "ultrafast", "crf": "22", "x264-params": _X264_TOOLS})
-PRORES = Encoder("prores_aw", {"profile": "3", "vendor": "apl0"}, "yuv422p10le")  # 422 HQ
+X264 = VideoEncoder("libx264", {"preset": "ultrafast", "crf": "22", "x264-params": _X264_TOOLS})
+PRORES = VideoEncoder("prores_aw", {"profile": "3", "vendor": "apl0"}, "yuv422p10le")  # 422 HQ
 HARDWARE = (
-    Encoder("h264_videotoolbox", {"bf": "0", "flags": "+qscale", "global_quality": str(65 * 118)}),
-    Encoder("h264_nvenc", {"bf": "0", "preset": "p5", "rc": "vbr", "cq": "22", "b": "0"}),
-    Encoder("h264_qsv", {"bf": "0", "global_quality": "21"}, "nv12"),
-    Encoder("h264_amf", {"bf": "0", "rc": "cqp", "qp_i": "20", "qp_p": "22"}),
+    VideoEncoder(
+        "h264_videotoolbox", {"bf": "0", "flags": "+qscale", "global_quality": str(65 * 118)}
+    ),
+    VideoEncoder("h264_nvenc", {"bf": "0", "preset": "p5", "rc": "vbr", "cq": "22", "b": "0"}),
+    VideoEncoder("h264_qsv", {"bf": "0", "global_quality": "21"}, "nv12"),
+    VideoEncoder("h264_amf", {"bf": "0", "rc": "cqp", "qp_i": "20", "qp_p": "22"}),
 )
 
 
-def encoders(codec: Codec, size: Size, rate: Fraction) -> list[Encoder]:
+def encoders(codec: Codec, size: Size, rate: Fraction) -> list[VideoEncoder]:
     """The encoders to try in turn: one in hardware if it is asked for, and then software."""
     if codec == "prores":
         return [PRORES]
@@ -49,7 +51,7 @@ def encoders(codec: Codec, size: Size, rate: Fraction) -> list[Encoder]:
 def encode(
     frames: Iterable[av.VideoFrame],
     path: Path,
-    encoder: Encoder,
+    encoder: VideoEncoder,
     size: Size,
     rate: Fraction,
     threads: int,
@@ -71,7 +73,7 @@ def encode(
 
 
 def _configure(
-    context: av.VideoCodecContext, encoder: Encoder, size: Size, rate: Fraction, threads: int
+    context: av.VideoCodecContext, encoder: VideoEncoder, size: Size, rate: Fraction, threads: int
 ) -> None:
     context.width, context.height = size
     context.pix_fmt, context.sample_aspect_ratio = encoder.format, Fraction(1)
@@ -83,7 +85,7 @@ def _configure(
     context.options = dict(encoder.options)
 
 
-def _working_hardware(size: Size, rate: Fraction) -> list[Encoder]:
+def _working_hardware(size: Size, rate: Fraction) -> list[VideoEncoder]:
     """FFmpeg lists an encoder whether or not the machine has the chip, so each is tried."""
     for encoder in HARDWARE:
         if encoder.name in av.codecs_available:

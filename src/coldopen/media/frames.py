@@ -13,9 +13,9 @@ from coldopen.core.errors import InputError
 from coldopen.core.pictures import Image
 from coldopen.core.spans import clock
 from coldopen.media.combing import is_combed
-from coldopen.media.decoder import Decoded, Decoder
+from coldopen.media.decoder import DecodedFrame, Decoder
 from coldopen.media.graphs import new_graph
-from coldopen.media.normalise import TICK, Format, Normaliser, Size, add_source, even_size
+from coldopen.media.normalise import TICK, Normaliser, PixelFormat, Size, add_source, even_size
 from coldopen.media.probe import MediaInfo
 
 STILL_COMBED = 1.0  # seconds for which frames count as interlaced after one that shows it
@@ -54,7 +54,7 @@ def image_at(info: MediaInfo, time: float, height: int | None = None) -> Image:
 
 
 def _converted(
-    info: MediaInfo, times: Iterable[float], size: Size, format: Format, threads: int
+    info: MediaInfo, times: Iterable[float], size: Size, format: PixelFormat, threads: int
 ) -> Iterator[av.VideoFrame]:
     normalise = Normaliser(info.picture, size, format, threads=threads)
     source = None
@@ -65,9 +65,9 @@ def _converted(
             yield frame
 
 
-def _showing(decoder: Decoder, times: Iterable[float]) -> Iterator[Decoded]:
-    now: Decoded | None = None
-    following: Decoded | None = None
+def _showing(decoder: Decoder, times: Iterable[float]) -> Iterator[DecodedFrame]:
+    now: DecodedFrame | None = None
+    following: DecodedFrame | None = None
     asked = 0.0
     for time in times:
         time = min(max(time, decoder.video.start), decoder.video.end) + decoder.snap
@@ -83,7 +83,7 @@ def _showing(decoder: Decoder, times: Iterable[float]) -> Iterator[Decoded]:
         yield now
 
 
-def _last_before(decoder: Decoder, time: float) -> Decoded:
+def _last_before(decoder: Decoder, time: float) -> DecodedFrame:
     """For a time from which nothing decodes up to the film's end."""
     back = 1.0
     while back < 3 * time + 3:
@@ -93,12 +93,12 @@ def _last_before(decoder: Decoder, time: float) -> Decoded:
     raise InputError(f"The picture of {decoder.info.path} cannot be decoded at {clock(time)}.")
 
 
-def _progressive(run: Iterator[Decoded], needed_from: float) -> Iterator[Decoded]:
+def _progressive(run: Iterator[DecodedFrame], needed_from: float) -> Iterator[DecodedFrame]:
     """The frames with combing removed, each at the time of its first field."""
 
     last_combed = -inf
 
-    def kind(item: Decoded) -> tuple[int, int, str] | None:
+    def kind(item: DecodedFrame) -> tuple[int, int, str] | None:
         nonlocal last_combed
         frame = item.frame
         if item.time >= needed_from and (frame.interlaced_frame or is_combed(frame)):
@@ -110,7 +110,7 @@ def _progressive(run: Iterator[Decoded], needed_from: float) -> Iterator[Decoded
         yield from (_deinterlaced if combed else iter)(items)
 
 
-def _deinterlaced(items: Iterator[Decoded]) -> Iterator[Decoded]:
+def _deinterlaced(items: Iterator[DecodedFrame]) -> Iterator[DecodedFrame]:
     graph, waiting = new_graph(threads=0), None
     for count, item in enumerate(items):
         if waiting is None:

@@ -15,7 +15,7 @@ from coldopen.media.probe import VideoInfo
 from coldopen.media.pyav import pixel_shape
 
 Size = tuple[int, int]  # width, height
-Format = Literal["yuv420p", "rgb24"]
+PixelFormat = Literal["yuv420p", "rgb24"]
 
 RGB, BT709, BT601, BT2020 = 0, 1, 6, 9  # values of AVColorSpace
 MATRICES = (BT709, 4, 5, BT601, 7, BT2020)  # those that the scaler converts
@@ -43,7 +43,13 @@ class Normaliser:
     """Converts frames one at a time. Its filters are rebuilt when the frames change in kind."""
 
     def __init__(
-        self, video: VideoInfo, size: Size, format: Format, *, scaler: str = FINE, threads: int = 1
+        self,
+        video: VideoInfo,
+        size: Size,
+        format: PixelFormat,
+        *,
+        scaler: str = FINE,
+        threads: int = 1,
     ) -> None:
         self.video, self.size, self.format = video, size, format
         self.scaler, self.threads = scaler, threads

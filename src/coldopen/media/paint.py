@@ -16,7 +16,7 @@ WHITE, BLACK = (255, 255, 255), (0, 0, 0)
 _READABLE = 3.0  # the least contrast for large type, by WCAG 2
 
 
-class Look:
+class BrandStyle:
     """A brand, ready to paint with. A colour that would not show on its ground is mended."""
 
     def __init__(self, brand: Brand) -> None:

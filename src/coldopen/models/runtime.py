@@ -6,10 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from openvino import CompiledModel, Core, Model
-
-from coldopen.core.pictures import Floats
 
 # OpenVINO picks kernels for the processor, unaware of a limit that is set for oneDNN.
 ISA_LIMIT = (os.getenv("ONEDNN_MAX_CPU_ISA") or os.getenv("DNNL_MAX_CPU_ISA") or "ALL").upper()
@@ -39,7 +36,3 @@ def settings(threads: int) -> dict[str, Any]:
 
 def compiled(model: Path | Model, threads: int, **properties: Any) -> CompiledModel:
     return core().compile_model(model, "CPU", settings(threads) | properties)
-
-
-def unit_rows(rows: Floats) -> Floats:
-    return rows / np.linalg.norm(rows, axis=1, keepdims=True)

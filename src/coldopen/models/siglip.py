@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from coldopen.core.pictures import Floats, Image
+from coldopen.core.vectors import unit
 from coldopen.models import hub
 from coldopen.models.hardware import Hardware
-from coldopen.models.runtime import INT8, ON_ARM, compiled, unit_rows
+from coldopen.models.runtime import INT8, ON_ARM, compiled
 
 Tower = Callable[[Sequence[NDArray]], Floats]
 
@@ -30,12 +31,12 @@ class Siglip:
         return int(self._config["vision_config"].get("image_size", 224))
 
     def embed_images(self, images: Sequence[Image]) -> Floats:
-        return unit_rows(self._image_tower(images)) if len(images) else self._nothing
+        return unit(self._image_tower(images)) if len(images) else self._nothing
 
     def embed_texts(self, texts: Sequence[str]) -> Floats:
         encoded = self._tokenizer.encode_batch_fast([text.lower() for text in texts])
         tokens = [np.array(text.ids) for text in encoded]
-        return unit_rows(self._text_tower(tokens)) if tokens else self._nothing
+        return unit(self._text_tower(tokens)) if tokens else self._nothing
 
     @property
     def _nothing(self) -> Floats:

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from coldopen.core.pictures import Floats
+from coldopen.core.vectors import unit
 from coldopen.models.hub import Recipe, prepared
 from coldopen.models.protocols import SPEECH_RATE
 from coldopen.models.whisper.spectrogram import mel_power
@@ -41,7 +42,7 @@ class Resemblyzer:
             [self._encode(every[first : first + _BATCH]) for first in range(0, len(every), _BATCH)]
         )
         firsts = np.cumsum([0, *map(len, windows[:-1])])
-        return _unit(np.add.reduceat(rows, firsts))
+        return unit(np.add.reduceat(rows, firsts))
 
     def _encode(self, windows: Floats) -> Floats:
         weights = self._weights
@@ -53,7 +54,7 @@ class Resemblyzer:
             )
             gates = steps.reshape(-1, steps.shape[2]) @ inward.T + (bias + other_bias)
             steps = _lstm(gates.reshape(*steps.shape[:2], -1), np.ascontiguousarray(back.T))
-        return _unit(np.maximum(steps[-1] @ weights["linear.weight"].T + weights["linear.bias"], 0))
+        return unit(np.maximum(steps[-1] @ weights["linear.weight"].T + weights["linear.bias"], 0))
 
 
 def _lstm(inputs: Floats, back: Floats) -> Floats:
@@ -69,10 +70,6 @@ def _lstm(inputs: Floats, back: Floats) -> Floats:
 
 def _sigmoid(values: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(0.5 * values)
-
-
-def _unit(rows: Floats) -> Floats:
-    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
 
 
 def _windows(sound: Floats) -> Floats:

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from coldopen.core.pictures import Floats
+from coldopen.core.vectors import unit
 from coldopen.models import hub
-from coldopen.models.runtime import INT8, CompiledModel, compiled, unit_rows
+from coldopen.models.runtime import INT8, CompiledModel, compiled
 
 _BATCH_TOKENS = 512
 _Batch = tuple[list[int], Floats, NDArray[np.int64]]
@@ -87,7 +88,7 @@ class MeanEncoder(TextModel):
     _longest = 256
 
     def encode(self, texts: Sequence[str]) -> Floats:
-        return unit_rows(self._means(texts))
+        return unit(self._means(texts))
 
 
 class EntailmentJudge(TextModel):

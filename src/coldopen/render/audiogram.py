@@ -10,7 +10,7 @@ from coldopen.edit.captions import caption_size
 from coldopen.edit.framing import Size, is_upright, is_wide
 from coldopen.media.paint import (
     BLACK,
-    Look,
+    BrandStyle,
     block,
     inked,
     mixed,
@@ -22,7 +22,7 @@ from coldopen.media.paint import (
     with_round_corners,
     words,
 )
-from coldopen.render.graphics import Caption
+from coldopen.render.graphics import TypesetCaption
 from coldopen.render.segments import ECHO, Audiogram
 
 _BARS = 2 * ECHO - 1
@@ -32,7 +32,7 @@ _CAPTION_GROWTH = 1.25  # the words are the main thing to look at
 class AudiogramPainter:
     """The art is beside the rest in a wide frame, and above it in any other."""
 
-    def __init__(self, audiogram: Audiogram, size: Size, look: Look) -> None:
+    def __init__(self, audiogram: Audiogram, size: Size, look: BrandStyle) -> None:
         self._audiogram, self._size, self._look = audiogram, size, look
         if is_wide(size):
             column, rows = (0.44, 0.95), (0.2, 0.33, 0.62, 0.68, 0.82)
@@ -72,11 +72,11 @@ class AudiogramPainter:
             put(canvas, pill, self._x, self._name_y)
         return canvas
 
-    def caption(self, lines: Sequence[str]) -> Caption:
+    def caption(self, lines: Sequence[str]) -> TypesetCaption:
         font = _CAPTION_GROWTH * caption_size(self._size, self._look.brand.captions)
         font = min(font, 0.075 * min(self._size))
         foot = self._foot - (2 - len(lines)) * 0.6 * font  # one line sits between two's places
-        return Caption(lines, (self._x, foot, self._width), font, self._size, self._look)
+        return TypesetCaption(lines, (self._x, foot, self._width), font, self._size, self._look)
 
     def wave(self, frame: int) -> Floats:
         """Opacities for that frame of the beat. Each level starts in the middle and ripples out."""

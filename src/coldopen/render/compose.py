@@ -6,12 +6,12 @@ from itertools import accumulate
 import av
 
 from coldopen.edit.framing import View
-from coldopen.media.paint import Look
+from coldopen.media.paint import BrandStyle
 from coldopen.media.typeset import letter_count
 from coldopen.render import graphics
 from coldopen.render.audiogram import AudiogramPainter
 from coldopen.render.lettering import Lettering
-from coldopen.render.planes import Layer, Planes, defocus, dim, place, planes_of, tint
+from coldopen.render.planes import Overlay, Planes, defocus, dim, place, planes_of, tint
 from coldopen.render.segments import Segment
 
 TITLE_FADE = 0.5  # seconds
@@ -46,29 +46,29 @@ class _Layers:
 
     def __init__(self, segment: Segment) -> None:
         self._segment = segment
-        self._look = look = Look(segment.brand)
+        self._look = look = BrandStyle(segment.brand)
         size, title, strap = segment.size, segment.title, segment.strap
         end_card = segment.brand.end_card if segment.end_card else None
         self._audiogram = segment.audiogram and AudiogramPainter(segment.audiogram, size, look)
         self.card: Planes = []
         self._heading = self._strap = self._logo = None
-        self._painted: dict[tuple[Lettering, range | None], Layer] = {}
+        self._painted: dict[tuple[Lettering, range | None], Overlay] = {}
         if end_card:
-            self.card = Layer(graphics.end_card_ground(end_card, size, look)).colours
-            self._heading = Layer(graphics.end_card_words(end_card, size, look))
+            self.card = Overlay(graphics.end_card_ground(end_card, size, look)).colours
+            self._heading = Overlay(graphics.end_card_words(end_card, size, look))
         elif segment.source is None:
-            self.card = Layer(
+            self.card = Overlay(
                 self._audiogram.ground() if self._audiogram else look.card(size)
             ).colours
         if title:
             on_card = segment.source is None
-            self._heading = Layer(
+            self._heading = Overlay(
                 graphics.title(title.lines, title.place or 0.48, size, look, on_card)
             )
         if strap and strap.place:
-            self._strap = Layer(graphics.strap(strap.lines, strap.place, size, look))
+            self._strap = Overlay(graphics.strap(strap.lines, strap.place, size, look))
         if segment.brand.logo and not end_card:
-            self._logo = Layer(graphics.logo(size, look, on_top=bool(self._audiogram)))
+            self._logo = Overlay(graphics.logo(size, look, on_top=bool(self._audiogram)))
 
     def draw(self, planes: Planes, number: int) -> None:
         segment, rate = self._segment, float(self._segment.rate)
@@ -98,7 +98,7 @@ class _Layers:
                 if letters := _being_spoken(caption, number):
                     self._caption(caption, letters).draw(planes)
 
-    def _caption(self, caption: Lettering, letters: range | None) -> Layer:
+    def _caption(self, caption: Lettering, letters: range | None) -> Overlay:
         """The whole caption, or those of its letters in the accent colour."""
         if (caption, letters) not in self._painted:
             look = self._look
@@ -107,12 +107,14 @@ class _Layers:
                 image = lines.letters(look.accent if letters else look.text, letters)
             else:
                 foot = caption.place or 1
-                lines = graphics.Caption.over_picture(caption.lines, foot, self._segment.size, look)
+                lines = graphics.TypesetCaption.over_picture(
+                    caption.lines, foot, self._segment.size, look
+                )
                 image = lines.letters(look.glow, letters) if letters else lines.styled()
             self._painted = {
                 key: layer for key, layer in self._painted.items() if key[0] is caption
             }
-            self._painted[caption, letters] = Layer(image)
+            self._painted[caption, letters] = Overlay(image)
         return self._painted[caption, letters]
 
 

@@ -13,8 +13,8 @@ from coldopen.media.assets import picture_of
 from coldopen.media.paint import (
     BLACK,
     WHITE,
+    BrandStyle,
     Colour,
-    Look,
     block,
     corner_anchor,
     inked,
@@ -34,7 +34,7 @@ _LOGO_OPACITY = 0.9
 
 
 def title(
-    lines: Sequence[str], middle: float, size: Size, look: Look, on_card: bool
+    lines: Sequence[str], middle: float, size: Size, look: BrandStyle, on_card: bool
 ) -> Image.Image:
     """The title over a short rule, with its second line in smaller type below."""
     (width, height), unit = size, min(size)
@@ -53,7 +53,7 @@ def title(
     return overlay
 
 
-class Caption:
+class TypesetCaption:
     """A caption's lines, set once, whose words can then be coloured one by one.
 
     `room` is the middle, the foot and the width of its place, in pixels.
@@ -65,14 +65,16 @@ class Caption:
         room: tuple[float, float, float],
         font: float,
         size: Size,
-        look: Look,
+        look: BrandStyle,
     ) -> None:
         self._lines, self._room, self._size, self._look = lines, room, size, look
         widest = max(0.1, *(text_width(line, 1, face=look.bold) for line in lines))
         self._font = min(font, room[2] / widest)
 
     @classmethod
-    def over_picture(cls, lines: Sequence[str], foot: float, size: Size, look: Look) -> "Caption":
+    def over_picture(
+        cls, lines: Sequence[str], foot: float, size: Size, look: BrandStyle
+    ) -> "TypesetCaption":
         width = 2 * (safe_area(size).right - 0.5) * size[0]
         font = caption_size(size, look.brand.captions)
         return cls(lines, (size[0] / 2, foot * size[1], width - 0.3 * font), font, size, look)
@@ -116,7 +118,7 @@ class Caption:
         return overlay
 
 
-def strap(lines: Sequence[str], foot: float, size: Size, look: Look) -> Image.Image:
+def strap(lines: Sequence[str], foot: float, size: Size, look: BrandStyle) -> Image.Image:
     """The name on a plate of the background colour, behind a bar of the accent."""
     font, safe = strap_size(size), safe_area(size)
     room = safe.width * size[0] - 1.5 * font, 2 * font
@@ -133,7 +135,7 @@ def strap(lines: Sequence[str], foot: float, size: Size, look: Look) -> Image.Im
     return overlay
 
 
-def logo(size: Size, look: Look, on_top: bool) -> Image.Image:
+def logo(size: Size, look: BrandStyle, on_top: bool) -> Image.Image:
     """In its corner of the safe area, or `on_top` on that side."""
     overlay, safe = Image.new("RGBA", size), safe_area(size)
     if mark := look.logo(0.19 * min(size), 0.085 * min(size)):
@@ -147,7 +149,7 @@ def logo(size: Size, look: Look, on_top: bool) -> Image.Image:
     return overlay
 
 
-def end_card_ground(card: EndCard, size: Size, look: Look) -> Image.Image:
+def end_card_ground(card: EndCard, size: Size, look: BrandStyle) -> Image.Image:
     """The card's image whole, over a wash of itself; else the plain card."""
     if not card.image:
         return look.card(size)
@@ -159,7 +161,7 @@ def end_card_ground(card: EndCard, size: Size, look: Look) -> Image.Image:
     return ground
 
 
-def end_card_words(card: EndCard, size: Size, look: Look) -> Image.Image:
+def end_card_words(card: EndCard, size: Size, look: BrandStyle) -> Image.Image:
     """The logo and the text. An image with no text is a finished card, and is left alone."""
     overlay, unit, safe = Image.new("RGBA", size), min(size), safe_area(size)
     if card.text or not card.image:

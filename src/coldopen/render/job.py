@@ -9,7 +9,7 @@ from threading import Event
 from typing import TypeVar
 
 from coldopen.core.progress import task
-from coldopen.media.encode import Encoder, encode
+from coldopen.media.encode import VideoEncoder, encode
 from coldopen.media.probe import MediaInfo
 from coldopen.render.picture import segment_frames
 from coldopen.render.segments import Segment
@@ -22,14 +22,14 @@ _MOST_AT_ONCE = 4  # memory, and a hardware encoder's sessions, run out
 Item = TypeVar("Item")
 
 
-class Job:
+class RenderJob:
     """Each segment has a decoder and an encoder to itself, which wastes less than their threads.
 
     Without a cache, the pieces go into the folder.
     """
 
     def __init__(
-        self, media: Sequence[MediaInfo], encoder: Encoder, folder: Path, cache: Cache | None
+        self, media: Sequence[MediaInfo], encoder: VideoEncoder, folder: Path, cache: Cache | None
     ) -> None:
         self.media, self.encoder, self.folder, self.cache = media, encoder, folder, cache
         self._stopped = Event()

@@ -3,6 +3,7 @@
 import numpy as np
 
 from coldopen.core.pictures import Floats
+from coldopen.core.vectors import unit
 from coldopen.render.loudness import RATE
 
 _COARSE = RATE // 6  # nothing in the pad reaches 4 kHz, so it is made at 8 kHz
@@ -74,7 +75,7 @@ def _in_a_hall(loop: Floats, random: np.random.Generator) -> Floats:
     """Reverberation and resampling in one circular transform, which keeps the loop seamless."""
     times = np.arange(3 * _COARSE) / _COARSE
     echo = random.standard_normal((2, len(times))) * np.exp(-times * 2.3) * (times > 0.025)
-    echo *= 0.5 / np.linalg.norm(echo, axis=1, keepdims=True)
+    echo[:] = 0.5 * unit(echo)
     echo[:, 0] = 1
     count = loop.shape[1]
     spectrum = np.fft.rfft(loop) * np.fft.rfft(echo.astype(np.float32), count)

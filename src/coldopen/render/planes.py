@@ -17,7 +17,7 @@ _TO_YUV = np.array(
 )
 
 
-class Layer:
+class Overlay:
     """The part of an RGBA overlay that is not clear, ready to be drawn on many frames."""
 
     def __init__(self, overlay: Image.Image) -> None:

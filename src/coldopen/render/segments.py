@@ -14,7 +14,7 @@ from coldopen.core.brand import Brand
 from coldopen.core.plan import Crop
 from coldopen.core.transcript import is_named
 from coldopen.edit.framing import Size, View
-from coldopen.edit.timeline import Cut, Mark, Timeline
+from coldopen.edit.timeline import BeatMark, Cut, Timeline
 from coldopen.edit.views import views_of
 from coldopen.media.assets import Cover, cover_in
 from coldopen.render.lettering import Lettering, captions_for, straps_for, titles_for
@@ -132,7 +132,7 @@ def _audiograms(timeline: Timeline) -> dict[int, Audiogram]:
     own = timeline.brand.cover
     cover = Cover(own) if own else next(filter(None, (cover_in(m.path) for m in films)), None)
 
-    def audiogram(mark: Mark, speaker: str | None) -> Audiogram:
+    def audiogram(mark: BeatMark, speaker: str | None) -> Audiogram:
         name = speaker if speaker and is_named(speaker) and mark.kind == "quote" else ""
         levels = bytes(ECHO) + timeline.levels[mark.at : mark.at + mark.frames]
         return Audiogram(timeline.plan.title, name, cover, levels)

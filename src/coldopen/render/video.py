@@ -17,7 +17,7 @@ from coldopen.media.encode_join import SOUND_FILES, MismatchError, check_plays, 
 from coldopen.media.probe import probe
 from coldopen.media.sound import stream_sound
 from coldopen.models.hardware import allowed_cores
-from coldopen.render.job import Job
+from coldopen.render.job import RenderJob
 from coldopen.render.loudness import RATE, measure
 from coldopen.render.mix import CEILING, mastered, mix_tape
 from coldopen.render.segments import Segment, segments
@@ -93,7 +93,7 @@ def write_film(
     with scratch(path.parent) as folder, recorded(path) as temporary:
         choices, sound = encoders(codec, size, rate), folder / "sound.mov"
         for encoder in choices:
-            job = Job(timeline.media, encoder, folder, cache if kept else None)
+            job = RenderJob(timeline.media, encoder, folder, cache if kept else None)
             try:
                 beside = partial(write_sound, sound, job.watched)
                 pieces = job.run(parts, beside, threads or allowed_cores())

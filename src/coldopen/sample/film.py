@@ -14,7 +14,7 @@ from coldopen.models.catalogue import Models
 from coldopen.render.loudness import RATE as SOUND_RATE
 from coldopen.render.pad import pad
 from coldopen.sample.paint import HEIGHT, WIDTH, compose
-from coldopen.sample.story import TITLE, Shot, shots
+from coldopen.sample.story import TITLE, ScriptedShot, shots
 from coldopen.store.outputs import recorded
 
 VOICE = "en_US-ljspeech-medium"  # not the teaser's narrator, so that quotes stand out
@@ -63,7 +63,7 @@ def make_sample(path: Path | str, models: Models) -> Path:
     return path
 
 
-def _sound(shot: Shot, narrator: Narrator, number: int) -> np.ndarray:
+def _sound(shot: ScriptedShot, narrator: Narrator, number: int) -> np.ndarray:
     """A shot's sound, a whole number of frames long."""
     if not shot.sentences:
         return _music(number)

@@ -82,7 +82,7 @@ class Sketch:
 
 
 @dataclass
-class Layer:
+class MovingPicture:
     """A picture that moves steadily from one pose to another over a shot."""
 
     image: Image.Image
@@ -116,7 +116,7 @@ class Layer:
         cv2.add(cv2.multiply(part, clear, scale=1 / 255), moved, part)
 
 
-def compose(layers: Sequence[Layer], moment: float) -> np.ndarray:
+def compose(layers: Sequence[MovingPicture], moment: float) -> np.ndarray:
     """The RGBA frame at a moment from 0 to 1."""
     frame = np.zeros((HEIGHT, WIDTH, 4), np.uint8)
     for layer in layers:

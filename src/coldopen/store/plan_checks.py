@@ -16,7 +16,7 @@ from coldopen.core.plan import Excerpt, Plan
 VERSION = 1
 SLOWEST_RATE, FASTEST_RATE = 1, 240
 
-Place = Sequence[str | int]
+FieldPath = Sequence[str | int]
 
 _COUNTED = {"beats": "beat", "clips": "clip", "alternatives": "alternative", "words": "word"}
 _A_RATE = 'should be a rate such as 25 or "30000/1001"'
@@ -76,11 +76,11 @@ def parse_plan(text: str, name: str = "the plan") -> Plan:
     return plan
 
 
-def mistake(name: str, place: Place, problem: str) -> PlanError:
+def mistake(name: str, place: FieldPath, problem: str) -> PlanError:
     return PlanError(f"In {name}, {_describe(place)} {problem}.")
 
 
-def _describe(place: Place) -> str:
+def _describe(place: FieldPath) -> str:
     """("beats", 2, "clips", 0, "end") reads: beat 3, clip 1, "end". Sources count from 0."""
     words: list[str] = []
     for before, step in zip([None, *place], place, strict=False):
@@ -112,7 +112,7 @@ def _syntax_mistake(error: json.JSONDecodeError) -> str:
     return f"line {error.lineno}, column {error.colno}: {problem}"
 
 
-def _invalid(error: ValidationError) -> tuple[Place, str]:
+def _invalid(error: ValidationError) -> tuple[FieldPath, str]:
     first = error.errors()[0]
     place, given = first["loc"], first["input"]
     if first["type"] == "missing":
@@ -125,7 +125,9 @@ def _invalid(error: ValidationError) -> tuple[Place, str]:
     return place, f"{problem}, not {shown}" if len(shown) < 40 and given != [] else problem
 
 
-def _parts(part: object, data: Any, place: Place) -> Iterator[tuple[Place, BaseModel, _Fields]]:
+def _parts(
+    part: object, data: Any, place: FieldPath
+) -> Iterator[tuple[FieldPath, BaseModel, _Fields]]:
     """Every object of a plan, beside the JSON that it came from."""
     if isinstance(part, list):
         for index, item in enumerate(part):
@@ -137,7 +139,7 @@ def _parts(part: object, data: Any, place: Place) -> Iterator[tuple[Place, BaseM
                 yield from _parts(getattr(part, field), data[field], [*place, field])
 
 
-def _check_fields(name: str, place: Place, part: BaseModel, fields: _Fields) -> None:
+def _check_fields(name: str, place: FieldPath, part: BaseModel, fields: _Fields) -> None:
     """Catch what validation lets through: repeats, true for 1, and misspelt optional fields."""
     known = type(part).model_fields
     if fields.repeated:

@@ -4,12 +4,12 @@ import textwrap
 from collections.abc import Sequence
 
 from coldopen.core.transcript import is_named
+from coldopen.core.vectors import unit
 from coldopen.story.check import Line, check
 from coldopen.story.describe import describe
 from coldopen.story.moments import FEWEST_WORDS, Material, evidence
 from coldopen.story.notes import Notes
 from coldopen.story.selection import Choice, select, stands_alone
-from coldopen.story.vectors import unit
 from coldopen.summary.model import CitedSentence
 from coldopen.text.keyphrases import terms
 from coldopen.text.sentences import ends_sentence, is_question, split_text

@@ -14,7 +14,7 @@ class CitedSentence(BaseModel):
     evidence: list[Evidence] = []
 
 
-class Part(BaseModel):
+class TitledSummary(BaseModel):
     """What is said of the whole film, or of one chapter. With no speech there is nothing."""
 
     title: str
@@ -22,14 +22,14 @@ class Part(BaseModel):
     lines: list[CitedSentence] = []
 
 
-class ChapterSummary(Part):
+class ChapterSummary(TitledSummary):
     start: float
     end: float
     keyframe_time: float | None = None
     keyframe: str | None = None  # the picture's path from the folder, once it is written
 
 
-class Summary(Part):
+class Summary(TitledSummary):
     language: str | None = None
     chapters: list[ChapterSummary]
     title_options: list[str] = []

@@ -13,7 +13,7 @@ from coldopen.story.headings import checked_headings
 from coldopen.story.moments import Material
 from coldopen.story.questions import in_language
 from coldopen.summary.entries import UNNAMED, cited, is_prose
-from coldopen.summary.model import CitedSentence, Part
+from coldopen.summary.model import CitedSentence, TitledSummary
 from coldopen.text.keyphrases import key_phrases, terms
 from coldopen.text.sentences import split_text
 from coldopen.text.tokens import plain, word_count, words
@@ -71,7 +71,7 @@ class Overview:
     """`parts` are the chapters that are about the film's subject, with their entries."""
 
     def __init__(
-        self, material: Material, premise: Premise, title: str, parts: Sequence[Part]
+        self, material: Material, premise: Premise, title: str, parts: Sequence[TitledSummary]
     ) -> None:
         self._material, self._premise, self._title, self._parts = material, premise, title, parts
         self._known = " ".join([title, *premise.people])

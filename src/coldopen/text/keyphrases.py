@@ -8,14 +8,13 @@ from functools import cache
 import regex
 import stopwordsiso
 
+from coldopen.text.scripts import UNSPACED, is_unspaced
 from coldopen.text.tokens import stem
 
-# Scripts written without spaces. A run of one of them is cut up further.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]"
-_RUN = rf"\p{{Han}}+|[\p{{Katakana}}ー]+|[{_UNSPACED}]"
+# A run of letters in a script without spaces is cut up further.
+_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--{UNSPACED}]"
+_RUN = rf"\p{{Han}}+|[\p{{Katakana}}ー]+|{UNSPACED}"
 _WORD = regex.compile(rf"{_LETTER}+(?:['’_-]{_LETTER}+)*|{_RUN}", regex.V1)
-_IS_UNSPACED = regex.compile(f"[{_UNSPACED}]")
 _CLAUSE = regex.compile(r"[[\p{P}\p{S}\n]--['’_-]]", regex.V1)
 _MOST_UNSPACED = 10  # letters in a phrase
 _ENGLISH_LINKS = ("of", "and")
@@ -27,11 +26,6 @@ def stop_words(language: str | None) -> frozenset[str]:
     """The language's words that carry no subject, in lower case."""
     listed = frozenset(stopwordsiso.stopwords(language)) if language else frozenset()
     return listed | _SPOKEN if language == "en" else listed
-
-
-def is_unspaced(text: str) -> bool:
-    """Whether the text is mostly in a script that puts no spaces between words."""
-    return 2 * len(_IS_UNSPACED.findall(text)) > len(text)
 
 
 def _is_content(word: str, language: str | None) -> bool:

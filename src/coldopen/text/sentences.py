@@ -9,7 +9,8 @@ from itertools import accumulate, pairwise
 import sentencex
 
 from coldopen.core.transcript import Sentence, Word
-from coldopen.text.timed_words import bare, is_unspaced, joint, pieces, text_of
+from coldopen.text.scripts import is_unspaced
+from coldopen.text.timed_words import bare, joint, pieces, text_of
 
 _LONG_PAUSE = 3.0  # seconds; it ends a sentence, and twice as long ends even an unfinished one
 _MOST_WORDS = 60

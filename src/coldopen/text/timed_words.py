@@ -8,26 +8,21 @@ from itertools import pairwise
 import regex
 
 from coldopen.core.transcript import Word
+from coldopen.text.scripts import UNSPACED
 
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 # Where a script has no spaces, one letter with its marks and punctuation stands for a word.
 _WORD = regex.compile(
-    rf"\s*(?:[\p{{Ps}}\p{{Pi}}]*(?={_UNSPACED})\X[\p{{P}}--\p{{Ps}}--\p{{Pi}}]*"
-    rf"|[\S--{_UNSPACED}]+(?:\s[?!:;»]+(?!\S))?)",
+    rf"\s*(?:[\p{{Ps}}\p{{Pi}}]*(?={UNSPACED})\X[\p{{P}}--\p{{Ps}}--\p{{Pi}}]*"
+    rf"|[\S--{UNSPACED}]+(?:\s[?!:;»]+(?!\S))?)",
     regex.V1,
 )
-_UNSPACED_LETTER = regex.compile(_UNSPACED)
-_UNSPACED_EDGE = regex.compile(rf"{_UNSPACED}|[\u3000-\u303f\uff00-\uff65]")
+_UNSPACED_EDGE = regex.compile(rf"{UNSPACED}|[\u3000-\u303f\uff00-\uff65]")
 _NOT_SPOKEN = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
 
 
 def pieces(text: str) -> list[str]:
     """The words of a text, each with the space before it."""
     return _WORD.findall(text)
-
-
-def is_unspaced(text: str) -> bool:
-    return not text.isascii() and _UNSPACED_LETTER.search(text) is not None
 
 
 def joint(before: str, after: str) -> str:

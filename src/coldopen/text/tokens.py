@@ -7,8 +7,9 @@ from functools import lru_cache
 
 from Stemmer import Stemmer
 
+from coldopen.text.scripts import UNSPACED_LETTER
+
 _WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]\w*(?:['’][^\W\d_]+)*")
-_UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 _STEM_LETTERS = 6  # of a word in a language that Snowball lacks
 _FUNCTION_WORDS = """
 a about above across after again against all almost along already also although always am among an
@@ -44,8 +45,8 @@ def words(text: str) -> list[str]:
 
 def word_count(text: str) -> int:
     """Words as a reader counts them; in scripts without spaces, about two letters make one."""
-    unspaced = len(_UNSPACED.findall(text))
-    return len(_UNSPACED.sub(" ", text).split()) + round(unspaced / 2.2)
+    unspaced = len(UNSPACED_LETTER.findall(text))
+    return len(UNSPACED_LETTER.sub(" ", text).split()) + round(unspaced / 2.2)
 
 
 def plain(word: str) -> str:

@@ -12,7 +12,7 @@ from coldopen.core.brand import Brand
 from coldopen.core.errors import InputError
 from coldopen.core.spans import Span, clock
 from coldopen.media.frames import image_at
-from coldopen.media.paint import Look
+from coldopen.media.paint import BrandStyle
 from coldopen.media.typeset import can_draw, fit_text
 from coldopen.store.files import read_text, write_text
 from coldopen.story.stills import covers as candidates
@@ -21,7 +21,15 @@ from coldopen.text.capitals import displayed
 from coldopen.thumbnail import poster
 from coldopen.thumbnail.still import Still
 
-__all__ = ["Choice", "candidates", "draw", "jpeg", "read_choice", "save_choice", "write_thumbnails"]
+__all__ = [
+    "CoverChoice",
+    "candidates",
+    "draw",
+    "jpeg",
+    "read_choice",
+    "save_choice",
+    "write_thumbnails",
+]
 
 NAMES = ("thumbnail.jpg", "thumbnail-2.jpg", "thumbnail-3.jpg", "thumbnail-4.jpg")
 MOST_LETTERS = 100
@@ -32,7 +40,7 @@ _FIRST_FROM = 4  # the best frames, of which the first with room for the words i
 log = logging.getLogger("coldopen")
 
 
-class Choice(BaseModel):
+class CoverChoice(BaseModel):
     """The frame and the words that the user wants. Either may be left to Coldopen."""
 
     model_config = ConfigDict(extra="forbid")  # another program's thumbnail.json is not replaced
@@ -41,19 +49,19 @@ class Choice(BaseModel):
     text: str | None = None
 
 
-def read_choice(folder: Path) -> Choice | None:
+def read_choice(folder: Path) -> CoverChoice | None:
     path = folder / _CHOICE
     try:
-        return Choice.model_validate_json(read_text(path)) if path.exists() else None
+        return CoverChoice.model_validate_json(read_text(path)) if path.exists() else None
     except ValidationError:
         raise InputError(f'{path} should read like {{"time": 12.5, "text": "Words"}}.') from None
 
 
-def save_choice(choice: Choice, folder: Path) -> None:
+def save_choice(choice: CoverChoice, folder: Path) -> None:
     write_text(folder / _CHOICE, choice.model_dump_json(indent=2, exclude_none=True) + "\n")
 
 
-def check(analysis: Analysis, choice: Choice) -> None:
+def check(analysis: Analysis, choice: CoverChoice) -> None:
     """Refuse a choice that cannot be drawn, before any work is done on it."""
     if not analysis.has_picture:
         raise InputError(f"{analysis.path.name} has no picture, so it can have no thumbnail.")
@@ -69,8 +77,8 @@ def check(analysis: Analysis, choice: Choice) -> None:
 
 def draw(analysis: Analysis, time: float, text: str, brand: Brand | None = None) -> Image.Image:
     """The frame at this time with these words, at 1280x720, as thumbnail.jpg would show it."""
-    check(analysis, Choice(time=time, text=text))
-    still, look, words = _still(analysis, time), Look(brand or Brand()), _as_set(text)
+    check(analysis, CoverChoice(time=time, text=text))
+    still, look, words = _still(analysis, time), BrandStyle(brand or Brand()), _as_set(text)
     return poster.scene(still, words, look) or poster.banner(still, words, look)
 
 
@@ -83,7 +91,7 @@ def write_thumbnails(
     brand: Brand | None = None,
 ) -> Path:
     """Write the thumbnail, of the frame at `time` if one is given, and three other ideas."""
-    look, words = Look(brand or Brand()), _as_set(text)
+    look, words = BrandStyle(brand or Brand()), _as_set(text)
     roomy = 2 * poster.LEGIBLE  # at the least size, a second line would not earn its place
     if text and fit_text(words, 1180, 300, size=roomy, face=look.display)[1] < poster.LEGIBLE:
         log.warning("The headline is too long to read in a small thumbnail; try five words.")

@@ -11,8 +11,8 @@ from coldopen.core.pictures import Box
 from coldopen.media.paint import (
     BLACK,
     WHITE,
+    BrandStyle,
     Colour,
-    Look,
     block,
     corner_anchor,
     inked,
@@ -50,7 +50,7 @@ class _Headline:
         return Box(left, top, left + self.image.width / WIDTH, top + self.image.height / HEIGHT)
 
 
-def scene(still: Still, text: str, look: Look) -> Image.Image | None:
+def scene(still: Still, text: str, look: BrandStyle) -> Image.Image | None:
     """The frame from edge to edge, with the headline in its free space; None if it has none."""
     if still.is_page or not 1.25 <= still.shape <= 2.5:
         return None
@@ -83,7 +83,7 @@ def scene(still: Still, text: str, look: Look) -> Image.Image | None:
     return _signed(canvas, look)
 
 
-def banner(still: Still, text: str, look: Look) -> Image.Image:
+def banner(still: Still, text: str, look: BrandStyle) -> Image.Image:
     """In place of `scene`: the whole picture, under the headline or, if it is narrow, beside it."""
     canvas, colours = still.wash(SIZE, look), (look.text, look.accent)
     room = Box(0, 0, WIDTH, HEIGHT)
@@ -97,7 +97,7 @@ def banner(still: Still, text: str, look: Look) -> Image.Image:
     return _signed(canvas, look, (0, 0) if room.left else (1, 0))
 
 
-def portrait(still: Still, text: str, look: Look) -> Image.Image:
+def portrait(still: Still, text: str, look: BrandStyle) -> Image.Image:
     """The subject close up, or a slide whole, beside a panel that holds the headline."""
     edge, canvas = 560 if still.is_page else 640, look.card(SIZE)
     if not text:
@@ -111,7 +111,7 @@ def portrait(still: Still, text: str, look: Look) -> Image.Image:
     return _signed(canvas, look, (0, 0))
 
 
-def triptych(stills: Sequence[Still], text: str, look: Look) -> Image.Image:
+def triptych(stills: Sequence[Still], text: str, look: BrandStyle) -> Image.Image:
     """Three moments side by side, under the headline on a band of the accent colour."""
     ink, canvas = readable(look.background, look.accent), block(*SIZE, look.accent)
     top = _headline_on_top(canvas, text, look, (ink, ink)) if text else 0
@@ -125,7 +125,7 @@ def triptych(stills: Sequence[Still], text: str, look: Look) -> Image.Image:
     return _signed(canvas, look, (1, 0), plated=True)
 
 
-def billboard(still: Still, text: str, look: Look) -> Image.Image:
+def billboard(still: Still, text: str, look: BrandStyle) -> Image.Image:
     """The words above all: huge, on the frame without its colour, or beside a round cameo of it."""
     window = still.windows(SIZE)[0]
     headline = _headline(text, look, (look.glow, look.glow), 1120, 480, 3, largest=250)
@@ -156,7 +156,7 @@ def billboard(still: Still, text: str, look: Look) -> Image.Image:
 @lru_cache(maxsize=32)
 def _headline(
     text: str,
-    look: Look,
+    look: BrandStyle,
     colours: tuple[Colour, Colour],
     width: float,
     height: float,
@@ -189,7 +189,7 @@ def _headline(
 
 
 def _headline_on_top(
-    canvas: Image.Image, text: str, look: Look, colours: tuple[Colour, Colour]
+    canvas: Image.Image, text: str, look: BrandStyle, colours: tuple[Colour, Colour]
 ) -> int:
     """Write it across the top, beside the logo's place, and return the height that it takes."""
     room = WIDTH - 2 * _MARGIN - (_LOGO[0] + _MARGIN) * bool(look.brand.logo)
@@ -236,20 +236,23 @@ def _lean_in(
     put(canvas, picture, edge - slant, 0, (0, 0))
 
 
-def _logo_anchor(look: Look) -> tuple[float, float]:
+def _logo_anchor(look: BrandStyle) -> tuple[float, float]:
     """The brand's corner, unless the film's length is printed there."""
     anchor = corner_anchor(look.brand.logo_corner)
     return (1, 0) if anchor == (1, 1) else anchor
 
 
-def _logo_box(look: Look) -> list[Box]:
+def _logo_box(look: BrandStyle) -> list[Box]:
     x, y = _logo_anchor(look)
     reach = (_LOGO[0] + _MARGIN) / WIDTH, (_LOGO[1] + _MARGIN) / HEIGHT
     return [Box(x, y, x, y).grown(*reach)] if look.brand.logo else []
 
 
 def _signed(
-    canvas: Image.Image, look: Look, anchor: tuple[float, float] | None = None, plated: bool = False
+    canvas: Image.Image,
+    look: BrandStyle,
+    anchor: tuple[float, float] | None = None,
+    plated: bool = False,
 ) -> Image.Image:
     """The picture with the logo, which needs a plate on the accent colour that it may share."""
     if logo := look.logo(*_LOGO):

@@ -8,7 +8,7 @@ from PIL import Image, ImageEnhance, ImageFilter
 
 from coldopen.core.pictures import Box, Scene
 from coldopen.edit.subjects import Subject, graphics, is_page, subjects
-from coldopen.media.paint import Look, Size, put, shadowed, washed, with_round_corners
+from coldopen.media.paint import BrandStyle, Size, put, shadowed, washed, with_round_corners
 
 _MARGIN = 26
 _MOST_ENLARGED = 3.2  # a picture that is blown up further than this looks soft
@@ -88,7 +88,7 @@ class Still:
         picture = ImageEnhance.Color(picture).enhance(1.15)
         return picture.filter(ImageFilter.UnsharpMask(2, 50, 2)).convert("RGBA")
 
-    def filling(self, size: Size, look: Look, closer: float = 1.0) -> Image.Image:
+    def filling(self, size: Size, look: BrandStyle, closer: float = 1.0) -> Image.Image:
         """The best crop or, of a slide, all of it."""
         if self.is_page:
             ground = self.wash(size, look)
@@ -102,7 +102,7 @@ class Still:
         size = max(1, round(width)), max(1, round(width / self.shape))
         return shadowed(with_round_corners(self.cropped(self.scene.area, size), 12), 8, 0.5)
 
-    def wash(self, size: Size, look: Look) -> Image.Image:
+    def wash(self, size: Size, look: BrandStyle) -> Image.Image:
         return washed(self.frame, size, look.background, 0.85)
 
     def _clutter(self, window: Box) -> float:

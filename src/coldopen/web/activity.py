@@ -18,7 +18,7 @@ class Cancelled(BaseException):
 
 
 @dataclass
-class Job:
+class BackgroundJob:
     id: int
     name: str
     state: str = "running"  # then "done", "failed" or "cancelled"
@@ -36,7 +36,7 @@ class Job:
 class Activity(logging.Handler):
     def __init__(self) -> None:
         super().__init__(logging.WARNING)
-        self.job: Job | None = None
+        self.job: BackgroundJob | None = None
         self._numbers = itertools.count(1)
         self._notes: deque[dict[str, object]] = deque(maxlen=20)
         self._tasks: dict[Task, None] = {}
@@ -52,15 +52,15 @@ class Activity(logging.Handler):
         else:
             self._tasks[task] = None
 
-    def start(self, name: str, work: Callable[[], object]) -> Job:
+    def start(self, name: str, work: Callable[[], object]) -> BackgroundJob:
         with self._starting:
             if self.job and self.job.state == "running":
                 raise InputError(f"Wait until “{self.job.name}” has finished.")
-            job = self.job = Job(next(self._numbers), name)
+            job = self.job = BackgroundJob(next(self._numbers), name)
         threading.Thread(target=self._run, args=(job, work), daemon=True).start()
         return job
 
-    def _run(self, job: Job, work: Callable[[], object]) -> None:
+    def _run(self, job: BackgroundJob, work: Callable[[], object]) -> None:
         try:
             with listening(job.hear):
                 job.result, job.state = work(), "done"

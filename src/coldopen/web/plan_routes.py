@@ -15,7 +15,7 @@ from coldopen.core.spans import Span
 from coldopen.edit.brand_file import read_brand
 from coldopen.edit.draft import Missing, overlaps
 from coldopen.edit.pictures import found_pictures
-from coldopen.edit.timeline import Mark
+from coldopen.edit.timeline import BeatMark
 from coldopen.export.formats import FORMATS
 from coldopen.story.check import supported
 from coldopen.web.changes import Change
@@ -103,7 +103,7 @@ def plan_view(space: Open) -> dict[str, object]:
         }
 
 
-def _beat_view(space: Workspace, beat: Beat, mark: Mark) -> dict[str, object]:
+def _beat_view(space: Workspace, beat: Beat, mark: BeatMark) -> dict[str, object]:
     """The beat as fitted, with its place in frames and each shot's."""
     shots: dict[int, dict[str, object]] = {}
     cuts = [cut for cut in space.timeline.cuts if cut.beat == beat.id]

@@ -17,8 +17,8 @@ from coldopen.web.workspace import Workspace
 router = APIRouter()
 
 
-def _choice(space: Workspace) -> covers.Choice:
-    return covers.read_choice(space.folder) or covers.Choice()
+def _choice(space: Workspace) -> covers.CoverChoice:
+    return covers.read_choice(space.folder) or covers.CoverChoice()
 
 
 def _words(space: Workspace) -> str:
@@ -52,7 +52,7 @@ class ThumbnailChange(Change):
     text: Text | None = None
 
     def make(self, space: Workspace) -> list[str]:
-        def write(choice: covers.Choice) -> None:
+        def write(choice: covers.CoverChoice) -> None:
             covers.check(space.project.analysis, choice)
             covers.save_choice(choice, space.folder)
             space.project.thumbnail()

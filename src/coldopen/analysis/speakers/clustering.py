@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from coldopen.core.pictures import Floats
+from coldopen.core.vectors import unit
 
-Labels = NDArray[np.intp]
+ClusterLabels = NDArray[np.intp]
 
 # Distances are squared, between unit vectors.
 _SAME_VOICE = 0.28  # one presenter indoors, outdoors and over music stays within this
@@ -27,7 +28,7 @@ _CHANGE = 0.08  # the cost of a change of speaker, in units of a sentence's nois
 _ROUNDS = 2
 
 
-def voices_of(vectors: Floats, seconds: Floats, own_microphone: bool = False) -> Labels:
+def voices_of(vectors: Floats, seconds: Floats, own_microphone: bool = False) -> ClusterLabels:
     """A number for each sentence's voice, from its unit vector and its seconds of speech."""
     same_voice = _SAME_VOICE_ON_OWN_MICROPHONE if own_microphone else _SAME_VOICE
     weights = 1 / (_NOISE_FLOOR + _NOISE_SECONDS / np.maximum(seconds, 0.1))
@@ -46,14 +47,14 @@ def voices_of(vectors: Floats, seconds: Floats, own_microphone: bool = False) ->
     return np.unique(labels, return_inverse=True)[1]
 
 
-def centres_of(labels: Labels, vectors: Floats, weights: Floats) -> Floats:
+def centres_of(labels: ClusterLabels, vectors: Floats, weights: Floats) -> Floats:
     """A unit row for each label from 0: the weighted mean of its vectors."""
     sums = np.zeros((labels.max() + 1, vectors.shape[1]), np.float32)
     np.add.at(sums, labels, vectors * weights[:, None])
-    return sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-9)
+    return unit(sums)
 
 
-def _first_groups(vectors: Floats) -> Labels:
+def _first_groups(vectors: Floats) -> ClusterLabels:
     """More groups than there are voices, so that each has one."""
     from scipy.cluster.hierarchy import fcluster, linkage
 
@@ -62,7 +63,9 @@ def _first_groups(vectors: Floats) -> Labels:
     return np.unique(found, return_inverse=True)[1]
 
 
-def _merged(groups: Labels, vectors: Floats, weights: Floats, same_voice: float) -> Labels:
+def _merged(
+    groups: ClusterLabels, vectors: Floats, weights: Floats, same_voice: float
+) -> ClusterLabels:
     """The groups joined, nearest first, until all are different voices."""
     allowance = _NOISE_ALLOWED * np.log(len(groups))  # among more, the oddest is odder
     while groups.max() > 0:
@@ -78,7 +81,7 @@ def _merged(groups: Labels, vectors: Floats, weights: Floats, same_voice: float)
     return groups
 
 
-def _exchanges(groups: Labels) -> Floats:
+def _exchanges(groups: ClusterLabels) -> Floats:
     """For two groups, from 0 if they come in long scenes to 1 if they keep taking turns."""
     counts = np.zeros((groups.max() + 1,) * 2, np.float32)
     np.add.at(counts, (groups[:-1], groups[1:]), 1)
@@ -86,7 +89,7 @@ def _exchanges(groups: Labels) -> Floats:
     return np.minimum(1, (counts + counts.T) / (np.minimum.outer(sizes, sizes) + _FEW_SENTENCES))
 
 
-def _likeliest_turns(costs: Floats) -> Labels:
+def _likeliest_turns(costs: Floats) -> ClusterLabels:
     """The cheapest voice for each sentence, where changing voice costs a little (Viterbi)."""
     totals = [costs[0]]
     for row in costs[1:]:

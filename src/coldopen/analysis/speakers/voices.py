@@ -10,7 +10,7 @@ from itertools import count, groupby
 
 import numpy as np
 
-from coldopen.analysis.speakers.clustering import Labels, centres_of, voices_of
+from coldopen.analysis.speakers.clustering import ClusterLabels, centres_of, voices_of
 from coldopen.analysis.speech.soundtrack import CHUNK, Soundtrack
 from coldopen.core.errors import ModelError
 from coldopen.core.pictures import Floats
@@ -100,7 +100,7 @@ def _microphone(span: Span, seconds: float, microphones: Sequence[Sequence[Span]
     return int(np.argmax(held)) if max(held, default=0) >= _ON_MICROPHONE * seconds else -1
 
 
-def _voices(microphones: Labels, vectors: Floats, seconds: Floats) -> Labels:
+def _voices(microphones: ClusterLabels, vectors: Floats, seconds: Floats) -> ClusterLabels:
     """Two microphones are two people, however alike they sound. One may still carry several."""
     known = microphones >= 0
     if not known.any():

@@ -37,12 +37,12 @@ from coldopen.text.sentences import with_words
 from coldopen.text.timed_words import bare, pieces, retimed, spread
 
 log = logging.getLogger("coldopen")
-Row = tuple[float, float, str]
+WordRow = tuple[float, float, str]
 
 
 class _Origin(BaseModel):
     film: str
-    rows: list[Row]
+    rows: list[WordRow]
     speakers: list[Turn] = []  # as they were written
     chosen: list[Turn] = []  # those that the user had set by then, in the editor or from Python
 
@@ -122,7 +122,7 @@ def _edited_files(folder: Path) -> list[Path]:
 
 def _edits(
     path: Path, transcript: Transcript, film: str
-) -> tuple[_Origin, list[Row], list[Turn]] | None:
+) -> tuple[_Origin, list[WordRow], list[Turn]] | None:
     """A file as it was written, and its sentences and speakers now, if it is of this film."""
     try:
         # In a folder from someone else, a link may lead to any transcript: it has to agree.
@@ -150,20 +150,22 @@ def _origin_path(path: Path) -> Path:
     return path.parent / RECORDS / f"{path.name}.origin"
 
 
-def _rows(transcript: Transcript) -> list[Row]:
+def _rows(transcript: Transcript) -> list[WordRow]:
     return [_row(sentence) for sentence in transcript.sentences]
 
 
-def _row(sentence: Sentence) -> Row:
+def _row(sentence: Sentence) -> WordRow:
     return round(sentence.start, 3), round(sentence.end, 3), sentence.text
 
 
-def _read(path: Path, written: list[Row]) -> tuple[list[Row], list[Turn]]:
+def _read(path: Path, written: list[WordRow]) -> tuple[list[WordRow], list[Turn]]:
     return _parsed(read_text(path), path, tuple(written))
 
 
 @lru_cache(maxsize=2)  # each correction reads both files several times over
-def _parsed(text: str, path: Path, written: tuple[Row, ...]) -> tuple[list[Row], list[Turn]]:
+def _parsed(
+    text: str, path: Path, written: tuple[WordRow, ...]
+) -> tuple[list[WordRow], list[Turn]]:
     if not text.strip():
         return [], []
     if path.name == JSON_NAME:
@@ -181,7 +183,7 @@ def _parsed(text: str, path: Path, written: tuple[Row, ...]) -> tuple[list[Row],
     return rows, typed
 
 
-class _Words:
+class _WordsByTime:
     """A transcript's words, to look up by time."""
 
     def __init__(self, transcript: Transcript) -> None:
@@ -197,9 +199,9 @@ def _middle(word: Word) -> float:
     return (word.start + word.end) / 2
 
 
-def _agree(transcript: Transcript, rows: list[Row]) -> bool:
+def _agree(transcript: Transcript, rows: list[WordRow]) -> bool:
     """Whether a file that came without a record has much the same words at the same times."""
-    words = _Words(transcript)
+    words = _WordsByTime(transcript)
     likeness = [
         SequenceMatcher(
             None,
@@ -211,7 +213,7 @@ def _agree(transcript: Transcript, rows: list[Row]) -> bool:
     return sum(like > 0.5 for like in likeness) > 0.8 * len(rows)
 
 
-def _overlaid(transcript: Transcript, written: list[Row], edited: list[Row]) -> Transcript:
+def _overlaid(transcript: Transcript, written: list[WordRow], edited: list[WordRow]) -> Transcript:
     added, removed = set(edited) - set(written), set(written) - set(edited)
     unchanged = set(written) & set(edited)
     changed = merged(Span(start, end) for start, end, _ in added | removed)
@@ -231,7 +233,7 @@ def _overlaid(transcript: Transcript, written: list[Row], edited: list[Row]) -> 
             sentences.append(with_words(sentence, kept))
     others = (sentence for sentence in transcript.sentences if _row(sentence) not in unchanged)
     replaced = Transcript(transcript.language, tuple(others))
-    heard = _Words(replaced)
+    heard = _WordsByTime(replaced)
     new_voices = {round(s.start, 3) for s in transcript.sentences if s.new_voice}
     for start, end, text in added:
         texts = pieces(" " + text)

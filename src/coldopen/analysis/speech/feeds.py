@@ -27,7 +27,7 @@ _OFF_CENTRE_SHARE = 0.1  # of a surround mix's speech, at most, is not in the ce
 
 
 @dataclass(frozen=True, eq=False)
-class Activity:
+class FeedActivity:
     """What one feed holds in each `STEP` of the film."""
 
     feed: Feed
@@ -54,7 +54,7 @@ class Activity:
         levels = np.pad(np.where(self.speaks, self.levels, -np.inf), _NEAR, "edge")
         return sliding_window_view(levels, 2 * _NEAR + 1).max(axis=1)
 
-    def own_speech(self, others: Sequence["Activity"]) -> np.ndarray:
+    def own_speech(self, others: Sequence["FeedActivity"]) -> np.ndarray:
         """The steps with speech that the others lack, or have only as a faint leak."""
         own = self.speaks.copy()
         for other in others:
@@ -76,14 +76,16 @@ def feeds_of(media: MediaInfo, track: int, detector: SpeechDetector) -> list[Fee
         return whole if _is_stereo(*(loudness_of(side, SPEECH_STEP) for side in sound)) else apart
     if audio.centre is None:
         return apart
-    channels = [Activity(f, *_measured(s, detector)) for f, s in zip(apart, sound, strict=True)]
+    channels = [FeedActivity(f, *_measured(s, detector)) for f, s in zip(apart, sound, strict=True)]
     centre = channels.pop(audio.centre)
     elsewhere = max(channel.own_speech([centre]).sum() for channel in channels)
     is_mix = elsewhere <= _OFF_CENTRE_SHARE * centre.speaks.sum()
     return whole if is_mix and not any(c.is_signal for c in (centre, *channels)) else apart
 
 
-def activities(media: MediaInfo, feeds: Sequence[Feed], detector: SpeechDetector) -> list[Activity]:
+def activities(
+    media: MediaInfo, feeds: Sequence[Feed], detector: SpeechDetector
+) -> list[FeedActivity]:
     """Listen to each feed all through, since a guest may speak for only a minute of an hour."""
     parts: dict[Feed, list[tuple[Floats, np.ndarray]]] = {feed: [] for feed in feeds}
     starts = range(0, math.ceil(media.duration), CHUNK)
@@ -99,7 +101,7 @@ def activities(media: MediaInfo, feeds: Sequence[Feed], detector: SpeechDetector
                     sound = channels[:, feed.channel]
                 parts[feed].append(_measured(sound, detector))
             work.advance()
-    return [Activity(f, *map(np.concatenate, zip(*parts[f], strict=True))) for f in feeds]
+    return [FeedActivity(f, *map(np.concatenate, zip(*parts[f], strict=True))) for f in feeds]
 
 
 def _measured(sound: Floats, detector: SpeechDetector) -> tuple[Floats, np.ndarray]:

@@ -19,7 +19,7 @@ from coldopen.analysis.speech.corrections import (
     with_corrections,
 )
 from coldopen.analysis.speech.glossary import Glossary
-from coldopen.analysis.speech.language_changes import Stretch, language_at
+from coldopen.analysis.speech.language_changes import LanguageStretch, language_at
 from coldopen.analysis.speech.rehearing import verified
 from coldopen.analysis.speech.sound_choice import SoundChoice, choose_sound, described
 from coldopen.analysis.speech.soundtrack import LOUDNESS_STEP, SILENCE, Soundtrack
@@ -107,7 +107,7 @@ class Hearing:
         return self._choice.microphones if self._choice else ()
 
     @property
-    def stretches(self) -> tuple[Stretch, ...]:
+    def stretches(self) -> tuple[LanguageStretch, ...]:
         """The film, parted where its language changes. Empty with subtitles, or without speech."""
         return self._transcription.stretches if self._supplied_words is None else ()
 

@@ -29,7 +29,7 @@ _MOST_ASKED = 3  # runs of phrases in a window whose language is in doubt; in an
 
 
 @dataclass(frozen=True)
-class Stretch:
+class LanguageStretch:
     """A part of a film, all of whose speech is in one language."""
 
     span: Span
@@ -45,7 +45,7 @@ class Heard:
     ballot: Ballot
 
 
-def language_at(stretches: Sequence[Stretch], time: float) -> str:
+def language_at(stretches: Sequence[LanguageStretch], time: float) -> str:
     index = bisect_right(stretches, time, key=lambda stretch: stretch.span.start)
     return stretches[max(0, index - 1)].language
 
@@ -77,12 +77,12 @@ class Phrases:
         last = bisect_left(self.spans, window.parts[-1].end, key=lambda span: span.start)
         return range(first, last)
 
-    def stretches(self, duration: float) -> list[Stretch]:
+    def stretches(self, duration: float) -> list[LanguageStretch]:
         """The whole film, parted half-way through each pause in which the language changes."""
         changes = self._changes()
         edges = [(self.spans[n - 1].end + self.spans[n].start) / 2 for n in changes]
         spans = (Span(*pair) for pair in pairwise([0.0, *edges, duration]))
-        return list(map(Stretch, spans, (self.languages[n] for n in (0, *changes))))
+        return list(map(LanguageStretch, spans, (self.languages[n] for n in (0, *changes))))
 
     def main_language(self) -> str:
         seconds: Counter[str] = Counter()

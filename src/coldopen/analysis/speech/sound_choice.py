@@ -9,7 +9,7 @@ from itertools import groupby
 
 import numpy as np
 
-from coldopen.analysis.speech.feeds import Activity, activities, feeds_of
+from coldopen.analysis.speech.feeds import FeedActivity, activities, feeds_of
 from coldopen.analysis.speech.soundtrack import STEP, speech_spans
 from coldopen.core.spans import Span
 from coldopen.media.probe import Feed, MediaInfo
@@ -73,7 +73,7 @@ def described(media: MediaInfo, choice: SoundChoice) -> str | None:
 
 
 def _chosen(media: MediaInfo, tracks: Sequence[int], detector: SpeechDetector) -> SoundChoice:
-    heard: list[Activity] = []
+    heard: list[FeedActivity] = []
     for group in _in_order_of_flags(media, tracks):
         feeds = [feed for track in group for feed in feeds_of(media, track, detector)]
         if len(feeds) == len(tracks) == 1:
@@ -96,7 +96,7 @@ def _in_order_of_flags(media: MediaInfo, tracks: Sequence[int]) -> list[list[int
     return list(groups.values())
 
 
-def _for_speech(media: MediaInfo, speaking: list[Activity]) -> SoundChoice:
+def _for_speech(media: MediaInfo, speaking: list[FeedActivity]) -> SoundChoice:
     most = max(one.speaks.sum() for one in speaking)
     lead = next(one for one in speaking if one.speaks.sum() >= _LEAD_SHARE * most)
     rivals = [one for one in speaking if one is not lead and _talks_over(one, lead)]
@@ -113,7 +113,7 @@ def _for_speech(media: MediaInfo, speaking: list[Activity]) -> SoundChoice:
     )
 
 
-def _talks_over(one: Activity, other: Activity) -> bool:
+def _talks_over(one: FeedActivity, other: FeedActivity) -> bool:
     """Whether the two speak at once, and say different things."""
     both = one.speaks & other.speaks
     if both.sum() < _TALKED_OVER * min(one.speaks.sum(), other.speaks.sum()):
@@ -123,7 +123,7 @@ def _talks_over(one: Activity, other: Activity) -> bool:
     return bool(a @ b < _SAME_WORDS * np.linalg.norm(a) * np.linalg.norm(b))
 
 
-def _needed(feeds: Sequence[Activity]) -> list[Activity]:
+def _needed(feeds: Sequence[FeedActivity]) -> list[FeedActivity]:
     """The feeds without each one, from the last, whose speech the rest have too."""
     kept = list(feeds)
     least = max(_LEAST_SPEECH, _LEAST_SHARE * max(one.speaks.sum() for one in feeds))
@@ -134,11 +134,11 @@ def _needed(feeds: Sequence[Activity]) -> list[Activity]:
     return kept
 
 
-def _turns(feeds: Sequence[Activity]) -> list[np.ndarray]:
+def _turns(feeds: Sequence[FeedActivity]) -> list[np.ndarray]:
     return [one.own_speech([other for other in feeds if other is not one]) for one in feeds]
 
 
-def _balanced(feeds: Sequence[Activity]) -> list[Feed]:
+def _balanced(feeds: Sequence[FeedActivity]) -> list[Feed]:
     """Each microphone with the gain that brings its own speaker up to the loudest."""
     levels = [
         float(np.median(one.voice_levels[own]))
@@ -150,7 +150,7 @@ def _balanced(feeds: Sequence[Activity]) -> list[Feed]:
     ]
 
 
-def _with_other_side(media: MediaInfo, used: Activity, company: Sequence[Activity]) -> Feed:
+def _with_other_side(media: MediaInfo, used: FeedActivity, company: Sequence[FeedActivity]) -> Feed:
     """The whole track, if it is a wide stereo mix with the speech in its middle."""
     track = used.feed.track
     sides = [one for one in company if one.feed.track == track]
@@ -161,7 +161,7 @@ def _with_other_side(media: MediaInfo, used: Activity, company: Sequence[Activit
     return used.feed
 
 
-def _without_speech(heard: Sequence[Activity]) -> Feed:
+def _without_speech(heard: Sequence[FeedActivity]) -> Feed:
     """The first track with anything on it, but for a channel of timecode or tone."""
     for track, group in groupby(heard, lambda one: one.feed.track):
         feeds = list(group)

@@ -9,7 +9,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
 from itertools import groupby, pairwise
 
-from coldopen.analysis.speech.language_changes import Ballot, Heard, Phrases, Stretch, language_at
+from coldopen.analysis.speech.language_changes import (
+    Ballot,
+    Heard,
+    LanguageStretch,
+    Phrases,
+    language_at,
+)
 from coldopen.analysis.speech.name_spellings import agreed
 from coldopen.analysis.speech.snapping import snapped
 from coldopen.analysis.speech.soundtrack import Soundtrack
@@ -42,7 +48,7 @@ log = logging.getLogger("coldopen")
 @dataclass(frozen=True)
 class Transcription:
     transcript: Transcript  # its language is the one that is spoken most
-    stretches: tuple[Stretch, ...] = ()  # they cover the film, unless nobody speaks
+    stretches: tuple[LanguageStretch, ...] = ()  # they cover the film, unless nobody speaks
 
 
 def transcribe(
@@ -169,7 +175,7 @@ def _rehearings(
         yield from listener.hear(windows, language)
 
 
-def _report(name: str, main: str, stretches: Sequence[Stretch]) -> None:
+def _report(name: str, main: str, stretches: Sequence[LanguageStretch]) -> None:
     others = [
         f'"{one.language}" from {clock(one.span.start)} to {clock(one.span.end)}'
         for one in stretches

@@ -11,7 +11,7 @@ from ttconv.imsc import reader as ttml
 from ttconv.scc import reader as scc
 from ttconv.stl import reader as stl
 
-from coldopen.analysis.subtitles.cues import Cue, CueLine, Mark, plain
+from coldopen.analysis.subtitles.cues import Cue, CueLine, WordsSaidBy, plain
 from coldopen.text.timed_words import pieces
 
 _TTML = "{http://www.w3.org/ns/ttml"
@@ -74,7 +74,7 @@ def _lines(
     parts: list[tuple[Any, Fraction, Fraction | None]], start: Fraction, speaker: str | None
 ) -> Iterator[CueLine]:
     text = ""
-    marks: list[Mark] = []
+    marks: list[WordsSaidBy] = []
     for element, begin, _ in [*parts, (None, start, None)]:
         if isinstance(element, model.Text):
             if begin > start and element.get_text().strip():

@@ -14,7 +14,7 @@ _RESUMES = 1.5  # seconds within which a sentence goes on after someone else's i
 
 
 @dataclass
-class Run:
+class SpeakerRun:
     """What one person says until another takes over."""
 
     speaker: str | None
@@ -23,19 +23,19 @@ class Run:
     openings: list[int] = field(default_factory=list)  # the words that begin a cue
 
 
-def runs_of(cues: list[Cue], labels_hold: bool) -> list[Run]:
+def runs_of(cues: list[Cue], labels_hold: bool) -> list[SpeakerRun]:
     """The runs in order of their starts. One that is talked over keeps its words together.
 
     A line's speaker lasts until the next turn if `labels_hold`, and else until a cue ends a
     sentence.
     """
-    runs: list[Run] = []
-    latest: dict[str, Run] = {}
+    runs: list[SpeakerRun] = []
+    latest: dict[str, SpeakerRun] = {}
     current = None
     for cue, end, is_aside in _spoken_times(cues):
         if is_aside:
             runs.append(
-                Run(None, True, [w for line in _line_words(cue, end, "") for w in line], [0])
+                SpeakerRun(None, True, [w for line in _line_words(cue, end, "") for w in line], [0])
             )
             continue
         before = current.words[-1].text if current else ""
@@ -49,7 +49,7 @@ def runs_of(cues: list[Cue], labels_hold: bool) -> list[Run]:
                 current = latest.get(speaker or "")
                 if current is None or not _resumes(current, words[0]):
                     runs.append(
-                        current := Run(speaker, bool(runs) and not speaker and line.is_turn)
+                        current := SpeakerRun(speaker, bool(runs) and not speaker and line.is_turn)
                     )
                 if speaker:
                     latest[speaker] = current
@@ -59,7 +59,7 @@ def runs_of(cues: list[Cue], labels_hold: bool) -> list[Run]:
     return runs
 
 
-def _resumes(run: Run, word: Word) -> bool:
+def _resumes(run: SpeakerRun, word: Word) -> bool:
     last = run.words[-1]
     return not ends_sentence(last.text) and word.start - last.end < _RESUMES
 

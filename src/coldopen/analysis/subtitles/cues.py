@@ -11,7 +11,7 @@ from coldopen.text.timed_words import bare, joined, pieces
 
 STAMP = r"(?:\d{1,3}:)?\d{1,2}:\d{1,2}(?:[.,]\d{1,6}|:\d{3})?"
 FASTEST_SPEECH = 25.0  # letters a second
-Mark = tuple[int, float]  # how many of a line's words have been said at a time
+WordsSaidBy = tuple[int, float]  # how many of a line's words have been said at a time
 
 # WebVTT's elements and HTML's inline ones. Other words in angle brackets are text: "list<int>".
 _ELEMENTS = "[biuscv]|font|span|lang|ruby|rb|em|strong|sub|sup|small|big|mark|strike|tt|p"
@@ -30,7 +30,7 @@ class CueLine:
     text: str
     speaker: str | None = None
     is_turn: bool = False  # another speaker is marked as beginning here
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[WordsSaidBy, ...] = ()
     styling: frozenset[tuple[int, str]] = frozenset()  # each tag, by the word that it touches
 
     def saying(self, text: str) -> "CueLine":

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from coldopen.analysis.speech.transcript_files import parse_transcript
 from coldopen.analysis.subtitles.bilingual import in_one_language, stacked, two_languages
-from coldopen.analysis.subtitles.cue_words import Run, runs_of
+from coldopen.analysis.subtitles.cue_words import SpeakerRun, runs_of
 from coldopen.analysis.subtitles.cues import Cue
 from coldopen.analysis.subtitles.descriptions import without_descriptions, without_sound_lines
 from coldopen.analysis.subtitles.formats import SUFFIXES, is_saved_transcript, is_stl, read_cues
@@ -88,10 +88,10 @@ def _spoken(cues: list[Cue]) -> list[Cue]:
     return list(without_sound_lines(with_labels(without_descriptions(cues))))
 
 
-def _sentences(runs: list[Run], language: str | None) -> Iterator[Sentence]:
+def _sentences(runs: list[SpeakerRun], language: str | None) -> Iterator[Sentence]:
     words: list[Word] = []
     openings: list[int] = []
-    turns: dict[int, Run] = {}
+    turns: dict[int, SpeakerRun] = {}
     for run in runs:
         turns[len(words)] = run
         openings += [len(words) + index for index in run.openings]

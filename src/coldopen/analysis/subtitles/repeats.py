@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from coldopen.analysis.subtitles.cues import FASTEST_SPEECH, Cue, CueLine, Mark
+from coldopen.analysis.subtitles.cues import FASTEST_SPEECH, Cue, CueLine, WordsSaidBy
 from coldopen.text.sentences import ends_sentence
 from coldopen.text.timed_words import bare, pieces
 
@@ -98,7 +98,7 @@ def _grown(run: list[Cue]) -> Cue:
     return _as_one(run, [(len(pieces(before.text)), cue.start) for before, cue in pairwise(run)])
 
 
-def _as_one(run: list[Cue], marks: Sequence[Mark]) -> Cue:
+def _as_one(run: list[Cue], marks: Sequence[WordsSaidBy]) -> Cue:
     """The last cue over the time of them all. `marks` count words through all its lines."""
     first_shown = sorted(dict(reversed(marks)).items())
     lines, first = [], 0

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field, TypeAdapter
 
-from coldopen.analysis.subtitles.cues import FASTEST_SPEECH, Cue, CueLine, Mark, plain
+from coldopen.analysis.subtitles.cues import FASTEST_SPEECH, Cue, CueLine, WordsSaidBy, plain
 from coldopen.text.timed_words import bare, pieces
 
 _LISTS = ("segments", "chunks", "transcription")
@@ -54,7 +54,7 @@ def whisper_cues(document: object) -> Iterator[Cue]:
             yield Cue(start, max(start, end), (line,))
 
 
-def _marks(text: str, words: list[_Word]) -> Iterator[Mark]:
+def _marks(text: str, words: list[_Word]) -> Iterator[WordsSaidBy]:
     """The times of those words whose edges are also edges of the text's own words."""
     counts, letters = {0: 0}, 0
     for count, piece in enumerate(pieces(text), 1):

@@ -16,7 +16,7 @@ COLOUR_BARS = [0b110, 0b011, 0b010, 0b101, 0b100, 0b001]
 
 
 @dataclass(frozen=True)
-class Look:
+class FrameMeasures:
     sketch: Image
     brightness: float
     contrast: float
@@ -33,7 +33,7 @@ class Look:
         return self.contrast < 0.04 or self.sharpness < 0.25
 
 
-def look_at(image: Image) -> Look:
+def look_at(image: Image) -> FrameMeasures:
     luma = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
     mean, deviation = (float(value[0, 0]) / 255 for value in cv2.meanStdDev(luma))
     # Sharp pictures lose much of their detail to a slight blur; blurred ones have none to lose.
@@ -43,7 +43,7 @@ def look_at(image: Image) -> Look:
     fine = edges[middle].mean()
     coarse = cv2.absdiff(soft, cv2.GaussianBlur(soft, (0, 0), 2.0))[middle].mean()
     layers = cv2.merge([image, cv2.convertScaleAbs(edges, alpha=EDGES)])
-    return Look(
+    return FrameMeasures(
         sketch=cv2.resize(layers, (SKETCH, SKETCH), interpolation=cv2.INTER_AREA).astype(np.uint8),
         brightness=mean,
         contrast=0.0 if _is_test_pattern(image) else deviation,  # it counts as blank

@@ -11,10 +11,10 @@ from math import floor, inf
 
 import numpy as np
 
-from coldopen.analysis.vision.frame_measures import Look, look_at
+from coldopen.analysis.vision.frame_measures import FrameMeasures, look_at
 from coldopen.core.pictures import Image
 from coldopen.core.spans import Span
-from coldopen.media.decoder import Coded, Decoded, Decoder
+from coldopen.media.decoder import Coded, DecodedFrame, Decoder
 from coldopen.media.normalise import Normaliser
 
 USUAL = 660.0  # the settings are for a film of this many seconds, and scale gently from there
@@ -30,7 +30,7 @@ class Sample:
     time: float
     since: float | None  # the cut just before it, if one is known
     image: Image
-    look: Look
+    look: FrameMeasures
 
     @property
     def is_poor(self) -> bool:
@@ -164,6 +164,6 @@ class Sampler:
                 yield self._sample(decoded, None)
                 due = (floor(until / self.step) + 1) * self.step
 
-    def _sample(self, decoded: Decoded, since: float | None) -> Sample:
+    def _sample(self, decoded: DecodedFrame, since: float | None) -> Sample:
         image = np.array(self._normalise(decoded.frame, decoded.pixel).to_ndarray(), np.uint8)
         return Sample(max(0.0, decoded.time), since, image, look_at(image))

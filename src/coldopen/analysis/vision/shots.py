@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from coldopen.core.pictures import Floats, Image, Shot
 from coldopen.core.spans import Span
-from coldopen.media.decoder import Decoded, Decoder
+from coldopen.core.vectors import unit
+from coldopen.media.decoder import DecodedFrame, Decoder
 from coldopen.media.normalise import Normaliser
 
 VERSION = 4
@@ -37,14 +38,14 @@ def find_shots(decoder: Decoder, spans: Sequence[Span]) -> Iterator[list[Shot]]:
     video = decoder.video
     normalise = Normaliser(video, (GRID[0] * 5, GRID[1] * 5), "rgb24", scaler="neighbor")
 
-    def glimpse(decoded: Decoded) -> Glimpse:
+    def glimpse(decoded: DecodedFrame) -> Glimpse:
         image = normalise(decoded.frame, decoded.pixel).to_ndarray()
         small = cv2.resize(image, GRID, interpolation=cv2.INTER_AREA).astype(np.uint8, copy=False)
         grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY).astype(np.uint8, copy=False)
         return Glimpse(decoded.time, small, grey, decoded.damaged)
 
     seen: list[Glimpse] = []
-    run: Iterator[Decoded] = iter(())
+    run: Iterator[DecodedFrame] = iter(())
     for span in spans:
         wide = span.padded(CONTEXT)
         if not seen or not decoder.is_near(seen[-1].time, wide.start):
@@ -153,9 +154,8 @@ def _thaws(change: Floats, reach: int) -> Mask:
 
 
 def _correlation(luma: Floats, lag: int) -> Floats:
-    centred = luma - luma.mean(axis=1, keepdims=True)
-    unit = centred / (np.linalg.norm(centred, axis=1, keepdims=True) + 1e-3)
-    return np.einsum("nd,nd->n", unit[:-lag], unit[lag:])
+    patterns = unit(luma - luma.mean(axis=1, keepdims=True), shortest=1e-3)
+    return np.einsum("nd,nd->n", patterns[:-lag], patterns[lag:])
 
 
 def _transitions(frames: Floats, luma: Floats, greys: list[Image], cuts: Mask, step: float) -> Mask:

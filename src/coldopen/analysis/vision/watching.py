@@ -15,6 +15,7 @@ import numpy as np
 from coldopen.analysis.vision.standout import standout
 from coldopen.core.pictures import WHOLE, Box, Floats, Glance, Image, Scene, Thing
 from coldopen.core.spans import Span
+from coldopen.core.vectors import unit
 from coldopen.models.protocols import ThingFinder, WritingFinder
 
 VERSION = 6
@@ -225,7 +226,7 @@ def _lips(before: np.ndarray, after: np.ndarray, face: Box) -> float:
 
 def _likeness(one: np.ndarray, other: np.ndarray, box: Box) -> float:
     a, b = (cv2.Laplacian(_part(grey, box), cv2.CV_32F, ksize=3).ravel() for grey in (one, other))
-    return float(a @ b / (np.linalg.norm(a) * np.linalg.norm(b) + 1e-6))
+    return float(np.dot(*unit(np.array([a, b], np.float32))))
 
 
 def _part(array: np.ndarray, box: Box) -> np.ndarray:

@@ -10,7 +10,7 @@ from pathlib import Path
 from coldopen.core.errors import InputError
 from coldopen.core.progress import task
 from coldopen.core.spans import clock
-from coldopen.lab.bench.measure import Run, run_baseline, run_coldopen, typical
+from coldopen.lab.bench.measure import MeasuredRun, run_baseline, run_coldopen, typical
 from coldopen.media.probe import probe
 from coldopen.models.hardware import allowed_cores
 from coldopen.store.digests import file_digest
@@ -30,7 +30,7 @@ def benchmark(
     runs: int = 1,
     warm: bool = True,
     options: Sequence[str] = (),
-) -> dict[str, Run]:
+) -> dict[str, MeasuredRun]:
     """Each job's cost. The jobs take turns, so that a machine's drift falls on all alike.
 
     `options` go to every `coldopen` command. The user's own cache is neither read nor changed.
@@ -38,7 +38,7 @@ def benchmark(
     probe(film).picture  # noqa: B018  (refuses a file that is no film)
     command = _baseline_words(baseline) if baseline else None
     file_digest(film)  # so that the first job does not pay for reading it off the disk
-    results: dict[str, list[Run]] = defaultdict(list)
+    results: dict[str, list[MeasuredRun]] = defaultdict(list)
     with task("Timing", runs) as rounds:
         for _ in range(runs):
             with tempfile.TemporaryDirectory(prefix="coldopen-bench-") as work:
@@ -50,12 +50,12 @@ def benchmark(
 
 def _round(
     film: Path, baseline: list[str] | None, warm: bool, options: Sequence[str], work: Path
-) -> Iterator[tuple[str, Run]]:
-    def teaser(folder: str, cache: str, *brief: str) -> Run:
+) -> Iterator[tuple[str, MeasuredRun]]:
+    def teaser(folder: str, cache: str, *brief: str) -> MeasuredRun:
         arguments = ["teaser", str(film), "-o", str(work / folder), *brief, *options]
         return run_coldopen(arguments, work / cache, work)
 
-    def render() -> Run:
+    def render() -> MeasuredRun:
         return run_coldopen(["render", work / "cold", *options], work / "render-cache", work)
 
     cold, cache = teaser("cold", "cache"), "cache"
@@ -95,7 +95,7 @@ def _change_a_line(path: Path) -> None:
     path.write_text(json.dumps(plan))
 
 
-def ratios(results: dict[str, Run]) -> dict[str, float]:
+def ratios(results: dict[str, MeasuredRun]) -> dict[str, float]:
     """Each job's time as a multiple of the one that it is compared with."""
     return {
         f"{name} / {other}": results[name].seconds / results[other].seconds
@@ -104,7 +104,7 @@ def ratios(results: dict[str, Run]) -> dict[str, float]:
     }
 
 
-def as_text(film: Path, results: dict[str, Run]) -> str:
+def as_text(film: Path, results: dict[str, MeasuredRun]) -> str:
     info = probe(film)
     size = f"{info.picture.width}x{info.picture.height}"
     lines = [

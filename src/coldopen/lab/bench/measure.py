@@ -22,7 +22,7 @@ OUTSIDE = "(start-up, and between stages)"
 
 
 @dataclass
-class Run:
+class MeasuredRun:
     seconds: float
     cpu_seconds: float
     peak_bytes: float  # of the process and its children together
@@ -30,10 +30,10 @@ class Run:
     all_seconds: list[float] = field(default_factory=list)  # of the runs that this one stands for
 
 
-def typical(runs: Sequence[Run]) -> Run:
+def typical(runs: Sequence[MeasuredRun]) -> MeasuredRun:
     """Median times, and the highest memory."""
     names = dict.fromkeys(name for run in runs for name in run.stages)
-    return Run(
+    return MeasuredRun(
         median(run.seconds for run in runs),
         median(run.cpu_seconds for run in runs),
         max(run.peak_bytes for run in runs),
@@ -42,7 +42,7 @@ def typical(runs: Sequence[Run]) -> Run:
     )
 
 
-def run_coldopen(arguments: Sequence[str | Path], cache: Path, work: Path) -> Run:
+def run_coldopen(arguments: Sequence[str | Path], cache: Path, work: Path) -> MeasuredRun:
     trace = work / "trace.json"
     command = [sys.executable, "-m", "coldopen.lab.bench.traced", trace, *arguments, "--quiet"]
     run, _ = _measure(f"coldopen {arguments[0]}", command, {"COLDOPEN_CACHE": str(cache)}, work)
@@ -50,7 +50,7 @@ def run_coldopen(arguments: Sequence[str | Path], cache: Path, work: Path) -> Ru
     return run
 
 
-def run_baseline(command: Sequence[str], work: Path) -> Run:
+def run_baseline(command: Sequence[str], work: Path) -> MeasuredRun:
     """If its last line of output is a JSON object of seconds, those are its stages."""
     run, output = _measure("The baseline", command, {}, work)
     with suppress(ValueError, TypeError, AttributeError):
@@ -74,7 +74,7 @@ def _covered(spans: list[Span]) -> float:
 
 def _measure(
     name: str, command: Sequence[str | Path], variables: Mapping[str, str], work: Path
-) -> tuple[Run, Path]:
+) -> tuple[MeasuredRun, Path]:
     output, errors = work / "stdout", work / "stderr"
     before, started = os.times(), time.perf_counter()
     with output.open("wb") as out, errors.open("wb") as err:
@@ -98,7 +98,7 @@ def _measure(
     cpu = (
         after.children_user + after.children_system - before.children_user - before.children_system
     )
-    return Run(seconds, cpu, peak), output
+    return MeasuredRun(seconds, cpu, peak), output
 
 
 def _watch(process: subprocess.Popen[bytes]) -> int:

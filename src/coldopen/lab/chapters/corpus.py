@@ -19,7 +19,7 @@ from coldopen.store.files import read_text
 _SUFFIX = ".chapters.json"
 
 
-class Mark(BaseModel):
+class ChapterStart(BaseModel):
     start: float
     title: str | None = None
 
@@ -29,7 +29,7 @@ class Video:
     kind: str
     analysis: Analysis
     tools: Tools
-    marks: list[Mark]
+    marks: list[ChapterStart]
 
     @property
     def starts(self) -> list[float]:
@@ -57,7 +57,7 @@ def read_corpus(data: Path, models: Models) -> list[Video]:
     videos, tools = [], Tools(models)
     for path in sorted(data.glob(f"*/*{_SUFFIX}")):
         try:
-            marks = TypeAdapter(list[Mark]).validate_json(read_text(path))
+            marks = TypeAdapter(list[ChapterStart]).validate_json(read_text(path))
         except ValidationError:
             raise InputError(f"{path} is not a list of chapters, each with a start.") from None
         subtitles = path.with_name(path.name.removesuffix(_SUFFIX) + ".srt")

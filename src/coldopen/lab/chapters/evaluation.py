@@ -15,18 +15,18 @@ from coldopen.chapters.titles import write_titles
 from coldopen.core.progress import task
 from coldopen.core.spans import Span
 from coldopen.lab.chapters.corpus import Video
-from coldopen.lab.chapters.fitting import Fitter
+from coldopen.lab.chapters.fitting import WeightFitter
 from coldopen.lab.chapters.scoring import boundary_f1
 from coldopen.story.moments import Material
 
-Table = dict[str, dict[str, float]]  # by kind, then by measure
+ScoresByKind = dict[str, dict[str, float]]  # by kind, then by measure
 _KEYWORDS = (3, 5)
 
 
-def score_boundaries(videos: Sequence[Video]) -> Table:
+def score_boundaries(videos: Sequence[Video]) -> ScoresByKind:
     """Each kind's F1 under weights that were fitted to all the other kinds."""
-    fitter, kinds = Fitter(videos), list(dict.fromkeys(video.kind for video in videos))
-    table: Table = {}
+    fitter, kinds = WeightFitter(videos), list(dict.fromkeys(video.kind for video in videos))
+    table: ScoresByKind = {}
     with task("Leaving out each kind", len(kinds)) as work:
         for kind in kinds:
             weights, rows = fitter.fit(without=[kind]), []
@@ -57,10 +57,10 @@ def _keyword_titles(texts: Sequence[str], count: int) -> list[str]:
     return [" ".join(words[np.argsort(-row, kind="stable")[:count]]) for row in weights]
 
 
-def score_titles(videos: Sequence[Video], each: int) -> Table:
+def score_titles(videos: Sequence[Video], each: int) -> ScoresByKind:
     """ROUGE-1 F on the true chapters of `each` evenly spaced videos of every kind."""
     rouge = RougeScorer(["rouge1"], use_stemmer=True)
-    table: Table = {}
+    table: ScoresByKind = {}
     for kind in dict.fromkeys(video.kind for video in videos):
         titled = [v for v in videos if v.kind == kind and any(mark.title for mark in v.marks)]
         scores: dict[str, list[float]] = defaultdict(list)

@@ -21,7 +21,7 @@ _FEW_CHAPTERS = 3  # added to a video's count, so that one with few does not out
 _USUAL_BIAS = -4.0
 
 
-class Fitter:
+class WeightFitter:
     """Fits weights to a corpus, with any of its kinds left out."""
 
     def __init__(self, videos: Sequence[Video]) -> None:

@@ -8,7 +8,7 @@ from typing import get_args
 from coldopen.chapters.files import from_starts, read_list
 from coldopen.core.chapters import Chapter
 from coldopen.core.errors import InputError
-from coldopen.lab.manifest import Item, Part, Segment, Split, draw_splits
+from coldopen.lab.manifest import DatasetItem, FilmPart, ReferenceChapter, Split, draw_splits
 from coldopen.media.container import open_container
 from coldopen.media.probe import probe
 from coldopen.store.files import FILM_SUFFIXES
@@ -40,7 +40,7 @@ def chapters_of(path: Path) -> list[Chapter]:
     return from_starts(starts, titles, duration) if marks else []
 
 
-def read_folder(folder: Path) -> list[Item]:
+def read_folder(folder: Path) -> list[DatasetItem]:
     """Subfolders name a film's category, or its split. Copies of one film count once."""
     names = sorted(path.relative_to(folder) for path in folder.rglob("*") if is_film(path))
     names = [n for n in names if not any(p[0] == "." or p.endswith(".coldopen") for p in n.parts)]
@@ -58,14 +58,14 @@ def read_folder(folder: Path) -> list[Item]:
     for key, name in sorted(bodies.items(), key=lambda pair: pair[1]):
         path, teaser = (folder / name).absolute(), teasers.get(name.with_suffix(""))
         items.append(
-            Item(
+            DatasetItem(
                 id=_id(name.with_suffix("")) if ids[_id(name.with_suffix(""))] == 1 else key,
                 body=_part(path),
                 teaser=_part(teaser.absolute()) if teaser else None,
                 split=next((split for split in splits if split in name.parent.parts), drawn[key]),
                 title=probe(path).title or path.stem.replace("_", " ").replace("-", " "),
                 category=next((part for part in name.parent.parts if part not in splits), ""),
-                segments=[Segment(**vars(chapter)) for chapter in chapters_of(path)],
+                segments=[ReferenceChapter(**vars(chapter)) for chapter in chapters_of(path)],
                 thumbnail=beside(path, PICTURES),
             )
         )
@@ -76,5 +76,5 @@ def _id(name: Path) -> str:
     return "-".join(name.parts).replace("\\", "-")
 
 
-def _part(path: Path) -> Part:
-    return Part(path=path, subtitles=beside(path, SUBTITLES))
+def _part(path: Path) -> FilmPart:
+    return FilmPart(path=path, subtitles=beside(path, SUBTITLES))

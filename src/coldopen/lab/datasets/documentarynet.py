@@ -11,8 +11,15 @@ from urllib.parse import parse_qs, urlsplit
 
 from coldopen.core.errors import InputError
 from coldopen.core.progress import task
-from coldopen.lab.formats import Record, read_json
-from coldopen.lab.manifest import NAME, Item, Part, draw_splits, read_manifest, write_manifest
+from coldopen.lab.formats import LabDocument, read_json
+from coldopen.lab.manifest import (
+    NAME,
+    DatasetItem,
+    FilmPart,
+    draw_splits,
+    read_manifest,
+    write_manifest,
+)
 from coldopen.store.files import read_text, write_text
 
 if TYPE_CHECKING:
@@ -23,17 +30,17 @@ COLUMNS = ("url", "split point", "duration")
 log = logging.getLogger("coldopen")
 
 
-class _Released(Record):
+class _Released(LabDocument):
     test: list[str]
 
 
-def read_annotations(path: Path, released_splits: Path | None = None) -> list[Item]:
+def read_annotations(path: Path, released_splits: Path | None = None) -> list[DatasetItem]:
     """One item for each video. Ids come from the URLs: a spreadsheet has spoilt some names.
 
     With the authors' splits, the test videos are theirs. Their other lists overlap each other
     and the test list, so validation is always drawn here.
     """
-    items: dict[str, Item] = {}
+    items: dict[str, DatasetItem] = {}
     for item in _rows(path):
         first = items.setdefault(item.id, item)
         if first.teaser != item.teaser:
@@ -50,7 +57,7 @@ def read_annotations(path: Path, released_splits: Path | None = None) -> list[It
     return [item.model_copy(update={"split": splits[key]}) for key, item in items.items()]
 
 
-def _rows(path: Path) -> Iterator[Item]:
+def _rows(path: Path) -> Iterator[DatasetItem]:
     text = read_text(path).strip()
     rows = csv.reader(io.StringIO(text), delimiter=max(",;\t", key=text.partition("\n")[0].count))
     header = [name.strip().lower() for name in next(rows, [])]
@@ -72,12 +79,12 @@ def _rows(path: Path) -> Iterator[Item]:
             raise InputError(f"{where} has “{url}”, which is not the address of a video.")
         end = 60 * int(clock[1]) + int(clock[2])
         # The duration is the body's, not the video's.
-        body = Part(start=end, end=end + float(duration.replace(",", ".")))
-        yield Item(id=name, url=url, teaser=Part(end=end), body=body)
+        body = FilmPart(start=end, end=end + float(duration.replace(",", ".")))
+        yield DatasetItem(id=name, url=url, teaser=FilmPart(end=end), body=body)
 
 
 def build(
-    items: Sequence[Item], folder: Path, models: "Models", separator: "Separator | None"
+    items: Sequence[DatasetItem], folder: Path, models: "Models", separator: "Separator | None"
 ) -> Path:
     """Download, separate and transcribe. A second run goes on from the first one's manifest."""
     known = read_manifest(folder / NAME).items if (folder / NAME).exists() else []
@@ -100,7 +107,9 @@ def build(
     return write_manifest(list(done.values()), folder)
 
 
-def _built(item: Item, folder: Path, models: "Models", separator: "Separator | None") -> Item:
+def _built(
+    item: DatasetItem, folder: Path, models: "Models", separator: "Separator | None"
+) -> DatasetItem:
     from coldopen.analysis.film import Analysis
     from coldopen.analysis.speech.transcript_files import json_text
     from coldopen.lab.datasets.download import download

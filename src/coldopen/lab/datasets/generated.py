@@ -16,7 +16,14 @@ from PIL import ImageDraw
 
 from coldopen.core.errors import OutputError
 from coldopen.core.progress import task
-from coldopen.lab.manifest import Item, Part, Segment, TimedText, draw_splits, write_manifest
+from coldopen.lab.manifest import (
+    DatasetItem,
+    FilmPart,
+    ReferenceChapter,
+    TimedText,
+    draw_splits,
+    write_manifest,
+)
 from coldopen.store.files import atomic
 
 SIZE, RATE = (256, 144), 5
@@ -56,7 +63,7 @@ def generate(folder: Path, films: int, seed: int = 0) -> Path:
     return write_manifest(items, folder)
 
 
-def _film(name: str, folder: Path, dice: random.Random) -> Item:
+def _film(name: str, folder: Path, dice: random.Random) -> DatasetItem:
     grounds = [g for g in dice.sample(list(GROUNDS), CHAPTERS) for _ in range(dice.randint(4, 7))]
     subjects = dice.sample([(c, s) for c in COLOURS for s in SIDES], len(grounds))
     close = dice.sample(range(len(grounds)), TEASER_SHOTS)
@@ -73,10 +80,10 @@ def _film(name: str, folder: Path, dice: random.Random) -> Item:
         with atomic(keyframe) as temporary:
             cover.picture(cover.seconds / 2).save(temporary)
         segments.append(
-            Segment(start=start, end=end, title=f"Shapes on {ground}", keyframe=keyframe)
+            ReferenceChapter(start=start, end=end, title=f"Shapes on {ground}", keyframe=keyframe)
         )
         start = end
-    return Item(
+    return DatasetItem(
         id=name,
         body=_filmed(shots, folder / f"{name}.mp4"),
         teaser=_filmed([shots[place] for place in close], folder / f"{name}.teaser.mp4"),
@@ -87,7 +94,7 @@ def _film(name: str, folder: Path, dice: random.Random) -> Item:
     )
 
 
-def _filmed(shots: Sequence[_Shot], path: Path) -> Part:
+def _filmed(shots: Sequence[_Shot], path: Path) -> FilmPart:
     with atomic(path) as temporary, av.open(f"file:{temporary}", "w") as file:
         stream = file.add_stream("libx264", rate=RATE, options={"preset": "ultrafast"})
         stream.width, stream.height = SIZE
@@ -103,7 +110,7 @@ def _filmed(shots: Sequence[_Shot], path: Path) -> Part:
         )
         for shot, (start, end) in zip(shots, spans, strict=True)
     ]
-    return Part(path=path, end=lines[-1].end, lines=lines)
+    return FilmPart(path=path, end=lines[-1].end, lines=lines)
 
 
 def _pictures(shots: Sequence[_Shot]) -> Iterator[Pillow.Image]:

@@ -11,8 +11,15 @@ from coldopen.core.chapters import Chapter
 from coldopen.core.errors import InputError
 from coldopen.core.transcript import Sentence
 from coldopen.lab.datasets.archive import PICTURES, beside
-from coldopen.lab.formats import Record, read_json
-from coldopen.lab.manifest import FileName, Item, Part, Segment, Split, TimedText
+from coldopen.lab.formats import LabDocument, read_json
+from coldopen.lab.manifest import (
+    DatasetItem,
+    FileName,
+    FilmPart,
+    ReferenceChapter,
+    Split,
+    TimedText,
+)
 from coldopen.store.files import FILM_SUFFIXES
 
 VIDEOS = sorted(FILM_SUFFIXES)
@@ -34,7 +41,7 @@ def _stamp(seconds: int) -> str:
 Time = Annotated[int, BeforeValidator(_seconds), PlainSerializer(_stamp)]
 
 
-class Info(Record):
+class Info(LabDocument):
     video_id: FileName
     youtube_id: str = ""
     url: str = ""
@@ -46,7 +53,7 @@ class Info(Record):
     sub_category: str
 
 
-class _Passage(Record):
+class _Passage(LabDocument):
     start_time: Time
     end_time: Time
     length: Time = 0
@@ -61,7 +68,7 @@ class _Caption(_Passage):
     index: int
 
 
-class Annotation(Record):
+class Annotation(LabDocument):
     info: Info
     summary: list[_Summary]
     transcript: list[_Caption]
@@ -78,14 +85,14 @@ def annotations(root: Path) -> list[tuple[Path, Annotation]]:
     return [(path, read_json(path, Annotation, "an MMSum annotation")) for path in paths]
 
 
-def read_layout(root: Path) -> list[Item]:
+def read_layout(root: Path) -> list[DatasetItem]:
     items = [_item(path, annotation) for path, annotation in annotations(root)]
     if not items:
         raise InputError(f"{root} holds no annotation/CATEGORY/SUB_CATEGORY/ID.json.")
     return items
 
 
-def _item(path: Path, annotation: Annotation) -> Item:
+def _item(path: Path, annotation: Annotation) -> DatasetItem:
     root, info = path.parents[3], annotation.info
     place = path.relative_to(root / "annotation")
     keyframes = root / "keyframe" / place.with_suffix("")
@@ -94,7 +101,7 @@ def _item(path: Path, annotation: Annotation) -> Item:
     rows = [row for row in rows if row.start_time < info.duration]
     ends = [*(row.start_time for row in rows[1:]), info.duration]
     segments = [
-        Segment(
+        ReferenceChapter(
             start=row.start_time,
             end=end,
             title=" ".join(row.summary.split()),
@@ -108,9 +115,9 @@ def _item(path: Path, annotation: Annotation) -> Item:
         )
         for c in sorted(annotation.transcript, key=lambda caption: caption.start_time)
     ]
-    return Item(
+    return DatasetItem(
         id=path.stem,
-        body=Part(path=beside(root / "video" / place, VIDEOS), end=info.duration, lines=lines),
+        body=FilmPart(path=beside(root / "video" / place, VIDEOS), end=info.duration, lines=lines),
         split=split_of(info.video_id),
         title=info.title,
         category=info.category,

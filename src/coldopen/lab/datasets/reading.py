@@ -7,12 +7,12 @@ from pathlib import Path
 from coldopen.core.errors import InputError
 from coldopen.lab import manifest
 from coldopen.lab.datasets import archive, documentarynet, mmsum
-from coldopen.lab.manifest import Item
+from coldopen.lab.manifest import DatasetItem
 
 log = logging.getLogger("coldopen")
 
 
-def read_dataset(path: Path) -> list[Item]:
+def read_dataset(path: Path) -> list[DatasetItem]:
     """A manifest or its folder, DocumentaryNet's CSV, MMSum's layout, or a folder of films."""
     if (path / manifest.NAME).is_file():
         return manifest.read_manifest(path / manifest.NAME).items
@@ -25,7 +25,9 @@ def read_dataset(path: Path) -> list[Item]:
     return manifest.read_manifest(path).items
 
 
-def chosen(items: list[Item], split: str, without: Collection[str] = ()) -> list[Item]:
+def chosen(
+    items: list[DatasetItem], split: str, without: Collection[str] = ()
+) -> list[DatasetItem]:
     """The items of a split, or of "all", that are in none of the categories `without`."""
     if unknown := set(without) - {item.category for item in items}:
         raise InputError(f"No film is in the category “{min(unknown)}”.")

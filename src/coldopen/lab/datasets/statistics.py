@@ -6,11 +6,11 @@ from statistics import fmean, median
 from typing import Any
 
 from coldopen.analysis.subtitles.reading import read_subtitles
-from coldopen.lab.manifest import Item, Part
+from coldopen.lab.manifest import DatasetItem, FilmPart
 from coldopen.media.probe import probe
 
 
-def describe(items: Sequence[Item]) -> dict[str, Any]:
+def describe(items: Sequence[DatasetItem]) -> dict[str, Any]:
     bodies = [_seconds(item.body) for item in items]
     pairs = [(_seconds(i.teaser), body) for i, body in zip(items, bodies, strict=True) if i.teaser]
     segments = [segment for item in items for segment in item.segments]
@@ -41,11 +41,11 @@ def _spread(values: Sequence[float]) -> dict[str, float]:
     return {name: round(figure(values), 1) for name, figure in figures.items()}  # type: ignore[operator]
 
 
-def _seconds(part: Part) -> float:
+def _seconds(part: FilmPart) -> float:
     return (part.end or (probe(part.path).duration if part.path else part.start)) - part.start
 
 
-def _words(part: Part) -> int:
+def _words(part: FilmPart) -> int:
     lines = part.lines or (read_subtitles(part.subtitles).sentences if part.subtitles else ())
     inside = (n for n in lines if part.start <= n.start < (part.end or float("inf")))
     return sum(len(line.text.split()) for line in inside)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from coldopen.core.transcript import Sentence
-from coldopen.lab.sampled_film import Film, SampledFilm
+from coldopen.lab.sampled_film import OpenedItem, SampledFilm
 
 NEAREST = 20
 FARTHEST = 88.92  # root mean square, over pixels, of the distance between their RGB values
@@ -27,7 +27,7 @@ def match_frames(teaser: SampledFilm, body: SampledFilm) -> list[int | None]:
     )
 
 
-def shown_under(film: Film) -> list[tuple[Sentence, list[int]]]:
+def shown_under(film: OpenedItem) -> list[tuple[Sentence, list[int]]]:
     """Each sentence of the teaser, or else of the body, with the body's seconds seen under it."""
     if not film.teaser:
         return [(s, list(film.body.during(s.span))) for s in film.body.transcript.sentences]

@@ -19,7 +19,7 @@ BERT, BERT_LAYER = "FacebookAI/roberta-base", 10  # the layer that BERTScore's a
 log = logging.getLogger("coldopen")
 
 
-class _Words:
+class _RougeTokenizer:
     """rouge-score's own tokenizer drops every letter outside a to z."""
 
     @staticmethod
@@ -28,7 +28,7 @@ class _Words:
 
 
 def rouge(pairs: Pairs) -> dict[str, list[float]]:
-    scorer = RougeScorer(["rouge1", "rouge2", "rougeL"], tokenizer=_Words())
+    scorer = RougeScorer(["rouge1", "rouge2", "rougeL"], tokenizer=_RougeTokenizer())
     scores = [scorer.score(reference, written) for written, reference in pairs]
     return {f"ROUGE-{n}": [100 * s[f"rouge{n}"].fmeasure for s in scores] for n in "12L"}
 
@@ -45,7 +45,7 @@ class TextScorer:
         from pycocoevalcap.cider.cider import Cider
 
         written, true = (
-            {index: [" ".join(_Words.tokenize(text))] for index, text in enumerate(side)}
+            {index: [" ".join(_RougeTokenizer.tokenize(text))] for index, text in enumerate(side)}
             for side in zip(*pairs, strict=True)
         )
         scores = {"BLEU-1": Bleu(1).compute_score(true, written, verbose=0)[1][0]}

@@ -5,19 +5,19 @@ import torch
 from torch import Tensor, nn
 
 from coldopen.core.pictures import Floats
-from coldopen.lab.networks.network import Encoder, Network, silent
+from coldopen.lab.networks.network import SequenceEncoder, TrainableNetwork, silent
 
 WINDOW = 64  # seconds that the transformer sees at once
 
 
-class Highlighter(Network):
+class Highlighter(TrainableNetwork):
     """As in UniVTG, the score is a cosine (saliency) plus a probability (foreground)."""
 
     kind = "highlight"
 
     def __init__(self, size: int, width: int, layers: int) -> None:
         super().__init__(size=size, width=width, layers=layers)
-        self.encoder = Encoder(size, width, layers)
+        self.encoder = SequenceEncoder(size, width, layers)
         self.adapt = nn.Sequential(nn.Linear(size, width), nn.GELU(), silent(width, size))
         self.foreground = nn.Sequential(nn.Linear(width + 1, width), nn.GELU(), silent(width, 1))
 

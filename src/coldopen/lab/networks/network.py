@@ -18,7 +18,7 @@ from coldopen.models.protocols import Embedder
 HEAD_WIDTH = 64
 
 
-class Network(nn.Module):
+class TrainableNetwork(nn.Module):
     """A subclass passes its constructor's arguments up, so that its file can build it again."""
 
     kind: ClassVar[str]
@@ -63,7 +63,7 @@ def sinusoids(places: Tensor, width: int) -> Tensor:
     return torch.cat([angles.sin(), angles.cos()], dim=-1)
 
 
-class Encoder(nn.Module):
+class SequenceEncoder(nn.Module):
     """A projection, sinusoidal positions and a transformer."""
 
     def __init__(self, size: int, width: int, layers: int) -> None:

@@ -5,7 +5,7 @@ import math
 import torch
 from torch import Tensor, nn
 
-from coldopen.lab.networks.network import Encoder, silent, sinusoids
+from coldopen.lab.networks.network import SequenceEncoder, silent, sinusoids
 
 STEPS = 64
 
@@ -23,7 +23,7 @@ class Prior(nn.Module):
 
     def __init__(self, size: int, width: int, layers: int) -> None:
         super().__init__()
-        self.encoder = Encoder(size, width, layers)
+        self.encoder = SequenceEncoder(size, width, layers)
         self.head = silent(width, size)
         self.shortcuts = silent(width, 2)
 

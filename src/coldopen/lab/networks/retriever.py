@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from coldopen.core.pictures import Floats
-from coldopen.lab.networks.network import Encoder, Network, silent
+from coldopen.lab.networks.network import SequenceEncoder, TrainableNetwork, silent
 from coldopen.lab.networks.prior import Prior
 
 WINDOW = 64  # seconds that the transformer sees at once
@@ -36,7 +36,7 @@ class Mapper(nn.Module):
 
     def __init__(self, size: int, width: int, layers: int) -> None:
         super().__init__()
-        self.encoder = Encoder(size, width, layers)
+        self.encoder = SequenceEncoder(size, width, layers)
         self.head = silent(width, size)
         self.shortcut = silent(width, 1)
 
@@ -45,7 +45,7 @@ class Mapper(nn.Module):
         return self.head(hidden) + self.shortcut(hidden) * sequence
 
 
-class Retriever(Network):
+class Retriever(TrainableNetwork):
     """Both of the paper's models: on the text alone, and on text plus a prior's sample."""
 
     kind = "retriever"

@@ -7,7 +7,8 @@ import torch
 from torch import Tensor, nn
 
 from coldopen.core.pictures import Floats
-from coldopen.lab.networks.network import Encoder, Network
+from coldopen.core.vectors import standardised
+from coldopen.lab.networks.network import SequenceEncoder, TrainableNetwork
 
 SCALES = (1, 2, 4, 8, 16, 32, 64)  # seconds compared on each side of a moment
 WINDOW = 256  # seconds that the sequence model sees at once
@@ -24,11 +25,11 @@ def changes(streams: Sequence[Floats]) -> Floats:
             after = sums[np.minimum(now + scale, len(stream))] - sums[now]
             norms = np.linalg.norm(before, axis=1) * np.linalg.norm(after, axis=1)
             change = np.where(norms > 1e-6, 1 - (before * after).sum(axis=1) / (norms + 1e-6), 0)
-            columns.append((change - change.mean()) / (change.std() + 1e-6))
+            columns.append(standardised(change))
     return np.column_stack(columns).astype(np.float32)
 
 
-class Segmenter(Network):
+class Segmenter(TrainableNetwork):
     """MMSum's row: changes of picture and of words, read by attention."""
 
     kind = "segmenter"
@@ -41,7 +42,7 @@ class Segmenter(Network):
         self.head = nn.Linear(width, 1)
 
     def _context(self, width: int, layers: int) -> nn.Module:
-        return Encoder(width, width, layers)
+        return SequenceEncoder(width, width, layers)
 
     def forward(self, windows: Tensor, ended: Tensor) -> Tensor:
         local = nn.functional.gelu(self.local(windows.mT).mT)

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from transformers.modeling_outputs import BaseModelOutput
 
 from coldopen.core.pictures import Floats
-from coldopen.lab.networks.network import Encoder, Network, heads
+from coldopen.lab.networks.network import SequenceEncoder, TrainableNetwork, heads
 
 FRAMES = 100  # candidates for the cover, evenly spaced
 CLIP = 4  # of those, in each clip of the video encoder
@@ -42,7 +42,7 @@ class Fusion(nn.Module):
         return self.merge(torch.cat([own, kept], dim=2))
 
 
-class Summarizer(Network):
+class Summarizer(TrainableNetwork):
     """The file holds the whole language model and its tokenizer, so it needs no download."""
 
     kind = "summarizer"
@@ -73,8 +73,8 @@ class Summarizer(Network):
         self.tokenizer.enable_padding(pad_id=config.pad_token_id)
         width = config.d_model
         self.clips = nn.Conv1d(size, width, CLIP, stride=CLIP)
-        self.video = Encoder(width, width, layers)
-        self.frames = Encoder(size, width, layers)
+        self.video = SequenceEncoder(width, width, layers)
+        self.frames = SequenceEncoder(size, width, layers)
         self.text_fusion, self.frame_fusion = Fusion(width), Fusion(width)
         self.cover = nn.Linear(width, 1)
 

@@ -6,6 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from coldopen.core.pictures import Floats
+from coldopen.core.vectors import unit
 from coldopen.lab.papers.threshold import Mask, stretches
 
 BEAMS = 5
@@ -25,12 +26,8 @@ def centred(predicted: Sequence[Floats], frames: Floats) -> tuple[list[Floats], 
     """
     if len(predicted) < 2:
         return list(predicted), frames
-
-    def less(vectors: Floats, mean: Floats) -> Floats:
-        return (vectors - mean) / (np.linalg.norm(vectors - mean, axis=1, keepdims=True) + 1e-6)
-
     common = np.concatenate(predicted).mean(axis=0)
-    return [less(line, common) for line in predicted], less(frames, frames.mean(axis=0))
+    return [unit(line - common) for line in predicted], unit(frames - frames.mean(axis=0))
 
 
 def greedy(predicted: Sequence[Floats], frames: Floats, usable: Mask) -> list[list[int]]:

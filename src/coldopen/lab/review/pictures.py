@@ -8,6 +8,7 @@ import numpy as np
 from scenedetect import AdaptiveDetector, FrameTimecode
 
 from coldopen.core.spans import Span
+from coldopen.core.vectors import unit
 from coldopen.media.frames import images_at
 from coldopen.media.probe import MediaInfo
 
@@ -46,8 +47,8 @@ def watch(info: MediaInfo) -> Seen:
 
 def _repeated(thumbnails: np.ndarray, shots: list[tuple[int, int]]) -> int:
     """The frames that are all but the same as one in an earlier shot."""
-    thumbnails -= thumbnails.mean(axis=1, keepdims=True)
-    thumbnails /= np.maximum(np.linalg.norm(thumbnails, axis=1, keepdims=True), 24)  # flat ones
+    centred = thumbnails - thumbnails.mean(axis=1, keepdims=True)
+    thumbnails = unit(centred, shortest=24)  # so that flat ones are like nothing
     return sum(
         int(((thumbnails[start:end] @ thumbnails[:start].T).max(axis=1) > SAME).sum())
         for start, end in shots[1:]

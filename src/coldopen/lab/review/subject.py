@@ -18,7 +18,7 @@ class _Pairs(RootModel[list[tuple[str, list[tuple[float, float]]]]]):
 
 
 @dataclass(frozen=True)
-class Subject:
+class TeaserUnderReview:
     film: Path
     beats: list[Beat]
     title: str = ""
@@ -26,7 +26,7 @@ class Subject:
     source: Path | None = None
 
 
-def read_subject(folder: Path) -> Subject:
+def read_subject(folder: Path) -> TeaserUnderReview:
     films = [path for path in (folder / "teaser.mp4", folder / "teaser.mov") if path.is_file()]
     if not films:
         raise InputError(f"There is no teaser.mp4 or teaser.mov in {folder}.")
@@ -37,7 +37,9 @@ def read_subject(folder: Path) -> Subject:
             Beat(kind="narration", text=line, clips=[Clip(start=a, end=b) for a, b in intervals])
             for line, intervals in read_json(path, _Pairs, "a list of [sentence, intervals]").root
         ]
-        return Subject(film, beats)
+        return TeaserUnderReview(film, beats)
     plan = parse_plan(text, str(path))
     source = folder / plan.sources[0].path
-    return Subject(film, plan.beats, plan.title, plan.language, source if source.exists() else None)
+    return TeaserUnderReview(
+        film, plan.beats, plan.title, plan.language, source if source.exists() else None
+    )

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from coldopen.core.errors import InputError
 from coldopen.lab.networks.header import read_header
-from coldopen.lab.sampled_film import Film, SampledFilm
+from coldopen.lab.sampled_film import OpenedItem, SampledFilm
 
 if TYPE_CHECKING:
-    from coldopen.lab.networks.network import Network
+    from coldopen.lab.networks.network import TrainableNetwork
 
-Net = TypeVar("Net", bound="Network")
+Net = TypeVar("Net", bound="TrainableNetwork")
 
 
 class Shelf:
@@ -26,7 +26,7 @@ class Shelf:
         if len(self.by_kind) < len(self.headers):
             raise InputError("Two --weights are of one kind; name one in its method, as weights=W.")
 
-    def load(self, kind: type[Net], film: Film, path: Path | None) -> Net:
+    def load(self, kind: type[Net], film: OpenedItem, path: Path | None) -> Net:
         path = path or self.by_kind.get(kind.kind)
         if path is None:
             raise InputError(f"This needs --weights from `coldopen lab train {kind.kind}`.")
@@ -40,8 +40,8 @@ class Shelf:
 
 
 @dataclass
-class Job:
-    film: Film
+class StageJob:
+    film: OpenedItem
     shelf: Shelf = field(default_factory=Shelf)
     seed: int = 0
     memo: dict[object, Any] = field(default_factory=dict)  # work that methods share

@@ -13,7 +13,7 @@ from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
 from coldopen.core.pictures import Floats
-from coldopen.lab.stages.job import Job
+from coldopen.lab.stages.job import StageJob
 from coldopen.lab.stages.segmenters import colours
 from coldopen.lab.stages.summarizers import joint
 
@@ -32,20 +32,20 @@ def _centres(features: Floats, count: int, seed: int) -> list[int]:
     return list(dict.fromkeys(clusters.transform(features).argmin(axis=0)[order].tolist()))
 
 
-def uniform(job: Job, seconds: range) -> list[int]:
+def uniform(job: StageJob, seconds: range) -> list[int]:
     """Evenly spaced frames, from the middle outwards."""
     count = _count(seconds)
     places = [int((step + 0.5) * len(seconds) / count) for step in range(count)]
     return [seconds[place] for place in sorted(places, key=lambda p: abs(p - len(seconds) / 2))]
 
 
-def kmeans(job: Job, seconds: range) -> list[int]:
+def kmeans(job: StageJob, seconds: range) -> list[int]:
     """K-means on colour histograms."""
     features = np.array([colours(job.body.frames[second]) for second in seconds])
     return [seconds[row] for row in _centres(features, _count(seconds), job.seed)]
 
 
-def sift(job: Job, seconds: range) -> list[int]:
+def sift(job: StageJob, seconds: range) -> list[int]:
     """Frames whose mean SIFT descriptor is further than usual from the one before."""
     detector, features = cv2.SIFT.create(), []
     for second in seconds:
@@ -56,7 +56,7 @@ def sift(job: Job, seconds: range) -> list[int]:
     return [seconds[row] for row in order[: max(1, int((jumps > jumps.mean()).sum()))]]
 
 
-def vsumm(job: Job, seconds: range) -> list[int]:
+def vsumm(job: StageJob, seconds: range) -> list[int]:
     """VSUMM (de Avila et al., 2011): hue clusters, without blank frames and near repeats."""
     frames = job.body.frames
     kept = [second for second in seconds if frames[second].std(axis=(0, 1)).max() > 5] or seconds
@@ -70,7 +70,7 @@ def vsumm(job: Job, seconds: range) -> list[int]:
     return [kept[row] for row in chosen]
 
 
-def extraction(job: Job, seconds: range) -> list[int]:
+def extraction(job: StageJob, seconds: range) -> list[int]:
     """Keyframe extraction: scenes by the likeness of every third frame, then clusters in each."""
     sampled = seconds[::3]
     vectors = job.body.vectors[sampled]
@@ -86,6 +86,6 @@ def extraction(job: Job, seconds: range) -> list[int]:
     return [sampled[row] for row in chosen]
 
 
-def cover(job: Job, seconds: range, *, weights: Path | None = None) -> list[int]:
+def cover(job: StageJob, seconds: range, *, weights: Path | None = None) -> list[int]:
     """The MMSum model's cover frame."""
     return [seconds[joint(job, seconds, weights)[1]]]

@@ -10,7 +10,7 @@ from coldopen.core.transcript import Sentence
 from coldopen.edit.speech import Narrator
 from coldopen.lab.outputs import read_output
 from coldopen.lab.papers import narration
-from coldopen.lab.stages.job import Job
+from coldopen.lab.stages.job import StageJob
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Narration:
         return [max(1, round(length)) for length in self.lengths]
 
 
-def real_sentences(job: Job) -> list[Sentence]:
+def real_sentences(job: StageJob) -> list[Sentence]:
     sentences = (job.film.teaser or job.body).transcript.sentences
     if job.film.teaser or len(sentences) <= narration.PARTS:
         return list(sentences)
@@ -32,18 +32,18 @@ def real_sentences(job: Job) -> list[Sentence]:
     return [sentences[int(middle)] for middle in middles]
 
 
-def real(job: Job) -> Narration:
+def real(job: StageJob) -> Narration:
     """The real teaser's sentences; without a teaser, ten of the film's own."""
     sentences = real_sentences(job)
     return Narration([s.text for s in sentences], [max(1.0, s.span.length) for s in sentences])
 
 
-def _spoken(job: Job, lines: list[str]) -> Narration:
+def _spoken(job: StageJob, lines: list[str]) -> Narration:
     narrator = Narrator(job.film.models.voice())
     return Narration(lines, [narrator.say(line).seconds for line in lines])
 
 
-def written(name: str, job: Job) -> Narration:
+def written(name: str, job: StageJob) -> Narration:
     models, transcript, title = job.film.models, job.body.transcript, job.film.item.title
     if not transcript.sentences:
         return Narration([], [])
@@ -55,7 +55,7 @@ def written(name: str, job: Job) -> Narration:
     return _spoken(job, lines)
 
 
-def script(job: Job, *, file: Path) -> Narration:
+def script(job: StageJob, *, file: Path) -> Narration:
     """The lines in a file of teasers."""
     output = read_output(file, job.film.item.id)
     if not output.lines:

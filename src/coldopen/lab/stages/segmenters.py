@@ -14,7 +14,7 @@ from scipy.signal import find_peaks
 
 from coldopen.core.pictures import Floats, Image
 from coldopen.lab.sampled_film import MIDDLE
-from coldopen.lab.stages.job import Job
+from coldopen.lab.stages.job import StageJob
 
 Boundaries = dict[int, float]
 GAP = 10  # seconds between a trained segmenter's boundaries
@@ -27,7 +27,7 @@ def colours(frame: Image) -> Floats:
     return (np.array(counts) * [[0.5], [0.3], [0.2]]).ravel().astype(np.float32)
 
 
-def greys(job: Job) -> list[np.ndarray]:
+def greys(job: StageJob) -> list[np.ndarray]:
     return [cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY) for frame in job.body.frames]
 
 
@@ -35,20 +35,20 @@ def _over(changes: list[float], threshold: float) -> Boundaries:
     return {at: float(change) for at, change in enumerate(changes, 1) if change >= threshold}
 
 
-def histogram(job: Job, *, threshold: FiniteFloat = 0.5) -> Boundaries:
+def histogram(job: StageJob, *, threshold: FiniteFloat = 0.5) -> Boundaries:
     """Histogram intersection: where two frames share little of their colour."""
     pairs = pairwise(map(colours, job.body.frames))
     return _over([1 - np.minimum(*pair).sum() for pair in pairs], threshold)
 
 
-def moments(job: Job, *, threshold: FiniteFloat = 0.3) -> Boundaries:
+def moments(job: StageJob, *, threshold: FiniteFloat = 0.3) -> Boundaries:
     """Moment invariants: where the Hu moments of the picture jump."""
     pairs = pairwise(grey / np.float32(255) for grey in greys(job))
     jumps = [cv2.matchShapes(*pair, cv2.CONTOURS_MATCH_I2, 0) for pair in pairs]
     return _over([min(jump, 1e6) for jump in jumps], threshold)  # a black frame has no moments
 
 
-def twin(job: Job, *, low: FiniteFloat = 16, high: FiniteFloat = 3750) -> Boundaries:
+def twin(job: StageJob, *, low: FiniteFloat = 16, high: FiniteFloat = 3750) -> Boundaries:
     """Twin comparison: a change over `low` opens a transition, which ends on passing `high`."""
     counts = [np.bincount(grey.ravel() // 4, minlength=64) for grey in greys(job)]
     found, opened = {}, 0
@@ -60,13 +60,13 @@ def twin(job: Job, *, low: FiniteFloat = 16, high: FiniteFloat = 3750) -> Bounda
     return found
 
 
-def hsv(job: Job, *, threshold: FiniteFloat = 20) -> Boundaries:
+def hsv(job: StageJob, *, threshold: FiniteFloat = 20) -> Boundaries:
     """The rule that the appendix gives for LGSS: the mean change of hue, saturation and value."""
     pairs = pairwise(cv2.cvtColor(frame, cv2.COLOR_RGB2HSV) for frame in job.body.frames)
     return _over([cv2.absdiff(*pair).mean() for pair in pairs], threshold)
 
 
-def pyscenedetect(job: Job, *, threshold: FiniteFloat = 64) -> Boundaries:
+def pyscenedetect(job: StageJob, *, threshold: FiniteFloat = 64) -> Boundaries:
     """PySceneDetect's adaptive detector, on every frame."""
     import scenedetect
 
@@ -86,7 +86,7 @@ def _peaks(chances: Floats, threshold: float) -> Boundaries:
     return {int(peak): float(chances[peak]) for peak in peaks}
 
 
-def lgss(job: Job, *, threshold: FiniteFloat = 0.5, weights: Path | None = None) -> Boundaries:
+def lgss(job: StageJob, *, threshold: FiniteFloat = 0.5, weights: Path | None = None) -> Boundaries:
     """A trained segmenter on pictures alone, in LGSS's role."""
     from coldopen.lab.networks.segmenter import LocalToGlobal
 
@@ -94,7 +94,9 @@ def lgss(job: Job, *, threshold: FiniteFloat = 0.5, weights: Path | None = None)
     return _peaks(network.chances(job.body.vectors, job.body.words), threshold)
 
 
-def segmenter(job: Job, *, threshold: FiniteFloat = 0.5, weights: Path | None = None) -> Boundaries:
+def segmenter(
+    job: StageJob, *, threshold: FiniteFloat = 0.5, weights: Path | None = None
+) -> Boundaries:
     """A trained segmenter on pictures and words, in the role of MMSum's own."""
     from coldopen.lab.networks.segmenter import Segmenter
 
@@ -102,7 +104,7 @@ def segmenter(job: Job, *, threshold: FiniteFloat = 0.5, weights: Path | None = 
     return _peaks(network.chances(job.body.vectors, job.body.words), threshold)
 
 
-def chapters(job: Job) -> Boundaries:
+def chapters(job: StageJob) -> Boundaries:
     """Coldopen's own chapters, for the whole file."""
     from coldopen.chapters.outline import starts_of
 

@@ -17,7 +17,7 @@ from coldopen.lab.papers import threshold as thresholding
 from coldopen.lab.papers.narration import with_evidence
 from coldopen.lab.papers.pictures import Query
 from coldopen.lab.sampled_film import MIDDLE
-from coldopen.lab.stages.job import Job
+from coldopen.lab.stages.job import StageJob
 from coldopen.lab.stages.narration import Narration, real, real_sentences
 from coldopen.teaser.brief import Brief
 from coldopen.teaser.cutting import cut
@@ -26,7 +26,7 @@ Chosen = list[list[int]]
 
 
 def curves(
-    job: Job, narration: Narration, query: Query, curve: str, weights: Path | None = None
+    job: StageJob, narration: Narration, query: Query, curve: str, weights: Path | None = None
 ) -> Floats:
     """A row for each line, or one for the title. `curve` is similarity, highlight or a file."""
     texts = narration.lines if query == "narration" else [job.film.item.title]
@@ -39,11 +39,11 @@ def curves(
     return read_curves(Path(curve), job.film.item.id, query, len(texts), job.body.seconds)
 
 
-def _everywhere(job: Job) -> thresholding.Mask:
+def _everywhere(job: StageJob) -> thresholding.Mask:
     return np.ones(job.body.seconds, bool)
 
 
-def random(job: Job, narration: Narration) -> Chosen:
+def random(job: StageJob, narration: Narration) -> Chosen:
     """One clip from anywhere for each line."""
     dice, seconds = job.dice(), job.body.seconds
     starts = [dice.randrange(max(1, seconds - count + 1)) for count in narration.counts]
@@ -53,14 +53,14 @@ def random(job: Job, narration: Narration) -> Chosen:
     ]
 
 
-def nearest(job: Job, narration: Narration) -> Chosen:
+def nearest(job: StageJob, narration: Narration) -> Chosen:
     """CLIP-NN: each line's nearest frame, held."""
     best = curves(job, narration, "narration", "similarity").argmax(axis=1).tolist()
     return [[second] * count for second, count in zip(best, narration.counts, strict=True)]
 
 
 def rank(
-    job: Job,
+    job: StageJob,
     narration: Narration,
     *,
     query: Query = "narration",
@@ -79,7 +79,7 @@ def rank(
 
 
 def threshold(
-    job: Job,
+    job: StageJob,
     narration: Narration,
     *,
     query: Query = "narration",
@@ -96,7 +96,7 @@ def threshold(
 
 
 def learned(
-    job: Job,
+    job: StageJob,
     narration: Narration,
     *,
     decode: Literal["beam", "greedy"] = "beam",
@@ -124,7 +124,7 @@ def learned(
     return [frame_search.smooth(seconds, usable) for seconds in chosen] if smooth else chosen
 
 
-def editor(job: Job, narration: Narration) -> Chosen:
+def editor(job: StageJob, narration: Narration) -> Chosen:
     """Coldopen's default method, seen at one frame a second."""
     body, lines = job.body, narration.lines
     beats = [Beat(kind="narration", text=line) for line in lines]
@@ -148,7 +148,7 @@ def editor(job: Job, narration: Narration) -> Chosen:
     return chosen
 
 
-def picks(job: Job, narration: Narration, *, file: Path) -> Chosen:
+def picks(job: StageJob, narration: Narration, *, file: Path) -> Chosen:
     """An outside model's selection. Unless it comes line by line, it is shared out by length."""
     chosen = read_output(file, job.film.item.id).by_line
     seconds = [second for line in chosen for second in line]
@@ -162,7 +162,7 @@ def picks(job: Job, narration: Narration, *, file: Path) -> Chosen:
     return [[min(second, job.body.seconds - 1) for second in line] for line in chosen]
 
 
-def truth(job: Job, narration: Narration) -> Chosen:
+def truth(job: StageJob, narration: Narration) -> Chosen:
     """The real teaser's pictures, as far as they are found in the body."""
     if narration != real(job):
         raise InputError("The truth goes only with the real narration.")

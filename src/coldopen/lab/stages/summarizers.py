@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import NonNegativeInt, PositiveInt
 
-from coldopen.lab.stages.job import Job
+from coldopen.lab.stages.job import StageJob
 from coldopen.models import hub
 
 _LED = {"repetition_penalty": 3.5, "encoder_no_repeat_ngram_size": 3, "no_repeat_ngram_size": 3}
@@ -26,7 +26,7 @@ PRESETS: dict[str, tuple[str, int, int, dict[str, Any]]] = {
 }
 
 
-def _generated(job: Job, seconds: range, model: str, settings: dict[str, Any]) -> str:
+def _generated(job: StageJob, seconds: range, model: str, settings: dict[str, Any]) -> str:
     def generate() -> str:
         from coldopen.lab.networks.seq2seq import summarize
 
@@ -37,14 +37,14 @@ def _generated(job: Job, seconds: range, model: str, settings: dict[str, Any]) -
     return job.body.cache.json(key, generate) if text else ""
 
 
-def preset(name: str, job: Job, seconds: range, *, model: str | None = None) -> str:
+def preset(name: str, job: StageJob, seconds: range, *, model: str | None = None) -> str:
     default, least, most, settings = PRESETS[name]
     lengths = {"min_length": least, "max_length": most}
     return _generated(job, seconds, model or default, lengths | settings)
 
 
 def hf(
-    job: Job,
+    job: StageJob,
     seconds: range,
     *,
     model: str,
@@ -58,7 +58,7 @@ def hf(
     return _generated(job, seconds, model, settings)
 
 
-def joint(job: Job, seconds: range, weights: Path | None) -> tuple[str, int]:
+def joint(job: StageJob, seconds: range, weights: Path | None) -> tuple[str, int]:
     from coldopen.lab.networks.summarizer import Summarizer
 
     network = job.network(Summarizer, weights)
@@ -68,6 +68,6 @@ def joint(job: Job, seconds: range, weights: Path | None) -> tuple[str, int]:
     return job.memo[network, seconds]
 
 
-def summarizer(job: Job, seconds: range, *, weights: Path | None = None) -> str:
+def summarizer(job: StageJob, seconds: range, *, weights: Path | None = None) -> str:
     """The MMSum model's summary."""
     return joint(job, seconds, weights)[0]

@@ -11,13 +11,13 @@ from torch.nn import functional
 
 from coldopen.core.errors import InputError
 from coldopen.core.pictures import Floats, Image
-from coldopen.lab.networks.network import Network
+from coldopen.lab.networks.network import TrainableNetwork
 from coldopen.lab.networks.segmenter import WINDOW, Segmenter
-from coldopen.lab.sampled_film import Film, read_picture
+from coldopen.lab.sampled_film import OpenedItem, read_picture
 from coldopen.lab.training.loop import Trainer
 from coldopen.lab.training.session import Session
 
-Passage = tuple[str, Floats, str, Floats]  # words and frames; their summary and cover labels
+SummaryExample = tuple[str, Floats, str, Floats]  # words and frames; their summary and cover labels
 IGNORED = -100  # the label that the decoder's loss leaves out
 
 
@@ -27,7 +27,7 @@ def cover_labels(frames: Floats, cover: Floats, kind: str) -> Floats:
     return likeness if kind == "smooth" else np.eye(len(frames), dtype="f4")[likeness.argmax()]
 
 
-def _passages(labels: str, film: Film) -> Iterator[Passage]:
+def _passages(labels: str, film: OpenedItem) -> Iterator[SummaryExample]:
     """Each segment, and the whole video. One without a cover is trained on its words alone."""
     from coldopen.lab.networks.summarizer import candidates
 
@@ -47,7 +47,7 @@ def _passages(labels: str, film: Film) -> Iterator[Passage]:
             yield body.said(seconds), frames, summary, wanted
 
 
-def summarizer(session: Session) -> tuple[Network, Trainer]:
+def summarizer(session: Session) -> tuple[TrainableNetwork, Trainer]:
     """The sum of the summary's negative log-likelihood and the cover's cross-entropy."""
     from coldopen.lab.networks.seq2seq import pretrained
     from coldopen.lab.networks.summarizer import FAMILY, WRITES, Summarizer
@@ -68,7 +68,7 @@ def summarizer(session: Session) -> tuple[Network, Trainer]:
         pretrained=base,
     )
 
-    def loss(batch: Sequence[Passage]) -> Tensor:
+    def loss(batch: Sequence[SummaryExample]) -> Tensor:
         texts, frames, summaries, covers = zip(*batch, strict=True)
         context, logits = net(texts, frames)
         ids, over = net.tokens(summaries, WRITES)
@@ -85,7 +85,7 @@ def summarizer(session: Session) -> tuple[Network, Trainer]:
 
 
 def segmenter(kind: type[Segmenter], session: Session) -> tuple[Segmenter, Trainer]:
-    def windows(film: Film) -> Iterator[tuple[Floats, Floats]]:
+    def windows(film: OpenedItem) -> Iterator[tuple[Floats, Floats]]:
         if film.segments:
             starts = [seconds.start for seconds in film.segments if seconds.start]
             labels = np.isin(np.arange(film.body.seconds), starts).astype(np.float32)

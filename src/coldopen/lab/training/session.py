@@ -9,32 +9,32 @@ import torch
 
 from coldopen.core.errors import InputError
 from coldopen.core.progress import task
-from coldopen.lab.manifest import Item, Split
-from coldopen.lab.networks.network import Network
-from coldopen.lab.sampled_film import Film
+from coldopen.lab.manifest import DatasetItem, Split
+from coldopen.lab.networks.network import TrainableNetwork
+from coldopen.lab.sampled_film import OpenedItem
 from coldopen.lab.training.loop import Example, Schedule, Trainer
 from coldopen.models.catalogue import Models
 from coldopen.store.digests import digest
 
-Net = TypeVar("Net", bound=Network)
+Net = TypeVar("Net", bound=TrainableNetwork)
 
 
 @dataclass
 class Session:
-    items: Sequence[Item]
+    items: Sequence[DatasetItem]
     models: Models
     output: Path
     settings: dict[str, Any]
     seen: list[str] = field(default_factory=list)
 
     def examples(
-        self, of: Callable[[Film], Iterator[Example]], needs: str
+        self, of: Callable[[OpenedItem], Iterator[Example]], needs: str
     ) -> Mapping[str, list[Example]]:
         """Every film's examples, by split."""
         found: dict[str, list[Example]] = {split: [] for split in get_args(Split)}
         with task("Reading the films", len(self.items)) as work:
             for item in self.items:
-                film = Film(item, self.models)
+                film = OpenedItem(item, self.models)
                 found[item.split] += of(film)
                 if item.split != "test":
                     self.seen.append(film.body.fingerprint)

@@ -16,16 +16,18 @@ from coldopen.lab.networks import highlight as highlighting
 from coldopen.lab.networks.highlight import Highlighter
 from coldopen.lab.networks.prior import signal_share
 from coldopen.lab.networks.retriever import WINDOW, Mapper, Retriever
-from coldopen.lab.sampled_film import Film
+from coldopen.lab.sampled_film import OpenedItem
 from coldopen.lab.training.loop import Trainer
 from coldopen.lab.training.session import Session
 
 TEMPERATURE = 0.07  # of the contrastive loss on saliency, as in UniVTG
 Pair = tuple[Floats, Floats]  # for each second, what is heard and what is seen
-Moment = tuple[Floats, Floats, Floats]  # a query, a window of frames, and 1 where they suit it
+QueryExample = tuple[
+    Floats, Floats, Floats
+]  # a query, a window of frames, and 1 where they suit it
 
 
-def _pairs(film: Film) -> Iterator[Pair]:
+def _pairs(film: OpenedItem) -> Iterator[Pair]:
     footage = film.teaser or film.body
     if sentences := footage.transcript.sentences:
         seconds = [footage.during(sentence.span) for sentence in sentences]
@@ -80,7 +82,7 @@ def retriever(session: Session) -> tuple[Retriever, Trainer]:
     return net, trainer
 
 
-def _moments(film: Film) -> Iterator[Moment]:
+def _moments(film: OpenedItem) -> Iterator[QueryExample]:
     """For each sentence, a window around its frames in the body, and a window from anywhere."""
     queries = [(sentence.text, seconds) for sentence, seconds in shown_under(film) if seconds]
     if not queries:
@@ -100,7 +102,7 @@ def highlight(session: Session) -> tuple[Highlighter, Trainer]:
     shape = {name: session.settings[name] for name in ("width", "layers")}
     net, trainer = session.start(Highlighter, size=len(moments["train"][0][0]), **shape)
 
-    def loss(batch: Sequence[Moment]) -> Tensor:
+    def loss(batch: Sequence[QueryExample]) -> Tensor:
         queries, windows, marks = zip(*batch, strict=True)
         (frames, ended), (labels, _) = net.padded(windows), net.padded(marks)
         saliency, logits = net(net.tensor(np.stack(queries)), frames, ended)

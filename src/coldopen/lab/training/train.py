@@ -10,9 +10,9 @@ from safetensors.torch import save_model
 
 from coldopen.core.errors import InputError
 from coldopen.lab.formats import write_json
-from coldopen.lab.manifest import Item
+from coldopen.lab.manifest import DatasetItem
 from coldopen.lab.networks.header import KEY, Header, read_header
-from coldopen.lab.networks.network import Network
+from coldopen.lab.networks.network import TrainableNetwork
 from coldopen.lab.networks.segmenter import LocalToGlobal, Segmenter
 from coldopen.lab.papers.narration import T5
 from coldopen.lab.training import mmsum, teasergen
@@ -24,7 +24,7 @@ from coldopen.store.files import atomic
 # Sized for tens of films on a CPU. docs/lab.md gives the papers' own settings.
 _SMALL = {"epochs": 30, "batch": 2, "rate": 1e-3, "seed": 0, "width": 64, "layers": 2}
 _SUMMARIZER = {"epochs": 15, "batch": 4, "rate": 3e-4, "seed": 0, "layers": 4, "reads": 1536}
-RECIPES: dict[str, tuple[Callable[[Session], tuple[Network, Trainer]], dict[str, Any]]] = {
+RECIPES: dict[str, tuple[Callable[[Session], tuple[TrainableNetwork, Trainer]], dict[str, Any]]] = {
     "retriever": (teasergen.retriever, _SMALL | {"width": 128, "layers": 3, "prior_layers": 2}),
     "highlight": (teasergen.highlight, _SMALL | {"epochs": 10, "batch": 16, "layers": 1}),
     "summarizer": (mmsum.summarizer, _SUMMARIZER | {"base": T5, "labels": "smooth"}),
@@ -34,7 +34,7 @@ RECIPES: dict[str, tuple[Callable[[Session], tuple[Network, Trainer]], dict[str,
 
 
 def train(
-    kind: str, items: Sequence[Item], output: Path, models: Models, **options: Any
+    kind: str, items: Sequence[DatasetItem], output: Path, models: Models, **options: Any
 ) -> dict[str, Curve]:
     """Train on the items of the train split. Options that are None take the kind's defaults."""
     if kind not in RECIPES:

@@ -15,7 +15,7 @@ import openvino as ov
 import openvino.opset13 as op
 
 from coldopen.models.checkpoints import spare_weights
-from coldopen.models.whisper.settings import FILES, FRAMES, HEAD, Settings
+from coldopen.models.whisper.settings import FILES, FRAMES, HEAD, WhisperSettings
 
 Node = Any
 
@@ -29,7 +29,7 @@ def convert(source: Path, target: Path) -> None:
         with safe_open(source / file, "numpy") as tensors:
             for name in tensors.keys():  # noqa: SIM118
                 weights[name.removeprefix("model.")] = tensors.get_tensor(name)
-    builder = _Builder(weights, Settings(source))
+    builder = _Builder(weights, WhisperSettings(source))
     ov.save_model(builder.encoder(), target / "encoder.xml", compress_to_fp16=False)
     ov.save_model(builder.decoder(), target / "decoder.xml", compress_to_fp16=False)
     for name in FILES:
@@ -64,7 +64,7 @@ def _normalised(x: Node) -> Node:
 
 
 class _Builder:
-    def __init__(self, weights: dict[str, np.ndarray], settings: Settings) -> None:
+    def __init__(self, weights: dict[str, np.ndarray], settings: WhisperSettings) -> None:
         self.weights, self.settings = weights, settings
         self.heads = settings.width // HEAD
 

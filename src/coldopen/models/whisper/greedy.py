@@ -7,14 +7,14 @@ from typing import Protocol
 import numpy as np
 
 from coldopen.core.pictures import Floats
-from coldopen.models.whisper.settings import Settings
+from coldopen.models.whisper.settings import WhisperSettings
 
 _FAVOUR, _MOST_FAVOUR = 0.08, 2.0  # logits
 _LONGEST_LOOP = 60  # tokens
 _LOOP_TOKENS = 24  # a loop is at least this long, and goes round at least three times
 
 
-class Network(Protocol):
+class WhisperNetwork(Protocol):
     batch: int  # the most windows to decode at once
 
     def rest(self) -> None:
@@ -32,7 +32,7 @@ class Network(Protocol):
 
 
 @dataclass
-class Decoded:
+class DecodedTokens:
     tokens: list[int] = field(default_factory=list)
     chances: list[float] = field(default_factory=list)
     attention: list[Floats] = field(default_factory=list)  # for each token, and for the end
@@ -46,7 +46,7 @@ def softmax(logits: Floats) -> Floats:
     return raised / raised.sum(axis=-1, keepdims=True)
 
 
-def language_chances(logits: Floats, settings: Settings) -> dict[str, float]:
+def language_chances(logits: Floats, settings: WhisperSettings) -> dict[str, float]:
     """The probability of each language, from the logits that follow the start token."""
     if not settings.languages:
         return {"en": 1.0}
@@ -55,15 +55,15 @@ def language_chances(logits: Floats, settings: Settings) -> dict[str, float]:
 
 
 def decode(
-    network: Network,
+    network: WhisperNetwork,
     count: int,
     prompt: Sequence[int],
-    settings: Settings,
+    settings: WhisperSettings,
     marks: list[int],
-) -> list[Decoded]:
+) -> list[DecodedTokens]:
     """Once Whisper leaves out one of the punctuation `marks` it tends to leave out the rest, so
     they are favoured more with each token that goes by without one."""
-    results = [Decoded() for _ in range(count)]
+    results = [DecodedTokens() for _ in range(count)]
     live, rows = list(results), list(range(len(results)))
     network.begin(count)
     for token in prompt[:-1]:

@@ -23,7 +23,7 @@ def computing_type() -> ov.Type:
     return core().get_property("CPU", "INFERENCE_PRECISION_HINT")
 
 
-class OpenVinoNetwork:
+class OpenVinoWhisper:
     def __init__(self, folder: Path, threads: int) -> None:
         # Keys and values pass between the graphs in the type that they compute in, uncopied.
         self._type = computing_type()

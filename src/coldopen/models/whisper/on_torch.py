@@ -9,11 +9,11 @@ import torch
 from coldopen.core.pictures import Floats
 from coldopen.models.hardware import Hardware
 from coldopen.models.torch.loading import in_turn, load
-from coldopen.models.whisper.settings import FRAMES, Settings
+from coldopen.models.whisper.settings import FRAMES, WhisperSettings
 
 
-class TorchNetwork:
-    def __init__(self, folder: Path, settings: Settings, hardware: Hardware) -> None:
+class TorchWhisper:
+    def __init__(self, folder: Path, settings: WhisperSettings, hardware: Hardware) -> None:
         self._device = hardware.torch_device
         self._type = torch.float32 if self._device == "cpu" else torch.float16
         self._model = load(

@@ -9,7 +9,7 @@ FRAME_SECONDS = 0.02
 HEAD = 64  # the width of an attention head, in every size of Whisper
 
 
-class Settings:
+class WhisperSettings:
     def __init__(self, folder: Path) -> None:
         config, generation = (json.loads((folder / name).read_bytes()) for name in FILES[:2])
         self.width: int = config["d_model"]

@@ -7,7 +7,7 @@ import regex
 
 from coldopen.core.pictures import Floats
 from coldopen.core.transcript import Word
-from coldopen.models.whisper.greedy import Decoded
+from coldopen.models.whisper.greedy import DecodedTokens
 from coldopen.models.whisper.settings import FRAME_SECONDS
 
 _BEGINS_WORD = regex.compile(
@@ -19,7 +19,9 @@ _SPOKEN = regex.compile(r"[\p{L}\p{N}\p{Sm}%&]")
 _OPENING = regex.compile(r"\s*[\p{Ps}\p{Pi}¿¡\"'$€£]*")
 
 
-def timed_words(decoded: Decoded, seconds: float, text: Callable[[list[int]], str]) -> list[Word]:
+def timed_words(
+    decoded: DecodedTokens, seconds: float, text: Callable[[list[int]], str]
+) -> list[Word]:
     frames = max(2, round(seconds / FRAME_SECONDS))
     if not decoded.tokens:
         return []

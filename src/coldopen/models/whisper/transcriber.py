@@ -16,8 +16,8 @@ from coldopen.models.batches import evenly
 from coldopen.models.hardware import Hardware
 from coldopen.models.hub import Recipe, prepared
 from coldopen.models.protocols import SPEECH_RATE
-from coldopen.models.whisper.greedy import Decoded, Network, decode, language_chances
-from coldopen.models.whisper.settings import Settings
+from coldopen.models.whisper.greedy import DecodedTokens, WhisperNetwork, decode, language_chances
+from coldopen.models.whisper.settings import WhisperSettings
 from coldopen.models.whisper.spectrogram import spectrogram
 from coldopen.models.whisper.timing import timed_words
 
@@ -86,7 +86,7 @@ class Whisper:
                 self._held = {}
                 self._network.rest()
 
-    def _words(self, decoded: Decoded, window: Floats) -> list[Word]:
+    def _words(self, decoded: DecodedTokens, window: Floats) -> list[Word]:
         # The first limit is that of Whisper's authors; below the second there is only gibberish.
         if np.log(decoded.chances).mean() < (-1 if decoded.no_speech > 0.6 else -2):
             return []
@@ -103,8 +103,8 @@ class Whisper:
         return prepared(self.recipe)
 
     @cached_property
-    def _settings(self) -> Settings:
-        return Settings(self._folder)
+    def _settings(self) -> WhisperSettings:
+        return WhisperSettings(self._folder)
 
     @cached_property
     def _tokenizer(self) -> Any:
@@ -113,14 +113,14 @@ class Whisper:
         return Tokenizer.from_file(str(self._folder / "tokenizer.json"))
 
     @cached_property
-    def _network(self) -> Network:
+    def _network(self) -> WhisperNetwork:
         if self._hardware.torch_device:
-            from coldopen.models.whisper.on_torch import TorchNetwork
+            from coldopen.models.whisper.on_torch import TorchWhisper
 
-            return TorchNetwork(self._folder, self._settings, self._hardware)
-        from coldopen.models.whisper.on_openvino import OpenVinoNetwork
+            return TorchWhisper(self._folder, self._settings, self._hardware)
+        from coldopen.models.whisper.on_openvino import OpenVinoWhisper
 
-        return OpenVinoNetwork(self._folder, self._hardware.threads)
+        return OpenVinoWhisper(self._folder, self._hardware.threads)
 
 
 def _digest(window: Floats) -> bytes:

@@ -159,6 +159,9 @@ class FakeFinder:
     def lines(self, image):
         return _patches(image, "writing")
 
+    def read(self, image, line):
+        return ""
+
 
 def _patches(image, kind):
     import cv2
@@ -302,6 +305,6 @@ def fake_models(script=STORY, language="en"):
     models.thing_finder = models.writing_finder = FakeFinder()
     models.english_encoder = models.multilingual_encoder = FakeEncoder()
     models.writer = FakeWriter()
-    models.judge = FakeJudge()
+    models.judge = models.careful_judge = FakeJudge()
     models.english_scorer = models.multilingual_scorer = FakeScorer()
     return models

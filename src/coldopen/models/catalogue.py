@@ -32,6 +32,7 @@ EMBEDDER = "google/siglip-base-patch16-224"
 THING_FINDER = "facebook/detr-resnet-50"
 WRITER = "HuggingFaceTB/SmolLM3-3B"
 JUDGE = "cross-encoder/nli-deberta-v3-small"
+CAREFUL_JUDGE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 VOICE = "en_US-john-medium"
@@ -43,6 +44,7 @@ _JOBS = (
     "thing_finder",
     "writer",
     "judge",
+    "careful_judge",
     "english_encoder",
     "multilingual_encoder",
     "english_scorer",
@@ -148,6 +150,13 @@ class Models:
         from coldopen.models.text import EntailmentJudge
 
         return EntailmentJudge(JUDGE, self.threads)
+
+    @cached_property
+    def careful_judge(self) -> Judge:
+        """For the summary, whose sentences retell whole passages. It takes twice as long."""
+        from coldopen.models.text import EntailmentJudge
+
+        return EntailmentJudge(CAREFUL_JUDGE, self.threads)
 
     @cached_property
     def english_encoder(self) -> SentenceEncoder:

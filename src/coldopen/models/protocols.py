@@ -62,6 +62,9 @@ class WritingFinder(Model, Protocol):
     def lines(self, image: Image) -> list[Box]:
         """Each line of writing in the picture."""
 
+    def read(self, image: Image, line: Box) -> str:
+        """What one of those lines says; empty if it cannot be read with confidence."""
+
 
 class SentenceEncoder(Model, Protocol):
     def encode(self, texts: Sequence[str]) -> Floats:

@@ -127,6 +127,12 @@ class Sight:
         finder = self._models.writing_finder
         return self._boxes("writing", finder.name, finder.lines, time)
 
+    def reading(self, time: float, line: Box) -> str:
+        """What one of the lines of `lettering` says; empty if it cannot be read."""
+        finder = self._models.writing_finder
+        key = "reading", finder.name, self.source, round(time, 3), astuple(line)
+        return str(self._cache.json(key, lambda: finder.read(self._frame(time), line)))
+
     def _boxes(
         self, kind: str, model: str, find: Callable[[Image], list[Box]], time: float
     ) -> list[Box]:

@@ -15,6 +15,9 @@ def exported(source: Path, task: str, scratch: Path) -> Iterator[ov.Model]:
     from optimum.exporters.openvino import main_export
     from optimum.intel import OVConfig
 
+    loading: dict[str, object] = {"use_safetensors": True}
+    if not task.startswith("text-generation"):  # a DeBERTa traced in 16 bits does not compile
+        loading["torch_dtype"] = "float32"
     with tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as folder:
         main_export(
             str(source),
@@ -23,7 +26,7 @@ def exported(source: Path, task: str, scratch: Path) -> Iterator[ov.Model]:
             library_name="transformers",
             stateful=False,
             ov_config=OVConfig(dtype="auto"),
-            model_loading_kwargs={"use_safetensors": True},
+            model_loading_kwargs=loading,
         )
         yield ov.Core().read_model(Path(folder, "openvino_model.xml"))
 

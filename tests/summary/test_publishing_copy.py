@@ -23,8 +23,8 @@ READ = ["Use our coupon at Brass Works for a discount."] * 5
 STORM = ["A winter storm tore the boats from the pier.", "The storm sank two fishing boats."] * 12
 BYE = ["Goodbye and thanks for listening, everyone."] * 4
 REPLIES = {
-    "what the video is": "In this interview, Mara Holt talks about the lamp and a winter storm.",
-    "main points": "Keepers filled the red lamp with oil. The storm sank nine boats.",
+    "say what it is": "In this interview, Mara Holt talks about the lamp and a winter storm.",
+    "Retell": "The storm sank nine boats.",
     "titles": "The Red Lamp | Storm at Portland | Mara Holt on the Winter Storm",
     "tags": "whale oil, winter storm, cryptocurrency, Mara Holt",
     "lamp": "The red lamp | Keepers filled the red lamp with whale oil.",
@@ -101,9 +101,7 @@ def test_asides_never_make_a_chapter_too_short(show):
 
 def test_the_summary_keeps_what_the_film_bears_out_and_nothing_of_the_sponsor(show):
     summary = show().summary()
-    assert (
-        summary.summary == f"{REPLIES['what the video is']} Keepers filled the red lamp with oil."
-    )
+    assert summary.summary == f"{REPLIES['say what it is']} {LAMP[0]}"
     intro, lamp, read, storm, outro = summary.chapters
     assert not (intro.summary or read.summary or outro.summary)
     assert lamp.summary == LAMP[0] and not lamp.lines[0].quoted
@@ -115,7 +113,7 @@ def test_the_summary_keeps_what_the_film_bears_out_and_nothing_of_the_sponsor(sh
 @pytest.mark.parametrize(
     ("reply", "entry"),
     [
-        ("Whale oil is the best.", "Mara Holt: Whale oil is the best."),
+        ("Whale oil is the best.", "Whale oil is the best, says Mara Holt."),
         ("Mara says whale oil is best.", "Mara says whale oil is best."),
     ],
 )
@@ -131,7 +129,7 @@ def test_the_description_is_ready_to_paste(show):
     assert (project.folder / "description.txt").read_text() == project.description()
     assert project.description() == (
         "== Title: choose one ==\nSkerry Point\nThe Red Lamp\nMara Holt on the Winter Storm\n\n"
-        f"== Description ==\n{REPLIES['what the video is']} Who kept the lamp lit?\n\n"
+        f"== Description ==\nWho kept the lamp lit? {REPLIES['say what it is']}\n\n"
         "People: Mara Holt\n\n"
         f"Chapters:\n{(project.folder / 'chapters.txt').read_text()}\n"
         "== Tags ==\nMara Holt, whale oil, winter storm\n"

@@ -67,9 +67,22 @@ def test_a_reply_is_tidied_or_dropped(said, reply, title):
 
 
 def test_a_title_of_another_chapter_gets_a_second_try(said):
-    replies = iter(["The oil lamp", "The museum shop", "The museum shop", "A month of storm"])
-    titles = write_titles(said(ENGLISH, "en", lambda chat: next(replies)), SPANS)
-    assert titles == ["The oil lamp", "A month of storm", "The museum shop"]
+    replies = iter(["The oil lamp", "The museum shop", "The museum shop"])
+    material = said(ENGLISH, "en", lambda chat: next(replies, "A month of storm"))
+    assert write_titles(material, SPANS) == ["The oil lamp", "A month of storm", "The museum shop"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "title"),
+    [
+        ("The lamp; Filling the oil lamp; Keepers |", "Filling the oil lamp"),
+        ("The lamp; Filling the oil la", "The lamp"),  # the second was cut off
+    ],
+)
+def test_of_several_drafts_the_one_that_sets_its_chapter_apart_is_taken(said, reply, title):
+    replies = iter([reply, "The lamp in a storm"])
+    material = said([ENGLISH[0], "The storm put out the lamp."], "en", lambda _: next(replies))
+    assert write_titles(material, SPANS[:2]) == [title, "The lamp in a storm"]
 
 
 @pytest.mark.parametrize("reply", [" ", "|||", "Storm", "The lamp, storm and museum", "word " * 40])

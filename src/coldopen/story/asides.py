@@ -58,12 +58,10 @@ def aside_in(material: Material, span: Span) -> Aside | None:
 
 def _reads(material: Material) -> Iterator[range]:
     alone = material.column("sponsor")
-    edges = np.flatnonzero(np.diff(material.sponsored >= _MOSTLY, prepend=False, append=False))
-    for first, after in edges.reshape(-1, 2):
-        faint = first + np.flatnonzero(alone[first:after] >= _FAINTLY)
-        for rows in np.split(faint, 1 + np.flatnonzero(np.diff(faint) > _GAP)):
-            if alone[rows].max(initial=0) >= _PLAINLY and alone[rows].sum() >= _IN_ALL:
-                yield range(rows[0], rows[-1] + 1)
+    faint = np.flatnonzero(alone >= _FAINTLY)
+    for rows in np.split(faint, 1 + np.flatnonzero(np.diff(faint) > _GAP)):
+        if alone[rows].max(initial=0) >= _PLAINLY and alone[rows].sum() >= _IN_ALL:
+            yield range(rows[0], rows[-1] + 1)
 
 
 def sponsor_spans(material: Material) -> list[Span]:

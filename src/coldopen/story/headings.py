@@ -46,9 +46,26 @@ def checked_headings(
         strangers = {stem(name) for name in later if language == "en"} & {*line.foreign}
         # "Priya's background" has a word of its own; an invention has little else.
         grounded = bool(own & said) and 2 * len(line.foreign) <= len(own) + 1
-        return grounded and not (line.invented or strangers or _UNFIT.search(line.text))
+        return grounded and is_fit(line.text) and not (line.invented or strangers)
 
     return [line if sound(line) else None for line in lines]
+
+
+def recased(material: Material, heading: str) -> str:
+    """A heading that may be shown in capitals, with each word as the film mostly writes it."""
+    if not heading.isupper():
+        english = material.language == "en"
+        return sentence_case(
+            _in_lower_case(heading, _ordinary_stems(material)) if english else heading
+        )
+    forms = Counter(word for each in material.sentences for word in words(each.text)[1:])
+    usual = {form.upper(): form for form, _ in reversed(forms.most_common())}
+    return sentence_case(re.sub(r"[\w'’]+", lambda w: usual.get(w[0], w[0].lower()), heading))
+
+
+def is_fit(heading: str) -> bool:
+    """Whether it is free of what a list of chapters cannot hold."""
+    return not _UNFIT.search(heading)
 
 
 def _ordinary_stems(material: Material) -> set[str]:

@@ -38,7 +38,7 @@ def summarize(analysis: Analysis, tools: Tools, chapters: Sequence[Chapter], tit
         ]
         if not material.sentences:
             return Summary(title=title, chapters=parts)
-        spoken = [part for part, each in zip(parts, notes, strict=True) if each.chosen]
+        spoken = [(part, each) for part, each in zip(parts, notes, strict=True) if each.passages]
         overview = Overview(material, premise, title, spoken)
         return Summary(
             title=title,

@@ -1,5 +1,6 @@
 import json
 from hashlib import sha256
+from itertools import pairwise
 from zipfile import ZipFile
 
 import numpy as np
@@ -11,15 +12,20 @@ from hypothesis import strategies as st
 
 import coldopen
 from coldopen.analysis.speakers.clustering import voices_of
+from coldopen.analysis.speakers.telephone import is_telephone
+from coldopen.analysis.speakers.voices import with_speakers
+from coldopen.analysis.speech.soundtrack import Soundtrack
 from coldopen.analysis.speech.transcript_files import srt_text
 from coldopen.core.errors import ModelError
 from coldopen.core.spans import Span
-from coldopen.core.transcript import Sentence, Transcript
+from coldopen.core.transcript import Sentence, Transcript, Word
 from coldopen.lab.speakers import as_table, measure
 from coldopen.media.probe import probe
 from coldopen.media.sound import read_sound
 from coldopen.models.catalogue import Models
 from coldopen.models.wheels import download_wheel
+from coldopen.store.cache import Cache
+from coldopen.text.sentences import joined_sentences, sentence_from
 
 RATE = 16_000
 
@@ -98,20 +104,61 @@ def test_the_lab_scores_reference_turns_and_joined_voices(tmp_path, models):
     (folder / "a.rttm").write_text("".join(lines))
     voices = [talk(tmp_path / f"{who}.wav", [who] * 3) for who in (0, 1)]
     table = as_table(measure([folder, *voices], 1, 0, models))
-    assert "| reference clips | 1 | 4 | 75.0% | 1 |" in table
-    assert "| one voice | 2 | 6 | 100.0% | 2 |" in table
-    assert "| 2 voices joined | 1 | 6 | 100.0% | 1 |" in table
+    assert "| reference clips | 1 | 4 | 75.0% |" in table
+    assert "| one voice | 2 | 6 | 100.0% | 100.0% | 2 |" in table
+    assert "| 2 voices joined | 1 | 6 | 100.0% | 100.0% | 1 |" in table
+
+
+def said_in(span, count):
+    edges = np.linspace(span.start, span.end, count + 1).tolist()
+    return sentence_from([Word(a, b, f" w{n}") for n, (a, b) in enumerate(pairwise(edges))])
+
+
+def found_in(path, sentences, models, may_part=True):
+    track = Soundtrack(probe(path), models.detector, Cache())
+    transcript = Transcript("en", tuple(sentences))
+    encoder = models.speaker_encoder
+    return with_speakers(transcript, track, (), encoder, Cache(), may_part=may_part).sentences
+
+
+@pytest.mark.parametrize("may_part", [True, False])
+def test_a_sentence_is_parted_in_the_pause_where_another_voice_takes_over(
+    tmp_path, models, may_part
+):
+    gap, pause = np.zeros(2 * RATE, "f4"), np.zeros(RATE // 2, "f4")
+    one, other = tone(4, 200, RATE), tone(4, 1200, RATE)
+    sound = np.concatenate([one, gap, other, gap, one, pause, other])
+    make_sound(tmp_path / "a.wav", sound, RATE)
+    halves = said_in(Span(12, 16), 8), said_in(Span(16.5, 20.5), 8)
+    sentences = said_in(Span(0, 4), 8), said_in(Span(6, 10), 8), joined_sentences(halves)
+    found = found_in(tmp_path / "a.wav", sentences, models, may_part)
+    assert [s.span for s in found[2:]] == [s.span for s in (halves if may_part else sentences[2:])]
+    if may_part:
+        assert [s.speaker for s in found] == ["Speaker 1", "Speaker 2"] * 2
+
+
+@pytest.mark.parametrize(
+    ("band", "expected"), [((300, 3400), True), ((300, 7000), False), ((60, 3400), False)]
+)
+def test_a_telephone_has_neither_bass_nor_treble(band, expected):
+    hertz = np.fft.rfftfreq(RATE, 1 / RATE)
+    spectrum = np.fft.rfft(np.random.default_rng(0).normal(size=RATE)) / (hertz + 300)
+    assert is_telephone(np.fft.irfft(spectrum * (band[0] < hertz) * (hertz < band[1]))) is expected
+    assert not is_telephone(np.zeros(RATE))
 
 
 @pytest.mark.real
-def test_the_real_encoder_tells_two_readers_apart(shared):
+def test_the_real_encoder_tells_two_readers_apart_even_in_one_sentence(shared, tmp_path):
     readers = [probe(shared / f"footage/speech/{name}.opus") for name in ("english", "spanish")]
     truth = [0, 0, 1, 0, 1, 1, 0, 1]
     sounds = [
         read_sound(readers[who], Span(9 * n, 9 * n + 4), rate=RATE) for n, who in enumerate(truth)
     ]
-    found = voices_of(Models().speaker_encoder.encode(sounds), np.full(8, 4, "f4"))
-    assert (found != found[0]).tolist() == truth
+    make_sound(tmp_path / "a.wav", np.concatenate(sounds), RATE)
+    sentences = [*(said_in(Span(4 * n, 4 * n + 4), 8) for n in range(6)), said_in(Span(24, 32), 16)]
+    found = found_in(tmp_path / "a.wav", sentences, Models())
+    assert [sentence.speaker for sentence in found] == [f"Speaker {who + 1}" for who in truth]
+    assert found[-1].start == pytest.approx(28, abs=0.5)
 
 
 def test_microphones_tell_alike_voices_apart(tmp_path, models):

@@ -2,9 +2,10 @@
 
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice
+from math import isclose
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +18,6 @@ from coldopen.analysis.speech.soundtrack import at_usual_level
 from coldopen.core.errors import InputError
 from coldopen.core.pictures import Floats
 from coldopen.core.spans import Span
-from coldopen.core.transcript import Sentence
 from coldopen.models.catalogue import Models
 from coldopen.models.protocols import SPEECH_RATE
 from coldopen.store.files import read_text
@@ -26,12 +26,16 @@ _SIZES = (2, 3, 4)  # voices in a joined conversation
 _TURNS, _LONGEST_TURN = 12, 3  # in a conversation; sentences
 _PAUSES = (0.1, 0.7)  # seconds between turns
 
+_Judged = tuple[list[str], str | None]  # several are true where they talk at once throughout
+
 
 @dataclass(frozen=True)
 class Score:
     kind: str
     sentences: int
     right: int
+    words: int
+    words_right: int
     speakers: int  # who have most of at least one sentence
     found: int
 
@@ -60,13 +64,16 @@ def measure(sources: Sequence[Path], conversations: int, seed: int, models: Mode
 
 def as_table(scores: Sequence[Score]) -> str:
     """A Markdown row for each kind of recording."""
-    rows = ["| Kind | Recordings | Sentences | Right | Count right |", "|---|---|---|---|---|"]
+    rows = ["| Kind | Recordings | Sentences | Right | Words right | Count right |"]
+    rows.append("|---|---|---|---|---|---|")
     for kind in dict.fromkeys(score.kind for score in scores):
         own = [score for score in scores if score.kind == kind and score.sentences]
         sentences = sum(score.sentences for score in own)
         right = sum(score.right for score in own) / max(1, sentences)
+        words = sum(s.words_right for s in own) / max(1, sum(s.words for s in own))
         counted = sum(score.found == score.speakers for score in own)
-        rows.append(f"| {kind} | {len(own)} | {sentences} | {right:.1%} | {counted} |")
+        shares = f"{right:.1%} | {words:.1%}"
+        rows.append(f"| {kind} | {len(own)} | {sentences} | {shares} | {counted} |")
     return "\n".join(rows)
 
 
@@ -108,22 +115,31 @@ def _conversation(
 
 def _score(kind: str, recording: Analysis, turns: Sequence[Turn]) -> Score:
     """Found speakers are paired one to one with true ones, in the way that gets most right."""
-    pairs = [
-        (truth, sentence.speaker or "")
-        for sentence in recording.transcript.sentences
-        if (truth := _true_speaker(sentence, turns)) is not None
-    ]
-    true, found = (sorted({pair[side] for pair in pairs}) for side in (0, 1))
+    said = recording.transcript.sentences
+    sentences = _judged(((s.span, s.speaker) for s in said), turns)
+    words = _judged(((Span(w.start, w.end), s.speaker) for s in said for w in s.words), turns)
+    true, found = {truths[0] for truths, _ in sentences}, {speaker for _, speaker in sentences}
+    return Score(
+        kind, len(sentences), _right(sentences), len(words), _right(words), len(true), len(found)
+    )
+
+
+def _judged(spans: Iterable[tuple[Span, str | None]], turns: Sequence[Turn]) -> list[_Judged]:
+    """For each span that lies in a turn, who really speaks longest in it, and who was found."""
+    judged = []
+    for span, found in spans:
+        seconds: dict[str, float] = defaultdict(float)
+        for start, end, speaker in turns:
+            seconds[speaker] += span.overlap(Span(start, end))
+        if longest := max(seconds.values()):
+            judged.append(([who for who in seconds if isclose(seconds[who], longest)], found))
+    return judged
+
+
+def _right(judged: Sequence[_Judged]) -> int:
+    true = list({truth for truths, _ in judged for truth in truths})
+    found = list({speaker for _, speaker in judged})
     counts = np.zeros((len(true), len(found)), int)
-    for truth, speaker in pairs:
-        counts[true.index(truth), found.index(speaker)] += 1
-    right = int(counts[linear_sum_assignment(counts, maximize=True)].sum())
-    return Score(kind, len(pairs), right, len(true), len(found))
-
-
-def _true_speaker(sentence: Sentence, turns: Sequence[Turn]) -> str | None:
-    seconds: dict[str, float] = defaultdict(float)
-    for start, end, speaker in turns:
-        if overlap := sentence.span.overlap(Span(start, end)):
-            seconds[speaker] += overlap
-    return max(seconds, key=seconds.__getitem__, default=None)
+    for truths, speaker in judged:
+        counts[[true.index(truth) for truth in truths], found.index(speaker)] += 1
+    return int(counts[linear_sum_assignment(counts, maximize=True)].sum())

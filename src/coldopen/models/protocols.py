@@ -10,6 +10,7 @@ from coldopen.core.transcript import Word
 
 SPEECH_RATE = 16_000
 SPEECH_STEP = 512  # samples for each probability from a `SpeechDetector`
+VOICE_WINDOW = 1.6  # seconds of speech that a speaker encoder is given at once
 
 
 class Model(Protocol):
@@ -35,7 +36,10 @@ class Transcriber(Model, Protocol):
 
 class SpeakerEncoder(Model, Protocol):
     def encode(self, sounds: Sequence[Floats]) -> Floats:
-        """A unit row for each stretch of speech. Much speech of one voice has cosines over 0.86."""
+        """A unit row for each `VOICE_WINDOW` or less, cut from speech with an RMS level of 1.
+
+        Two means of many rows of one voice have a cosine over 0.86.
+        """
 
 
 class Embedder(Model, Protocol):

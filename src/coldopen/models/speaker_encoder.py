@@ -8,12 +8,11 @@ import numpy as np
 from coldopen.core.pictures import Floats
 from coldopen.core.vectors import unit
 from coldopen.models.hub import Recipe, prepared
-from coldopen.models.protocols import SPEECH_RATE
+from coldopen.models.protocols import SPEECH_RATE, VOICE_WINDOW
 from coldopen.models.whisper.spectrogram import mel_power
 
 WEIGHTS = "model.safetensors"
-_FRAMES_A_SECOND, _BANDS = 100, 40
-_WINDOW = 160  # frames that the model was trained to hear at once
+_BANDS = 40
 _LAYERS = 3
 _LEVEL = 10 ** (-26 / 20)  # its spectra are not logarithmic, so the level matters
 _BATCH = 64  # windows
@@ -36,13 +35,8 @@ class Resemblyzer:
         return load_file(prepared(self.recipe) / WEIGHTS)
 
     def encode(self, sounds: Sequence[Floats]) -> Floats:
-        windows = [_windows(sound) for sound in sounds]
-        every = np.concatenate(windows)
-        rows = np.concatenate(
-            [self._encode(every[first : first + _BATCH]) for first in range(0, len(every), _BATCH)]
-        )
-        firsts = np.cumsum([0, *map(len, windows[:-1])])
-        return unit(np.add.reduceat(rows, firsts))
+        batches = (sounds[first : first + _BATCH] for first in range(0, len(sounds), _BATCH))
+        return np.concatenate([self._encode(np.stack([*map(_spectra, each)])) for each in batches])
 
     def _encode(self, windows: Floats) -> Floats:
         weights = self._weights
@@ -72,10 +66,7 @@ def _sigmoid(values: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(0.5 * values)
 
 
-def _windows(sound: Floats) -> Floats:
-    """Mel spectra in windows that cover the sound. A sound shorter than one is repeated."""
-    sound = np.resize(sound, max(len(sound), _WINDOW * SPEECH_RATE // _FRAMES_A_SECOND))
-    sound = sound * np.float32(_LEVEL / max(float(np.sqrt(np.mean(sound**2))), 1e-6))
-    bands = mel_power(sound, _BANDS).T.astype(np.float32)
-    firsts = np.linspace(0, len(bands) - _WINDOW, int(len(bands) / _WINDOW + 0.75)).astype(int)
-    return np.stack([bands[first : first + _WINDOW] for first in firsts])
+def _spectra(sound: Floats) -> Floats:
+    """The mel spectra of one window. A shorter sound is repeated to fill it."""
+    sound = np.resize(sound, round(VOICE_WINDOW * SPEECH_RATE)) * np.float32(_LEVEL)
+    return mel_power(sound, _BANDS).T.astype(np.float32)

@@ -14,8 +14,9 @@ from coldopen.core.vectors import unit
 ClusterLabels = NDArray[np.intp]
 
 # Distances are squared, between unit vectors.
-_SAME_VOICE = 0.28  # one presenter indoors, outdoors and over music stays within this
-_SAME_VOICE_ON_OWN_MICROPHONE = 0.42  # which is seldom shared
+SAME_VOICE = 0.28  # one presenter indoors, outdoors and over music stays within this
+SAME_VOICE_ON_OWN_MICROPHONE = 0.42  # which is seldom shared
+SAME_VOICE_ON_TELEPHONE = 0.2  # which brings any two voices nearer, to 0.7 of their distance
 _CONVERSING = 0.08  # less, for groups that take turns: a room does not change at every sentence
 _FEW_SENTENCES = 3  # so few take turns by chance
 _NOISE_FLOOR, _NOISE_SECONDS = 0.06, 0.33  # a sentence's noise is floor + this / its seconds
@@ -28,9 +29,8 @@ _CHANGE = 0.08  # the cost of a change of speaker, in units of a sentence's nois
 _ROUNDS = 2
 
 
-def voices_of(vectors: Floats, seconds: Floats, own_microphone: bool = False) -> ClusterLabels:
+def voices_of(vectors: Floats, seconds: Floats, same_voice: float = SAME_VOICE) -> ClusterLabels:
     """A number for each sentence's voice, from its unit vector and its seconds of speech."""
-    same_voice = _SAME_VOICE_ON_OWN_MICROPHONE if own_microphone else _SAME_VOICE
     weights = 1 / (_NOISE_FLOOR + _NOISE_SECONDS / np.maximum(seconds, 0.1))
     seeds = np.flatnonzero(seconds >= _SHORTEST_SEED)
     seeds = seeds[:: len(seeds) // _MOST_SEEDS + 1]
@@ -42,7 +42,7 @@ def voices_of(vectors: Floats, seconds: Floats, own_microphone: bool = False) ->
         spoken = np.bincount(groups, seconds[seeds])
         kept = spoken >= min(_LEAST_SPEECH, spoken.max())
         centres = centres_of(groups, vectors[seeds], weights[seeds])[kept]
-        labels = _likeliest_turns(weights[:, None] * (2 - 2 * vectors @ centres.T))
+        labels = likeliest_turns(weights[:, None] * (2 - 2 * vectors @ centres.T), _CHANGE)
         groups = np.unique(labels[seeds], return_inverse=True)[1]
     return np.unique(labels, return_inverse=True)[1]
 
@@ -89,13 +89,13 @@ def _exchanges(groups: ClusterLabels) -> Floats:
     return np.minimum(1, (counts + counts.T) / (np.minimum.outer(sizes, sizes) + _FEW_SENTENCES))
 
 
-def _likeliest_turns(costs: Floats) -> ClusterLabels:
-    """The cheapest voice for each sentence, where changing voice costs a little (Viterbi)."""
+def likeliest_turns(costs: Floats, change: float) -> ClusterLabels:
+    """The cheapest voice for each row, where a change of voice costs `change` (Viterbi)."""
     totals = [costs[0]]
     for row in costs[1:]:
-        totals.append(row + np.minimum(totals[-1], totals[-1].min() + _CHANGE))
+        totals.append(row + np.minimum(totals[-1], totals[-1].min() + change))
     labels = [int(totals[-1].argmin())]
     for total in totals[-2::-1]:
-        stays = total[labels[-1]] <= total.min() + _CHANGE
+        stays = total[labels[-1]] <= total.min() + change
         labels.append(labels[-1] if stays else int(total.argmin()))
     return np.array(labels[::-1], np.intp)

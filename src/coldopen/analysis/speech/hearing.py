@@ -264,8 +264,10 @@ class Hearing:
     def _uncorrected(self) -> Transcript:
         transcript = self._heard() if self.subtitles is None else self._fitted(self.subtitles)
         if track := self.soundtrack:
-            encoder = self._models.speaker_encoder
-            transcript = with_speakers(transcript, track, self.microphones, encoder, self._cache)
+            encoder, is_heard = self._models.speaker_encoder, self.subtitles is None
+            transcript = with_speakers(
+                transcript, track, self.microphones, encoder, self._cache, may_part=is_heard
+            )
         return Transcript(transcript.language, tuple(self._spelt(transcript.sentences)))
 
     @cached_property

@@ -2,6 +2,7 @@ import av
 import numpy as np
 import pytest
 from clips import make_sound, tone
+from fakes import STORY
 from PIL import Image
 from render.reels import clip, images, plan_of, quote, samples
 from stories import spoken_film
@@ -10,12 +11,22 @@ from typer.testing import CliRunner
 import coldopen
 from coldopen.cli.app import app
 from coldopen.cli.common import ModelOptions
+from coldopen.core.brand import Brand, CaptionStyle
 from coldopen.core.errors import InputError
+from coldopen.edit.captions import (
+    audiogram_caption_size,
+    audiogram_column,
+    captions_of,
+    line_length,
+)
 from coldopen.edit.conform import conform
+from coldopen.media.paint import BrandStyle
 from coldopen.media.probe import probe
+from coldopen.media.typeset import text_width
 from coldopen.render.loudness import loudness
 from coldopen.render.segments import segments
 from coldopen.render.video import render
+from coldopen.text.timed_words import pieces, spread
 
 ACCENT = (255, 200, 61)
 
@@ -95,3 +106,15 @@ def test_an_audiogram_has_captions_unasked_and_only_real_names(tmp_path, models)
     parts = segments(conform(plan_of(make_sound(tmp_path / "a.wav", tone(2)), *beats), models))
     assert [part.audiogram.speaker for part in parts] == ["Ada Okafor", ""]
     assert [part.captions[0].lines for part in parts] == [("Hello there.",)] * 2
+
+
+@pytest.mark.parametrize("size", [(1080, 1080), (1920, 1080), (1080, 1920)])
+def test_an_audiograms_captions_fit_at_one_size(size):
+    style, face = CaptionStyle(), BrandStyle(Brand()).bold
+    words = spread(pieces(" " + " ".join(STORY[:8])), 0, 40)
+    lines = [
+        line for c in captions_of(words, 40, line_length(size, style, True)) for line in c.lines
+    ]
+    widest = max(text_width(line, audiogram_caption_size(size, style), face=face) for line in lines)
+    left, right = audiogram_column(size)
+    assert 0.8 < widest / (size[0] * (right - left)) < 1.08

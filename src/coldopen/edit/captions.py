@@ -15,6 +15,8 @@ from coldopen.media.typeset_words import columns, split_words
 
 WIDEST = 42  # characters in a line
 _LETTER, _CAPITAL = 0.465, 0.56  # the usual width of each, in font sizes
+_AUDIOGRAM_GROWTH = 1.15
+_AUDIOGRAM_LARGEST = 0.075  # of the frame's shorter side; two larger lines would reach the name
 LONGEST_SHOWN = 6.0  # seconds
 EARLY, LINGER = 0.08, 0.5  # seconds that a caption shows before its first word and after its last
 
@@ -38,10 +40,24 @@ def caption_size(size: Size, style: CaptionStyle) -> float:
     )
 
 
-def line_length(size: Size, style: CaptionStyle) -> int:
-    """As many letters as fit across the frame, beside a phone app's buttons."""
-    room = size[0] * (0.74 if is_upright(size) else 0.88)
-    letter = caption_size(size, style) * (_CAPITAL if style.capitals else _LETTER)
+def audiogram_caption_size(size: Size, style: CaptionStyle) -> float:
+    """The same in an audiogram, where the words are the main thing to look at."""
+    return min(_AUDIOGRAM_GROWTH * caption_size(size, style), _AUDIOGRAM_LARGEST * min(size))
+
+
+def audiogram_column(size: Size) -> tuple[float, float]:
+    """The left and the right of an audiogram's words, as shares of the frame's width."""
+    return (0.44, 0.95) if is_wide(size) else (0.13, 0.87) if is_upright(size) else (0.06, 0.94)
+
+
+def line_length(size: Size, style: CaptionStyle, audiogram: bool = False) -> int:
+    """As many letters as fit across the frame, beside a phone app's buttons or the cover art."""
+    if audiogram:
+        left, right = audiogram_column(size)
+        room, font = size[0] * (right - left), audiogram_caption_size(size, style)
+    else:
+        room, font = size[0] * (0.74 if is_upright(size) else 0.88), caption_size(size, style)
+    letter = font * (_CAPITAL if style.capitals else _LETTER)
     return min(WIDEST, round(room / letter))
 
 

@@ -114,7 +114,8 @@ class _Conformer:
     def _captions(self, words: list[Word], at: int, frames: int) -> list[Caption]:
         """On whole frames from the beat's start, so a beat looks the same wherever it falls."""
         captions, rate = [], float(self.rate)
-        width = line_length(self.size, (self.plan.delivery.brand or Brand()).captions)
+        style = (self.plan.delivery.brand or Brand()).captions
+        width = line_length(self.size, style, audiogram=not main_video(self.plan, self.media))
         for caption in captions_of(words, frames / rate, width) if words else ():
             start, end = round(caption.start * rate), round(caption.end * rate)
             if start < end:

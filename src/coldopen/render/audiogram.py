@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from coldopen.core.pictures import Box, Floats
-from coldopen.edit.captions import caption_size
+from coldopen.edit.captions import audiogram_caption_size, audiogram_column
 from coldopen.edit.framing import Size, is_upright, is_wide
 from coldopen.media.paint import (
     BLACK,
@@ -26,7 +26,6 @@ from coldopen.render.graphics import TypesetCaption
 from coldopen.render.segments import ECHO, Audiogram
 
 _BARS = 2 * ECHO - 1
-_CAPTION_GROWTH = 1.25  # the words are the main thing to look at
 
 
 class AudiogramPainter:
@@ -35,14 +34,15 @@ class AudiogramPainter:
     def __init__(self, audiogram: Audiogram, size: Size, look: BrandStyle) -> None:
         self._audiogram, self._size, self._look = audiogram, size, look
         if is_wide(size):
-            column, rows = (0.44, 0.95), (0.2, 0.33, 0.62, 0.68, 0.82)
+            rows = (0.2, 0.33, 0.62, 0.68, 0.82)
             self._art = Box(0.06, 0.18, 0.39, 0.82)
         elif is_upright(size):
-            column, rows = (0.13, 0.87), (0.5, 0.545, 0.675, 0.685, 0.75)
-            self._art = Box(0.13, 0.185 if look.brand.logo else 0.13, 0.87, 0.47)
+            rows = (0.483, 0.528, 0.675, 0.685, 0.75)
+            self._art = Box(0.13, 0.185 if look.brand.logo else 0.13, 0.87, 0.455)
         else:
-            column, rows = (0.08, 0.92), (0.52, 0.595, 0.82, 0.835, 0.95)
+            rows = (0.52, 0.595, 0.82, 0.835, 0.95)
             self._art = Box(0.26, 0.07, 0.74, 0.47)
+        column = audiogram_column(size)
         self._x, self._width = sum(column) / 2 * size[0], (column[1] - column[0]) * size[0]
         self._title_y, self._name_y, self._foot, top, bottom = (row * size[1] for row in rows)
         self.wave_corner = round(self._x - self._width / 2) & ~1, round(top) & ~1
@@ -73,8 +73,7 @@ class AudiogramPainter:
         return canvas
 
     def caption(self, lines: Sequence[str]) -> TypesetCaption:
-        font = _CAPTION_GROWTH * caption_size(self._size, self._look.brand.captions)
-        font = min(font, 0.075 * min(self._size))
+        font = audiogram_caption_size(self._size, self._look.brand.captions)
         foot = self._foot - (2 - len(lines)) * 0.6 * font  # one line sits between two's places
         return TypesetCaption(lines, (self._x, foot, self._width), font, self._size, self._look)
 

@@ -1,4 +1,5 @@
 from itertools import pairwise
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,11 +9,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from render.reels import clip, line, plan_of, quote, title
 
+from coldopen.core.brand import CaptionStyle
 from coldopen.core.pictures import WHOLE, Box, Glance, Scene, Thing
+from coldopen.core.plan import Crop, Range
 from coldopen.edit.conform import conform
 from coldopen.edit.framing import view_at
 from coldopen.edit.glide import glide
+from coldopen.edit.straps import straps
+from coldopen.edit.timeline import Cut
 from coldopen.render.picture import segment_frames
+from coldopen.render.placing import Taken
 from coldopen.render.segments import segments
 
 WIDE, UPRIGHT = (1920, 1080), (1080, 1920)
@@ -106,6 +112,42 @@ def test_captions_and_a_strap_keep_off_the_pictures_own_captions(tmp_path, model
     assert changed.sum() > 20 and not changed[round(0.8 * 180) :].any()
 
 
+def test_captions_keep_their_place_over_a_number_plate():
+    def foot(writing):
+        scene = scene_of(lambda time: [], [writing])
+        cut = Cut("a", 0, 40, 0, 0.0, Crop(), scenes=(scene,))
+        film = SimpleNamespace(picture=SimpleNamespace(width=1920, height=1080))
+        timeline = SimpleNamespace(width=1920, height=1080, media=[film])
+        return Taken([cut], timeline).caption_zone(CaptionStyle()).bottom
+
+    lower_third, plate = Box(0.1, 0.86, 0.4, 0.92), Box(0.45, 0.72, 0.56, 0.8)
+    assert foot(lower_third) < 0.86 < foot(plate) == pytest.approx(0.94)
+
+
+def test_a_strap_waits_for_the_speaker_to_be_seen(tmp_path, models):
+    film = film_of(tmp_path / "a.mp4", lambda time: [("face", FACE)] * int(time > 2.9), 6)
+    beat = quote("Hello.", clip(0, 3), clip(3, 6), speaker="Ada Okafor")
+    timeline = conform(plan_of(film, beat), models)
+    [strap] = straps(timeline)
+    assert 3 < strap.start / timeline.rate < 3.5 and strap.end == timeline.frames
+
+
+def test_a_jump_in_a_picture_that_is_shown_whole_is_dissolved(tmp_path, models):
+    film = film_of(tmp_path / "a.mp4", lambda time: [("face", FACE)] * int(time > 2))
+    beat = quote("", clip(0, 4, crop={"mode": "fit"}), omit=[Range(start=1.5, end=2.5)])
+    timeline = conform(plan_of(film, beat, title("End")), models)
+    before, after = (
+        [
+            f.to_ndarray(format="rgb24")[75, 80].astype(int)
+            for f in segment_frames(s, timeline.media[0])
+        ]
+        for s in segments(timeline)[:2]
+    )
+    assert len(after) == timeline.cuts[1].frames
+    steps = abs(np.diff([before[-1], *after], axis=0)).sum(axis=1)
+    assert steps.sum() > 60 and steps.max() < 0.5 * steps.sum()
+
+
 def test_a_title_blurs_a_pictures_own_words_and_moves_off_a_face(tmp_path, models):
     def place(name, kind, box):
         film = film_of(tmp_path / name, lambda time: [(kind, box)], 1)
@@ -120,6 +162,13 @@ def test_a_presenter_beside_a_car_is_in_her_own_quote():
     scene = scene_of(lambda time: things)
     quoted, cutaway = (glide(scene, WIDE, UPRIGHT, 1, each)[0].window for each in (True, False))
     assert things[0].box.share_in(quoted) > 0.99 and things[1].box.share_in(cutaway) > 0.8
+
+
+def test_a_quote_without_faces_keeps_both_people_who_may_be_speaking():
+    people = Box(0.27, 0.15, 0.69, 0.82), Box(0.73, 0.02, 0.91, 0.6)
+    scene = scene_of(lambda time: [Thing("person", box) for box in people])
+    window = glide(scene, WIDE, UPRIGHT, 1, True)[0].window
+    assert min(box.share_in(window) for box in people) > 0.9
 
 
 def test_a_face_is_quoted_before_the_back_of_a_head():

@@ -43,7 +43,7 @@ def _in_sync(cut: Cut, timeline: Timeline) -> bool:
 
 def _watched(timeline: Timeline, analysis_of: Callable[[int], Analysis]) -> tuple[Cut, ...]:
     """Only a cut that is reframed, or has words laid over it, is watched."""
-    named = [Span(strap.start, strap.end) for strap in straps(timeline)]
+    named = {strap.beat for strap in straps(timeline)}
     titles = {mark.beat for mark in timeline.marks if mark.kind == "title" and mark.text.strip()}
     spoken = {sound.beat for sound in timeline.sounds if timeline.plan.delivery.captions}
     wanted: dict[int, bool] = {}  # for each cut to watch, whether its people and things matter
@@ -51,7 +51,7 @@ def _watched(timeline: Timeline, analysis_of: Callable[[int], Analysis]) -> tupl
         video = timeline.media[cut.source].picture
         whole = same_shape((video.width, video.height), (timeline.width, timeline.height))
         reframed = cut.crop.mode == "auto" and (cut.crop.zoom > 1 or not whole)
-        strapped = any(span.overlap(Span(cut.at, cut.at + cut.frames)) for span in named)
+        strapped = cut.beat in named and cut.in_sync
         things = reframed or strapped or cut.beat in titles
         if things or cut.beat in spoken:
             wanted[index] = things

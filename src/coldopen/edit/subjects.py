@@ -16,6 +16,7 @@ _MOVERS = {
 # A subject's pull is its kind's weight times its size: the root of its share of the picture.
 _FACE, _PERSON, _MOVER, _PROP = 9.0, 2.0, 1.3, 0.4
 _QUOTED_PERSON = 4.5  # someone too far off to show a face is still likelier to speak than a car
+_NEAR_PERSON = 0.45  # of the height; any such person may be the speaker, if no face shows
 _FULL_SIZE = 0.35  # a thing pulls no harder for being larger than this
 _STANDOUT = 0.15  # the pull of what merely stands out, which any real subject exceeds
 _CLOSE_UP, _LABELS = 0.2, 0.25  # and those of part of a thing, and of a map's few words
@@ -37,7 +38,7 @@ class Subject:
     core: Box  # the part that must show
     pull: float
     is_face: bool = False
-    needed: bool = False  # a face that may be the one that the shot is about
+    needed: bool = False  # someone who may be the one that the shot is about
 
 
 def subjects(scene: Scene, glance: Glance, quoted: bool) -> list[Subject]:
@@ -83,7 +84,8 @@ def _subject(thing: Thing, area: Box, may_speak: bool) -> Subject:
         return Subject(core, _pull(thing, _MOVER if thing.kind in _MOVERS else _PROP))
     core = Box(box.left, box.top, box.right, box.y)  # the head may be anywhere along the top
     if may_speak and seen.height > 0.15:  # and a presenter often stands aside
-        return Subject(core, _pull(thing, _QUOTED_PERSON, _OFF_CENTRE / 2))
+        pull = _pull(thing, _QUOTED_PERSON, _OFF_CENTRE / 2)
+        return Subject(core, pull, needed=seen.height > _NEAR_PERSON)
     return Subject(core, _pull(thing, _PERSON))
 
 

@@ -1,7 +1,7 @@
 """A segment's frames, built up from its picture or its card, its words and its logo."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, islice
 
 import av
 
@@ -39,6 +39,17 @@ def composed(
             start, end = segment.fade
             dim(planes, (end - number) / (end - start + 1))
         yield frame
+
+
+def dissolved(frames: Iterator[av.VideoFrame], count: int) -> Iterator[av.VideoFrame]:
+    """All but the first frame, which fades out over so many of them."""
+    still = [plane.copy() for plane in planes_of(next(frames))]
+    for number, source in enumerate(islice(frames, count), 1):
+        frame = av.VideoFrame(source.width, source.height, "yuv420p")
+        for plane, old, new in zip(planes_of(frame), still, planes_of(source), strict=True):
+            plane[:] = old + (new - old.astype("f4")) * number / (count + 1) + 0.5
+        yield frame
+    yield from frames
 
 
 class _Layers:

@@ -14,6 +14,8 @@ from coldopen.media.frames import frames_at
 from coldopen.media.probe import MediaInfo
 from coldopen.render.segments import Segment
 
+DISSOLVE = 0.16  # seconds; any longer, and a head is seen twice
+
 
 def segment_frames(
     segment: Segment, info: MediaInfo | None, threads: int = 1
@@ -30,7 +32,13 @@ def segment_frames(
     whole = all(_is_whole(view.window) for view in views)
     closest = min((view.window for view in views), key=lambda box: box.width)
     size = segment.size if whole else _decoded_size(source, segment.size, closest)
-    frames = frames_at(info, times, size, threads=threads)
+    if segment.dissolve_from is None:
+        frames = frames_at(info, times, size, threads=threads)
+    else:
+        from coldopen.render.compose import dissolved
+
+        frames = frames_at(info, [segment.dissolve_from, *times], size, threads=threads)
+        frames = dissolved(frames, min(round(DISSOLVE * segment.rate), segment.frames - 1))
     drawn_on = segment.title or segment.captions or segment.strap or segment.brand.logo
     if whole and not (drawn_on or segment.fade):
         return frames

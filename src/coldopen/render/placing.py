@@ -22,6 +22,8 @@ _PHONE_SAFE = Box(0.06, 0.13, 0.87, 0.75)
 _TITLE_SAFE = Box(0.05, 0.06, 0.95, 0.94)
 _WRITING = 3.0  # words over words are worse than words over a face, which costs 1
 _MOVING = 1.2  # for each height of the frame that words are moved from their usual place
+_MOST_RAISED = 0.3  # of the height, for captions: faces above that may not have been looked for
+_LOW, _LONG = 0.78, 0.45  # writing below this, or wider than this, has been laid over the picture
 _TITLE_ZONE = Box(0.15, 0.36, 0.85, 0.64)
 _WORDY = 0.004  # the share of the frame, away from its edges, that a picture's own words cover
 
@@ -41,15 +43,18 @@ class Taken:
     def __init__(self, cuts: Iterable[Cut], timeline: Timeline) -> None:
         self._size = timeline.width, timeline.height
         self._writing: set[Box] = set()
+        self._overlays: set[Box] = set()  # that writing, less signs and number plates
         self._faces: Counter[Box] = Counter()
         self._glances = 0
         for cut in cuts:
             views, video = views_of(cut, timeline), timeline.media[cut.source].picture
-            for glance in (glance for scene in cut.scenes for glance in scene.glances):
+            for scene, glance in ((s, g) for s in cut.scenes for g in s.glances):
                 view = view_at(views, glance.time)
                 blocks = graphics(glance.writing, video.width / video.height)
-                shown = (block for block in blocks if block.share_in(view.area) > 0.2)
-                self._writing |= {block.seen_from(view.window) for block in shown}
+                for block in (block for block in blocks if block.share_in(view.area) > 0.2):
+                    self._writing.add(seen := block.seen_from(view.window))
+                    if scene.plain or block.y > _LOW or block.width > _LONG:
+                        self._overlays.add(seen)
                 faces = (thing.box for thing in glance.things if thing.kind == "face")
                 self._faces.update(face.seen_from(view.window) for face in faces)
                 self._glances += 1
@@ -58,7 +63,7 @@ class Taken:
         """Room for two lines."""
         height = 2.9 * caption_size(self._size, style) / self._size[1]
         bottom = safe_area(self._size).bottom
-        return self._raised(Box(0.2, bottom - height, 0.8, bottom))
+        return self._raised(Box(0.2, bottom - height, 0.8, bottom), most=_MOST_RAISED)
 
     def strap_zone(self, captions: Box | None) -> Box:
         """On the left, and above the captions if they are low."""
@@ -75,7 +80,7 @@ class Taken:
     def title_middle(self) -> float | None:
         """How far down a title's middle goes; None if the picture must be blurred behind it."""
         inner = WHOLE.grown(-0.08, -0.16)
-        if any(block.area * block.share_in(inner) > _WORDY for block in self._writing):
+        if any(block.area > _WORDY and block.share_in(inner) > 0.5 for block in self._writing):
             return None
         safe, half = safe_area(self._size), _TITLE_ZONE.height / 2
         for middle in (0.5 if safe.bottom > 0.8 else 0.45, safe.bottom - half - 0.04):
@@ -85,9 +90,10 @@ class Taken:
                 return middle
         return None
 
-    def _raised(self, zone: Box, also: Box | None = None) -> Box:
+    def _raised(self, zone: Box, also: Box | None = None, most: float = 1) -> Box:
         """The zone, moved up as far as is worth it."""
-        rises = np.arange(0, max(0.001, zone.top - safe_area(self._size).top), 0.01)
+        room = min(zone.top - safe_area(self._size).top, most)
+        rises = np.arange(0, max(0.001, room), 0.01)
 
         def covered(box: Box) -> np.ndarray:
             beside = min(box.right, zone.right) - max(box.left, zone.left) < 0.02
@@ -97,7 +103,7 @@ class Taken:
             return over.clip(0) / min(zone.height, box.height) * (not beside)
 
         cost = _MOVING * rises + 10 * (covered(also) if also else 0)
-        cost += _WRITING * np.max([0 * rises, *map(covered, self._writing)], axis=0)
+        cost += _WRITING * np.max([0 * rises, *map(covered, self._overlays)], axis=0)
         cost += sum(covered(face) * count / self._glances for face, count in self._faces.items())
         rise = float(rises[cost.argmin()])
         return Box(zone.left, zone.top - rise, zone.right, zone.bottom - rise)

@@ -21,6 +21,7 @@ from coldopen.render.lettering import Lettering, captions_for, straps_for, title
 
 LONGEST = 10.0  # seconds
 FADE_OUT = 0.6
+_SAME_FRAMING = 0.95  # the share that two windows have in common
 ECHO = 24  # frames for which a level is still seen in the waveform
 
 
@@ -48,6 +49,7 @@ class Segment:
     captions: tuple[Lettering, ...] = ()
     fade: tuple[int, int] | None = None  # the frames at which a fade to black starts and ends
     views: tuple[View, ...] = ()  # else the crop alone says what shows
+    dissolve_from: float | None = None  # the time of a source frame that it opens on
     strap: Lettering | None = None
     audiogram: Audiogram | None = None
     end_card: bool = False
@@ -61,6 +63,7 @@ class Segment:
             skip=self.skip + count,
             title=self.title and self.title.earlier(count),
             captions=tuple(caption.earlier(count) for caption in self.captions),
+            dissolve_from=None if count else self.dissolve_from,
             strap=self.strap and self.strap.earlier(count),
             fade=self.fade and (self.fade[0] - count, self.fade[1] - count),
         )
@@ -71,6 +74,7 @@ def segments(timeline: Timeline) -> list[Segment]:
     titles, captions, straps = titles_for(timeline), captions_for(timeline), straps_for(timeline)
     audiograms = _audiograms(timeline)
     fading = min(round(FADE_OUT * rate), (timeline.end_card or timeline.marks[-1].frames) // 4)
+    dissolves = dict(_dissolves(timeline))
     found = []
     for at, frames, cut in _stretches(timeline):
         for skip, count in split(frames, rate, LONGEST):
@@ -89,6 +93,7 @@ def segments(timeline: Timeline) -> list[Segment]:
                     captions=tuple(_during(captions, start, count)),
                     fade=(left - fading, left) if fading and left - fading < count else None,
                     views=views_of(cut, timeline) if cut else (),
+                    dissolve_from=None if skip else dissolves.get(at),
                     strap=next(_during(straps, start, count), None),
                     audiogram=audiograms.get(at),
                     end_card=at >= body,
@@ -112,6 +117,16 @@ def _stretches(timeline: Timeline) -> Iterator[tuple[int, int, Cut | None]]:
     edges |= {mark.at for mark in timeline.marks} | {cut.at + cut.frames for cut in timeline.cuts}
     for start, end in pairwise(sorted(edges)):
         yield start, end - start, cuts.get(start)
+
+
+def _dissolves(timeline: Timeline) -> Iterator[tuple[int, float]]:
+    """Where part of a shot is left out and the framing cannot hide it: the last frame before."""
+    for before, cut in pairwise(timeline.cuts):
+        last = before.start + float((before.frames - 0.7) / timeline.rate)
+        if (before.beat, before.shot) == (cut.beat, cut.shot) and last < cut.start:
+            one, other = views_of(before, timeline)[-1].window, views_of(cut, timeline)[0].window
+            if min(one.share_in(other), other.share_in(one)) > _SAME_FRAMING:
+                yield cut.at, round(last, 4)
 
 
 def _during(items: list[Lettering], start: int, frames: int) -> Iterator[Lettering]:

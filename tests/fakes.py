@@ -104,6 +104,17 @@ class FakeTranscriber:
         return [Word(times[i], times[i + 1], f" {text}") for i, text in enumerate(texts)]
 
 
+class FakeAligner:
+    """Finds the words that it is given the times of, from the start of the sound."""
+
+    def __init__(self, words=()):
+        self.name = f"fake-aligner {words}"
+        self.words = {word.text: word for word in words}
+
+    def align(self, sound, words):
+        return [self.words.get(word) for word in words]
+
+
 class FakeSpeakerEncoder:
     """A voice is a pitch: tones from 1 kHz up are another speaker for each kilohertz."""
 
@@ -300,6 +311,7 @@ def fake_models(script=STORY, language="en"):
     models = _FakeModels(device="cpu")
     models.detector = FakeDetector()
     models.transcriber = models.careful_transcriber = FakeTranscriber(script, language)
+    models.aligner = FakeAligner()
     models.speaker_encoder = FakeSpeakerEncoder()
     models.embedder = FakeEmbedder()
     models.thing_finder = models.writing_finder = FakeFinder()

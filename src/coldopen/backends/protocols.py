@@ -1,6 +1,7 @@
 """What a model must do to take each job."""
 
 from coldopen.models.protocols import (
+    Aligner,
     Embedder,
     Judge,
     Message,
@@ -18,6 +19,7 @@ from coldopen.models.protocols import (
 )
 
 __all__ = [
+    "Aligner",
     "Embedder",
     "Judge",
     "Message",

@@ -23,7 +23,7 @@ from coldopen.edit.draft import BeatId, Draft, OnBeat, Operation
 from coldopen.edit.quotes import in_step
 from coldopen.edit.shots import clip_of
 from coldopen.edit.tightening import tighten
-from coldopen.edit.word_edges import Passage, cut_around
+from coldopen.edit.word_edges import Passage, cut_around, timed_within
 from coldopen.text.sentences import ends_sentence
 from coldopen.text.timed_words import bare, text_of
 
@@ -43,12 +43,12 @@ class Quote(Operation):
     def apply(self, draft: Draft) -> None:
         film = draft.sources.film(self.source)
         passage = _spoken(passage_in(film, Span(self.start, self.end)))
-        words = passage.words
+        span = cut_around(film, draft.tools, passage, draft.plan.voice)
+        words = timed_within(passage.words, span)
         speaker = film.publishable.transcript.speaker_in(Span(self.start, self.end))
         said = Sentence(
             words[0].start, words[-1].end, text_of(words), tuple(words), speaker=speaker
         )
-        span = cut_around(film, draft.tools, passage, draft.plan.voice)
         beat = sound_beat(self.source, span, said)
         beat.id = self.id
         if film.has_picture:
@@ -77,7 +77,7 @@ class TrimQuote(OnBeat):
         cut = cut_around(film, draft.tools, _among(words, beat, film), draft.plan.voice)
         start = old.start if self.start is None else cut.start
         end = old.end if self.end is None else cut.end
-        move_sound(beat, film, Span(start, end), words)
+        move_sound(beat, film, Span(start, end), timed_within(words, Span(start, end)))
         draft.fit(beat)
 
 

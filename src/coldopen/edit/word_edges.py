@@ -1,36 +1,33 @@
-"""Cutting a sentence between two words that run together.
+"""Cutting a sentence between two of its words.
 
-A transcriber's time for such an edge is often out by the length of a short word. So the voice says
-the words on each side, and that sound, whose join is known, is lined up with the recording. On 54
-edges in two films, 21 of Whisper's lay over 20 ms inside a word by wav2vec 2.0's letters, and 8
-of these.
+A transcriber's time for such an edge is often out by the length of a short word. So the aligner
+looks for the words on each side. Where it cannot find them, the voice may; see `spoken_joins`.
 """
 
+import logging
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import astuple, replace
 from typing import NamedTuple
-
-import numpy as np
 
 from coldopen.analysis.film import Analysis
 from coldopen.analysis.tools import Tools
-from coldopen.core.errors import ColdopenError
-from coldopen.core.pictures import Floats
+from coldopen.core.errors import ColdopenError, ModelError
 from coldopen.core.spans import Span
 from coldopen.core.transcript import Word
-from coldopen.core.vectors import unit
 from coldopen.edit.pauses import between_pauses
 from coldopen.edit.speech import Narrator
-from coldopen.models.protocols import SPEECH_RATE
-from coldopen.models.whisper.timing import cheapest_path
-from coldopen.text.timed_words import text_of
+from coldopen.edit.spoken_joins import spoken_join
+from coldopen.text.spoken_forms import spoken_form
+from coldopen.text.timed_words import bare, spread
 
-_PAUSE = 0.15  # seconds between two words' times, from which they do not run together
-_CONTEXT = 3  # words that are lined up on each side
-_FARTHEST = 0.2  # seconds; a join that is farther from the transcriber's is a failure to line up
-_PAST_MIDDLE = 0.1  # seconds by which an edge may pass the middle of a word's own time
-_STEP, _WINDOW = 0.01, 0.025  # seconds
-_BANDS, _SHAPES = 24, 13  # mel bands, and the cosines of them that are compared
+_CONTEXT = 3  # words that are looked for on each side of an edge
+_MARGIN = 0.3  # seconds that are heard beyond the transcriber's times for them
+_LEAST_HEARD = 0.6  # of the two words' letters; in sound with other words, about 0.4 are heard
+_ONSET, _TAIL = 0.12, 0.15  # seconds that a word may sound before and after its aligned letters
+_PAUSE = 0.15  # seconds between a transcriber's times, from which two words do not run together
+
+log = logging.getLogger("coldopen")
 
 
 class Passage(NamedTuple):
@@ -42,67 +39,85 @@ class Passage(NamedTuple):
 
 
 def cut_around(film: Analysis, tools: Tools, passage: Passage, voice: str | None = None) -> Span:
-    """The span in which the passage's words are heard, and no other."""
+    """The span in which the passage's words are heard, and no other.
+
+    No model is needed for an end that is a sentence's.
+    """
     before, words, after = passage
-    paused = between_pauses(film, Span(words[0].start, words[-1].end))[0]
-    start, end = paused.start, paused.end
+    timed = Span(words[0].start, words[-1].end)
+    start, end = astuple(between_pauses(film, timed)[0])
     if before:
-        start = _edge(film, tools, before, [*words, *after], start, voice)
+        gap = _gap(film, tools, before[-_CONTEXT:], [*words, *after][:_CONTEXT], voice)
+        start = min(max(start, gap.start), gap.end)
     if after:
-        end = _edge(film, tools, [*before, *words], after, end, voice)
-    return Span(start, end) if start < end else Span(words[0].start, words[-1].end)
+        gap = _gap(film, tools, [*before, *words][-_CONTEXT:], after[:_CONTEXT], voice)
+        end = min(max(end, gap.start), gap.end)
+    return Span(start, end) if start < end else timed
 
 
-def _edge(
-    film: Analysis,
-    tools: Tools,
-    left: Sequence[Word],
-    right: Sequence[Word],
-    paused: float,
-    voice: str | None,
-) -> float:
-    """Between two runs of words: the `paused` time if that is in their gap, or else their join."""
-    left, right = left[-_CONTEXT:], right[:_CONTEXT]
+def timed_within(words: Sequence[Word], cut: Span) -> list[Word]:
+    """The words of a cut. Those that the transcriber timed outside it are moved inside.
+
+    A caption holds the words whose times are in its sound, so it would lose them otherwise.
+    """
+    inside = [
+        n for n, word in enumerate(words) if cut.start < (word.start + word.end) / 2 < cut.end
+    ]
+    if not inside:
+        return spread([word.text for word in words], cut.start, cut.end)
+    words, first, last = list(words), inside[0], inside[-1]
+    if last < len(words) - 1:
+        words[last:] = spread([word.text for word in words[last:]], words[last].start, cut.end)
+    if first:
+        texts = [word.text for word in words[: first + 1]]
+        words[: first + 1] = spread(texts, cut.start, words[first].end)
+    return words
+
+
+def _gap(
+    film: Analysis, tools: Tools, left: Sequence[Word], right: Sequence[Word], voice: str | None
+) -> Span:
+    """Where a cut would part two runs of words. It has no length if they run together."""
+    if found := _aligned(film, tools, left, right):
+        last, first = found
+        middle = (last.end + first.start) / 2
+        return Span(min(middle, last.end + _TAIL), max(middle, first.start - _ONSET))
     last, first = left[-1], right[0]
     if first.start - last.end >= _PAUSE:
-        return min(max(paused, last.end + _PAUSE / 3), first.start - _PAUSE / 3)
-    timed, span = (last.end + first.start) / 2, Span(left[0].start, right[-1].end)
-    track = film.hearing.soundtrack
+        return Span(last.end + _PAUSE / 3, first.start - _PAUSE / 3)
+    join, track = None, film.hearing.soundtrack
     with suppress(ColdopenError):  # without a voice, the transcriber's time must do
         narrator = Narrator(tools.models.voice(voice), cache=tools.cache)
-        if track and span.length > 0.2 and narrator.voice.language == film.transcript.language:
-            said = [narrator.say(text_of(run)) for run in (left, right)]
-            parts = [_spectra(_sounding(each.samples), each.rate) for each in said]
-            heard = _shapes(_spectra(track.excerpt(span), SPEECH_RATE))
-            starts = cheapest_path(1 - _shapes(np.vstack(parts)) @ heard.T)
-            join = span.start + float(starts[len(parts[0])]) * _STEP
-            if abs(join - timed) < _FARTHEST:
-                low, high = (last.start + last.end) / 2, (first.start + first.end) / 2
-                return min(max(join, low - _PAST_MIDDLE), high + _PAST_MIDDLE)
-    return timed
+        if track and narrator.voice.language == film.hearing.language_of(
+            Span(last.start, last.end)
+        ):
+            join = spoken_join(track, narrator, left, right)
+    join = (last.end + first.start) / 2 if join is None else join
+    return Span(join, join)
 
 
-def _sounding(sound: Floats) -> Floats:
-    """Without the quiet at each end."""
-    loud = np.flatnonzero(np.abs(sound) > 0.05 * np.abs(sound).max(initial=0))
-    return sound[loud[0] : loud[-1] + 1] if len(loud) else sound
+def _aligned(
+    film: Analysis, tools: Tools, left: Sequence[Word], right: Sequence[Word]
+) -> list[Word]:
+    """The two words at the edge, timed by their letters, or none if the aligner is not sure."""
+    if not (track := film.hearing.soundtrack):
+        return []
+    start, end = astuple(Span(left[0].start, right[-1].end).padded(_MARGIN))
+    span = Span(max(0.0, start), min(film.duration, end))
+    language, aligner = film.hearing.language_of(span) or "en", tools.models.aligner
+    texts = [spoken_form(word.text, {}, language) for word in (*left, *right)]
 
+    def align() -> list[tuple]:
+        found = aligner.align(track.excerpt(span), texts)[len(left) - 1 : len(left) + 1]
+        return [astuple(word) for word in found if word]
 
-def _spectra(sound: Floats, rate: int) -> Floats:
-    """The log power in each mel band, for each step."""
-    size = round(_WINDOW * rate)
-    frames = np.lib.stride_tricks.sliding_window_view(np.pad(sound, size // 2 + 1), size)
-    power = np.abs(np.fft.rfft(frames[:: round(_STEP * rate)] * np.hanning(size))) ** 2
-    edges, hertz = np.geomspace(800, 7700, _BANDS + 2) - 700, np.fft.rfftfreq(size, 1 / rate)
-    bands = np.array([np.interp(hertz, edges[n : n + 3], [0, 1, 0]) for n in range(_BANDS)])
-    power = power @ bands.T
-    return np.log(power + power.mean() * 1e-3 + 1e-12)
-
-
-def _shapes(spectra: Floats) -> Floats:
-    """A unit row for each step, which says what is being said more than who says it."""
-    cosines = np.cos(np.outer(np.arange(_BANDS) + 0.5, np.arange(_SHAPES)) * np.pi / _BANDS)
-    shapes = (spectra - spectra.mean(axis=0)) @ (cosines / np.linalg.norm(cosines, axis=0))
-    shapes /= np.sqrt(shapes.std(axis=0) + 1e-6)
-    rows = np.hstack([shapes, 2 * np.gradient(shapes, axis=0)])
-    return unit(rows)
+    try:
+        rows = tools.cache.json(("edge", *track.key, aligner.name, span, texts, len(left)), align)
+    except ModelError as error:
+        log.warning("%s Without it, a cut inside a sentence may be out by a short word.", error)
+        return []
+    words = [Word(*row) for row in rows]
+    surplus = sum(len(bare(word.text)) * (word.confidence - _LEAST_HEARD) for word in words)
+    if len(words) < 2 or surplus < 0:
+        return []
+    return [replace(w, start=span.start + w.start, end=span.start + w.end) for w in words]

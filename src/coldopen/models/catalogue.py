@@ -13,6 +13,7 @@ from coldopen.models.hardware import (
 )
 from coldopen.models.hub import Recipe
 from coldopen.models.protocols import (
+    Aligner,
     Embedder,
     Judge,
     PassageScorer,
@@ -28,6 +29,7 @@ from coldopen.models.protocols import (
 
 TRANSCRIBER = "openai/whisper-base"
 CAREFUL_TRANSCRIBER = "openai/whisper-small"
+ALIGNER = "facebook/wav2vec2-base-960h"
 EMBEDDER = "google/siglip-base-patch16-224"
 THING_FINDER = "facebook/detr-resnet-50"
 WRITER = "HuggingFaceTB/SmolLM3-3B"
@@ -39,6 +41,7 @@ VOICE = "en_US-john-medium"
 _JOBS = (
     "transcriber",
     "careful_transcriber",
+    "aligner",
     "speaker_encoder",
     "embedder",
     "thing_finder",
@@ -114,6 +117,13 @@ class Models:
         return (
             self.transcriber if self._transcriber else Whisper(CAREFUL_TRANSCRIBER, self.hardware)
         )
+
+    @cached_property
+    def aligner(self) -> Aligner:
+        """Only for a quote that starts or ends inside a sentence."""
+        from coldopen.models.aligner import LetterAligner
+
+        return LetterAligner(ALIGNER, self.threads)
 
     @cached_property
     def speaker_encoder(self) -> SpeakerEncoder:

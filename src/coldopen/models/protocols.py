@@ -34,6 +34,15 @@ class Transcriber(Model, Protocol):
         """The words of each window of at most 30 s, timed from the window's start."""
 
 
+class Aligner(Model, Protocol):
+    def align(self, sound: Floats, words: Sequence[str]) -> list[Word | None]:
+        """Where each of the words, which are said in turn, lies in a few seconds of sound.
+
+        A word's confidence is the share of its letters that are heard there. It is None if it
+        cannot be looked for, as in a script that the model does not know.
+        """
+
+
 class SpeakerEncoder(Model, Protocol):
     def encode(self, sounds: Sequence[Floats]) -> Floats:
         """A unit row for each `VOICE_WINDOW` or less, cut from speech with an RMS level of 1.

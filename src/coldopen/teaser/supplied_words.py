@@ -16,7 +16,7 @@ from coldopen.core.transcript import Sentence
 from coldopen.edit.beats import sound_beat
 from coldopen.edit.passages import passages_like
 from coldopen.edit.shots import SHORTEST_SHOT
-from coldopen.edit.word_edges import Passage, cut_around
+from coldopen.edit.word_edges import Passage, cut_around, timed_within
 from coldopen.story.moments import evidence
 from coldopen.text.timed_words import pieces, retimed
 
@@ -107,6 +107,7 @@ def _quoted(
     first = words.index(run[0])
     passage = Passage(words[:first], run, words[first + len(run) :])
     speaker = analysis.transcript.speaker_in(span)
-    spelt = tuple(retimed(pieces(" " + text), run))  # as the script has them
-    said = Sentence(run[0].start, run[-1].end, text, spelt, speaker=speaker)
-    return sound_beat(source, cut_around(analysis, tools, passage), said)
+    cut = cut_around(analysis, tools, passage)
+    spelt = tuple(retimed(pieces(" " + text), timed_within(run, cut)))  # as the script has them
+    said = Sentence(spelt[0].start, spelt[-1].end, text, spelt, speaker=speaker)
+    return sound_beat(source, cut, said)

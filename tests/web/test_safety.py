@@ -6,7 +6,6 @@ import subprocess
 import sys
 import threading
 from subprocess import PIPE
-from unittest.mock import ANY
 
 import httpx
 import pytest
@@ -84,9 +83,20 @@ def test_only_the_projects_results_are_served(tab, folder):
         tab.api(f"files/{name}", status=404)
     assert tab.get("/static/..%2Fserver.py").status_code == 404
     tab.api("still", status=422, source=-1, time=0)
-    assert tab.api("results") == [
-        {"kind": "The film’s captions", "name": "transcript.srt", "bytes": ANY, "stale": False}
+    assert [each["name"] for each in tab.api("results")] == [
+        "transcript.srt",
+        "chapters.json",
+        "transcript.json",
     ]
+
+
+def test_every_file_that_is_published_is_among_the_results(tab, folder):
+    assert tab.job("summary")["state"] == "done"
+    made = {path.relative_to(folder).as_posix() for path in folder.rglob("*.*") if path.is_file()}
+    listed = {each["name"] for each in tab.api("results")}
+    assert {name for name in made - listed if not name.startswith(".")} == {"plan.json"}
+    page = tab.get("/api/files/index.html", params={"token": "secret"})
+    assert page.headers["content-disposition"].startswith("attachment")
 
 
 def test_a_ticket_gives_the_token_once(tab):

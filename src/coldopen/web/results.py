@@ -3,14 +3,24 @@
 import re
 from pathlib import Path
 
+
+def _of_each_film(*names: str) -> list[str]:
+    return [folder + name for folder in ("", "film-*/") for name in names]
+
+
 _VIDEOS = ("mp4", "mov", "m4a", "mp3", "wav")
 _KINDS = {
     "Teaser": [f"{stem}*.{end}" for stem in ("teaser", "film-with-") for end in (*_VIDEOS, "srt")],
     "Clips": [f"clips/*.{end}" for end in (*_VIDEOS, "srt")],
-    "To paste": ["description.txt", "chapters.txt", "film-with-*.chapters.txt", "summary.md"],
+    "To paste": [
+        *_of_each_film("description.txt", "chapters.txt", "summary.md"),
+        "film-with-*.chapters.txt",
+    ],
     "Thumbnails": ["thumbnail.jpg", "thumbnail-*.jpg"],
-    "The film’s captions": ["transcript.srt", "film-*/transcript.srt"],
+    "The film’s captions": _of_each_film("transcript.srt"),
     "Timelines": [f"timeline*.{end}" for end in ("xml", "fcpxml", "otio", "edl", "wav")],
+    "The page and its keyframes": ["index.html", *_of_each_film("keyframes/*.jpg")],
+    "For other programs": _of_each_film("chapters*.json", "summary.json", "transcript.json"),
 }
 
 

@@ -7,9 +7,10 @@ import { CHOICES } from "./output.js";
 import { size } from "./results.js";
 
 const LENGTHS = [
-  ["", "About a minute"],
+  ["", "Any"],
   [15, "15 seconds"],
   [30, "30 seconds"],
+  [60, "1 minute"],
   [90, "90 seconds"],
   [120, "2 minutes"],
 ];
@@ -22,7 +23,7 @@ let asked = 0;
 /** What has been chosen, or null for each that is left as it was. */
 const brief = () => ({
   length: Number(control("length")?.value) || null,
-  aspect: control("aspect")?.value.replace("source", "") || null,
+  aspect: control("aspect")?.value || null,
   prompt: control("prompt")?.value.trim() || null,
 });
 
@@ -82,13 +83,13 @@ const card = () =>
     h(
       "p.hint",
       {},
-      "Coldopen cuts a first teaser for you to edit. If the film has one already, that is opened, unless you set a length, shape or angle.",
+      "Coldopen cuts a first teaser, of about a minute, for you to edit. If the film has one already, that is opened, unless you set a length, shape or angle.",
     ),
     h(
       "div.row",
       { onInput: redraw },
       select("length", "Length", LENGTHS),
-      select("aspect", "Shape", CHOICES.aspect[1]),
+      select("aspect", "Shape", [["", "Any"], ...CHOICES.aspect[1]]),
       h(
         "label.field",
         {},

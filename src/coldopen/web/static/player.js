@@ -15,6 +15,7 @@ const audio = new AudioContext({ sampleRate: 48000 });
 /** @type {{address?: string, controller?: AbortController, buffer?: AudioBuffer}} */
 let sound = {}; // the reel's address and, once it has arrived, its buffer
 let run; // while sound is running: its node, and the clock's time at frame 0
+let playsOn = false; // whether the whole teaser is being played
 let until;
 let teaserFrame = 0;
 let drawn;
@@ -135,10 +136,11 @@ export function pause() {
   wake();
 }
 
-function play(reel, from, to = reel.frames) {
+function play(reel, from, to = undefined) {
   audio.resume();
   show(reel, from);
-  until = to;
+  until = to ?? reel.frames;
+  playsOn = onTeaser() && to === undefined;
   player.playing = true;
 }
 
@@ -150,7 +152,9 @@ export function toggle() {
 
 /** Go to a frame of the teaser, unless the playhead is already between it and `to`. */
 export function seek(frame, to = frame) {
-  if (!onTeaser() || player.frame < frame || player.frame >= to) show(teaser(), frame);
+  if (onTeaser() && frame <= player.frame && player.frame < to) return;
+  if (!playsOn) pause(); // one beat or excerpt was asked for, not the rest of the teaser
+  show(teaser(), frame);
 }
 
 export const playBeat = ({ at = 0, frames = 0 }) => frames && play(teaser(), at, at + frames);

@@ -35,7 +35,7 @@ export async function showResults(title, folder, fresh = [], note = "") {
       {},
       h("span.name", {}, name, stale && h("span.bad", {}, " made before your last change")),
       h("span.hint.time", {}, size(bytes)),
-      /\.(txt|md|srt)$/.test(name) &&
+      /\.(txt|md|srt|json)$/.test(name) &&
         h(
           "button.small",
           { onClick: () => copy(name), "aria-label": `Copy ${name}` },

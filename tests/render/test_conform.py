@@ -97,7 +97,7 @@ def test_refitting_is_exact_and_never_flashes_or_repeats(own, rate, places, data
         return Clip(**clip(start, min(shot.end, start + data.draw(st.floats(1.5, 5))), room))
 
     footage = Fitter([MediaInfo(Path("x"), cuts[-1], None, video, ())], rate, within)
-    other, *takes = footage.shown = [footage.take(inside(shots[place])) for place in places]
+    other, *takes = footage.in_use = [footage.take(inside(shots[place])) for place in places]
     frames = round(data.draw(st.floats(1.2, 40)) * rate)
     spares = [inside(shots[place]) for place in data.draw(st.lists(st.integers(0, 19), max_size=3))]
     fitted = footage.fit(takes, frames, spares, None)

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 from subprocess import PIPE
+from unittest.mock import ANY
 
 import httpx
 import pytest

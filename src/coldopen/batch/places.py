@@ -56,8 +56,8 @@ class Place:
     def stamp(self) -> str:
         """Changes when the file does."""
         info = self.system.info(self.path)
-        signs = ("size", "mtime", "ETag", "etag", "LastModified", "last_modified", "updated")
-        return " ".join(str(info[sign]) for sign in signs if sign in info)
+        fields = ("size", "mtime", "ETag", "etag", "LastModified", "last_modified", "updated")
+        return " ".join(str(info[name]) for name in fields if name in info)
 
     def files(self) -> Iterator[str]:
         """The paths, from here, of the files in this folder and below it."""

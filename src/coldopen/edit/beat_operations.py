@@ -142,17 +142,19 @@ class FollowCorrection(Operation):
         new = words_in(film, place.span)
         said = " ".join(bare(w.text) for each in film.transcript.sentences for w in each.words)
         never_said = all(f" {wrong} " not in f" {said} " for wrong in wrong_phrases(old, new))
-        for shown in draft.timeline.beats:
-            beat = draft.beat(shown.id)
+        for conformed in draft.timeline.beats:
+            beat = draft.beat(conformed.id)
             cited = [part for part in beat.evidence if overlaps(part, [place])]
-            if beat.kind == "quote" and overlaps(place, [shown.sound] if shown.sound else cited):
+            if beat.kind == "quote" and overlaps(
+                place, [conformed.sound] if conformed.sound else cited
+            ):
                 correct_quote(beat, old, new, reword=True)
                 beat.cut_for = beat.text
             elif (beat.kind == "title" or is_spoken(beat)) and (cited or never_said):
                 text = corrected_line(beat.text, old, new, never_said)
                 if text != beat.text:
                     Rewrite(beat=beat.id, text=text).apply(draft)
-            for part in draft.beat(shown.id).evidence:
+            for part in draft.beat(conformed.id).evidence:
                 if overlaps(part, [place]):
                     part.text = text_of(words_in(film, part.span))
 

@@ -99,8 +99,8 @@ class Draft:
     def fit(self, beat: Beat, *, to_words: bool = False, held: Sequence[Clip] = ()) -> None:
         """Fit the beat's clips to its sound. Those that find no room become its alternatives."""
         checks.check(self.plan, self.sources.media)
-        index, shown = self.index(beat.id), {each.id: each for each in self.timeline.beats}
-        beats = [each if each is beat else shown[each.id] for each in self.plan.beats]
+        index, conformed = self.index(beat.id), {each.id: each for each in self.timeline.beats}
+        beats = [each if each is beat else conformed[each.id] for each in self.plan.beats]
         layouts = Layouts(self.plan, beats, self.sources, self.timeline.rate)
         layout = layouts.lay(index, to_words=to_words, held=held)
         kept = [take.clip for _, take in layout.pictures]

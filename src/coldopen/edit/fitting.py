@@ -38,7 +38,7 @@ class Take:
 class Fitter:
     """Makes takes last a given time, for the planner, for edits and for conforming.
 
-    It never adds picture that is `excluded` (spans for each source). It adds what is `shown`
+    It never adds picture that is `excluded` (spans for each source). It adds what is `in_use`
     already, or is to be `avoided`, only when nothing else is left.
     """
 
@@ -51,7 +51,7 @@ class Fitter:
     ) -> None:
         self.media, self.rate, self.shots = media, float(rate), shots
         self.excluded = dict(enumerate(excluded))
-        self.shown: list[Take] = []
+        self.in_use: list[Take] = []
         self.avoided: list[Excerpt] = []
         self._repeats = 0
 
@@ -118,7 +118,7 @@ class Fitter:
         while len(takes) > 1 and sum(map(least, takes)) > frames:
             dropped = min(reversed(takes), key=_is_chosen)
             takes.remove(dropped)
-            self.shown.remove(dropped)
+            self.in_use.remove(dropped)
         self._trim(takes, frames)
 
     def _trim(self, takes: list[Take], frames: int) -> None:
@@ -163,7 +163,7 @@ class Fitter:
     def _spans(self, source: int, but: Take | None = None) -> list[Span]:
         """What no take may be lengthened into, or made of."""
         return [
-            *(self.span(take) for take in self.shown if take.source == source and take is not but),
+            *(self.span(take) for take in self.in_use if take.source == source and take is not but),
             *(part.span for part in self.avoided if part.source == source),
             *self.excluded.get(source, ()),
         ]
@@ -184,7 +184,7 @@ class Fitter:
             if offer.frames < 1:
                 continue
             takes.append(offer)
-            self.shown.append(offer)
+            self.in_use.append(offer)
             self._trim(takes, frames)
             self._grow(takes, frames, LONGEST)
 
@@ -212,10 +212,10 @@ class Fitter:
             is_free = stretch.length > 0 and stretch.without(self._spans(near.source))
             for shot in self.shots(near.source, stretch) if is_free else ():
                 while parts := [p for p in shot.without(self._spans(near.source)) if p.length >= 1]:
-                    count = len(self.shown)
+                    count = len(self.in_use)
                     frames = self._within(parts[0].length)
                     yield Take(near.source, parts[0].start, frames, crop)
-                    if len(self.shown) == count:
+                    if len(self.in_use) == count:
                         break
 
     def _repeat(self, takes: list[Take], frames: int, near: Excerpt | None) -> None:

@@ -35,7 +35,7 @@ class Layouts:
         self.plan, self.beats, self.sources = plan, beats, sources
         self.fitter = Fitter(sources.media, rate, sources.shots, sources.excluded)
         self._takes = [[self.fitter.take(clip) for clip in beat.clips] for beat in beats]
-        self.fitter.shown += [take for takes in self._takes for take in takes]
+        self.fitter.in_use += [take for takes in self._takes for take in takes]
         self._rejected = [part for beat in beats for part in beat.rejected]
 
     @property
@@ -135,6 +135,6 @@ class Layouts:
     def _near(self, index: int) -> Excerpt | None:
         """Where to look for pictures for a beat that has none: after those shown before it."""
         media, beats = self.sources.media, [*self.beats[index::-1], *self.beats[index:]]
-        shown = (clip for other in beats for clip in other.clips[::-1])
+        earlier = (clip for other in beats for clip in other.clips[::-1])
         starts = (Excerpt(source=source, start=0, end=0) for source in range(len(media)))
-        return next((part for part in (*shown, *starts) if media[part.source].video), None)
+        return next((part for part in (*earlier, *starts) if media[part.source].video), None)

@@ -41,7 +41,7 @@ _LOOKS = 5  # frames checked for each shot; a fault that all of them have is no 
 
 
 class Matcher:
-    """`shown` is what the teaser already shows, and `stale` what other takes do."""
+    """`in_use` is what the teaser already shows, and `stale` what other takes do."""
 
     def __init__(
         self,
@@ -141,7 +141,7 @@ class Matcher:
         picks: dict[Take, Pick] = {}
         for pick in (pick for slot in slots for pick in slot.picks):
             picks[fitter.take(clip_of(stretches[pick.index].source, pick.room, pick.room))] = pick
-        fitter.shown += picks
+        fitter.in_use += picks
         best = stretches[int(np.argmax(self._appeal))]
         near = Excerpt(source=best.source, start=best.time, end=best.time)
         least = [slot.seconds - slot.give if slot.missing > 0 else 0.0 for slot in slots]

@@ -60,7 +60,7 @@ class ThumbnailChange(Change):
 
         if self.text is not None:
             self.expect(_words(space), self.text)
-        given = self.model_dump(include={"time", "text"}, exclude_none=True)
+        changed = self.model_dump(include={"time", "text"}, exclude_none=True)
         with space.history.step(self.step, Saved("thumbnail", lambda: _choice(space), write)):
-            write(_choice(space).model_copy(update=given))
+            write(_choice(space).model_copy(update=changed))
         return ["thumbnail"]

@@ -59,13 +59,13 @@ def save_for_correcting(transcript: Transcript, folder: Path, film: str) -> list
     return paths
 
 
-def reworded(shown: Transcript, span: Span, text: str) -> Transcript:
+def reworded(transcript: Transcript, span: Span, text: str) -> Transcript:
     """The transcript with other words for the sentence at `span`. Empty text removes it."""
     start, end = round(span.start, 3), round(span.end, 3)
-    rows = [row for row in _rows(shown) if row[:2] != (start, end)]
+    rows = [row for row in _rows(transcript) if row[:2] != (start, end)]
     if text.strip():
         rows.append((start, end, " ".join(text.split())))
-    return _overlaid(shown, _rows(shown), rows)
+    return _overlaid(transcript, _rows(transcript), rows)
 
 
 def save_correction(

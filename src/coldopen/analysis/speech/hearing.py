@@ -80,12 +80,14 @@ class Hearing:
     @cached_property
     def subtitles(self) -> Transcript | None:
         """The subtitles as they were read. Given again in place of their file, they do the same."""
-        given, language = self._supplied_words, self._language
-        if not isinstance(given, Subtitles):
-            return given
-        if given.languages and not language and self.soundtrack:
-            language = spoken_language(given.languages, self.soundtrack, self._models, self._cache)
-        return given.transcript(language)
+        supplied, language = self._supplied_words, self._language
+        if not isinstance(supplied, Subtitles):
+            return supplied
+        if supplied.languages and not language and self.soundtrack:
+            language = spoken_language(
+                supplied.languages, self.soundtrack, self._models, self._cache
+            )
+        return supplied.transcript(language)
 
     @cached_property
     def soundtrack(self) -> Soundtrack | None:
@@ -203,7 +205,7 @@ class Hearing:
     def correct(self, index: int, text: str) -> None:
         """Save new words for a sentence as the user's edit. Empty text removes the sentence."""
         span = self._sentence(index).span
-        self._save_edit(lambda shown: reworded(shown, span, text))
+        self._save_edit(lambda transcript: reworded(transcript, span, text))
 
     def rename_speaker(self, speaker: str, name: str) -> None:
         """Save a name for all of a speaker's sentences. Another speaker's name merges the two."""
@@ -212,7 +214,7 @@ class Hearing:
                 f'"{speaker}" is not among the speakers: {", ".join(known) or "none"}.'
             )
         names = {speaker: checked_name(name)}
-        self._save_edit(lambda shown: renamed(shown, names))
+        self._save_edit(lambda transcript: renamed(transcript, names))
 
     def set_speaker(self, index: int, speaker: str) -> None:
         """Save another speaker, known or new, for that one sentence."""
@@ -222,7 +224,7 @@ class Hearing:
         """The same for many sentences at once, by their numbers."""
         named = [(self._sentence(index), checked_name(name)) for index, name in speakers.items()]
         turns = [(sentence.start, sentence.end, name) for sentence, name in named]
-        self._save_edit(lambda shown: with_turns(shown, turns))
+        self._save_edit(lambda transcript: with_turns(transcript, turns))
 
     def reload(self) -> None:
         """Take up changes to the corrections on disk."""
@@ -301,22 +303,22 @@ class Hearing:
         heard, end = self._transcription.transcript, self._media.duration if self._media else 0.0
         return replace(heard, sentences=tuple(_ended_by(end, s) for s in heard.sentences))
 
-    def _fitted(self, given: Transcript) -> Transcript:
+    def _fitted(self, supplied: Transcript) -> Transcript:
         """Subtitles on the film's clock, without what lies past its end."""
         if self._media is None:
-            return given
-        given = from_timecode(given, self._media)
+            return supplied
+        supplied = from_timecode(supplied, self._media)
         if self.soundtrack:
-            given = in_sync(given, self.soundtrack, self._models, self._cache)
+            supplied = in_sync(supplied, self.soundtrack, self._models, self._cache)
         duration = self._media.duration
-        kept = tuple(s for s in given.sentences if s.span.middle < duration)
-        if len(kept) < len(given.sentences):
-            message = f"{len(given.sentences) - len(kept)} of the subtitles' sentences lie past"
+        kept = tuple(s for s in supplied.sentences if s.span.middle < duration)
+        if len(kept) < len(supplied.sentences):
+            message = f"{len(supplied.sentences) - len(kept)} of the subtitles' sentences lie past"
             message += f" the end of {self._media.path.name}"
             if not kept:
                 raise InputError(f"All {message}; check that their times start from zero.")
             log.warning("%s, and are left out.", message)
-        return Transcript(given.language, tuple(_ended_by(duration, s) for s in kept))
+        return Transcript(supplied.language, tuple(_ended_by(duration, s) for s in kept))
 
     def _spelt(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         glossary = self._glossary

@@ -76,8 +76,8 @@ def index_frames(
 
 
 def embedded(embedder: Embedder, images: Iterable[Image]) -> Floats:
-    given = list(images)
-    return embedder.embed_images(given) if given else np.zeros(0, np.float32)
+    listed = list(images)
+    return embedder.embed_images(listed) if listed else np.zeros(0, np.float32)
 
 
 def _by_chunk(sampler: Sampler, spans: list[Span]) -> Iterator[tuple[list[Sample], list[Span]]]:
@@ -97,7 +97,7 @@ def _by_chunk(sampler: Sampler, spans: list[Span]) -> Iterator[tuple[list[Sample
 
 
 def _sketches(samples: Sequence[Sample]) -> np.ndarray:
-    sketches = [sample.look.sketch for sample in samples]
+    sketches = [sample.measures.sketch for sample in samples]
     return np.array(sketches, np.uint8).reshape(-1, SKETCH, SKETCH, 4)
 
 
@@ -128,7 +128,7 @@ def _rows(samples: list[Sample], span: Span) -> list[Row]:
             edge = sample.since if known and sample.since else (previous + sample.time) / 2
             row = rows[-1]
             if apart[first, index] < SAME and sample.time - row.span.start < LONGEST_ROW:
-                row.sample = max(row.sample, sample, key=lambda one: one.look.sharpness)
+                row.sample = max(row.sample, sample, key=lambda one: one.measures.sharpness)
                 continue
             row.span = Span(row.span.start, edge)
         elif sample.since is not None:
@@ -153,8 +153,10 @@ def _chunk(rows: list[Row], earlier: list[Chunk], embedder: Embedder, allowed: i
             table = distances(sketches, chunk["sketches"])
             offer(table.min(axis=1), known + table.argmin(axis=1))
             known += len(chunk["sketches"])
-    weight = np.array([min(row.span.length, 6) * (0.3 + row.sample.look.sharpness) for row in rows])
-    weight[[row.sample.look.is_blank for row in rows]] = (
+    weight = np.array(
+        [min(row.span.length, 6) * (0.3 + row.sample.measures.sharpness) for row in rows]
+    )
+    weight[[row.sample.measures.is_blank for row in rows]] = (
         6  # or they would pass for their neighbours
     )
     times = np.array([row.sample.time for row in rows])
@@ -171,14 +173,14 @@ def _chunk(rows: list[Row], earlier: list[Chunk], embedder: Embedder, allowed: i
 
     keep = nearest < ALIKE
     kept = [row for row, wanted in zip(rows, keep, strict=True) if wanted]
-    looks = [row.sample.look for row in kept]
+    measures = [row.sample.measures for row in kept]
     return {
         "times": times[keep],
         "spans": np.array([(row.span.start, row.span.end) for row in kept]),
         "measures": np.array(
-            [(one.brightness, one.contrast, one.sharpness) for one in looks], "f4"
+            [(one.brightness, one.contrast, one.sharpness) for one in measures], "f4"
         ),
-        "bars": np.array([one.bars for one in looks]),
+        "bars": np.array([one.bars for one in measures]),
         "vector_of": shared[keep],
         "vectors": embedded(embedder, [rows[index].sample.image for index in chosen]),
         "sketches": sketches[chosen],

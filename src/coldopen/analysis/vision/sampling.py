@@ -30,12 +30,12 @@ class Sample:
     time: float
     since: float | None  # the cut just before it, if one is known
     image: Image
-    look: FrameMeasures
+    measures: FrameMeasures
 
     @property
     def is_poor(self) -> bool:
         """A shot may also open on a flash of white."""
-        return self.look.is_poor or (self.since is not None and self.look.brightness > 0.9)
+        return self.measures.is_poor or (self.since is not None and self.measures.brightness > 0.9)
 
 
 class Sampler:
@@ -124,13 +124,13 @@ class Sampler:
                 if isinstance(later, Span):
                     samples.append(later)
                     break
-                if not later.look.is_poor:
+                if not later.measures.is_poor:
                     if later.time < last.time + 1.7:  # too brief to be a picture of its own
                         later = replace(later, since=last.since)
                         samples.pop()
                     samples.append(later)
                     break
-                if not later.look.is_blank and later.time > last.time + PATIENCE:
+                if not later.measures.is_blank and later.time > last.time + PATIENCE:
                     break
         yield from samples
 

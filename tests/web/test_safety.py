@@ -95,7 +95,7 @@ def test_every_file_that_is_published_is_among_the_results(tab, folder):
     assert tab.job("summary")["state"] == "done"
     made = {path.relative_to(folder).as_posix() for path in folder.rglob("*.*") if path.is_file()}
     listed = {each["name"] for each in tab.api("results")}
-    assert {name for name in made - listed if not name.startswith(".")} == {"plan.json"}
+    assert {name for name in made - listed if ".coldopen" not in name} == {"plan.json"}
     page = tab.get("/api/files/index.html", params={"token": "secret"})
     assert page.headers["content-disposition"].startswith("attachment")
 

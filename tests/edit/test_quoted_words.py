@@ -1,18 +1,24 @@
 """Corrections carried into beats, quotes found by their words, and hesitations cut out."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from clips import make_sound
+from fakes import FakeAligner
 from hypothesis import given
 from hypothesis import strategies as st
 
+import coldopen
 from coldopen import Beat
 from coldopen.core.plan import Range
 from coldopen.core.spans import Span
 from coldopen.core.transcript import Word
-from coldopen.edit.beats import timed
+from coldopen.edit.beats import sound_beat, timed
 from coldopen.edit.corrections import correct_quote, corrected_line
-from coldopen.edit.tightening import hesitations
+from coldopen.edit.tightening import hesitations, tighten
 from coldopen.teaser.supplied_words import from_script
+from coldopen.text.sentences import sentence_from
 from coldopen.text.timed_words import pieces, retimed, spread, text_of
 
 SAID = "We drove the new car to Sanimalagat, and the roads were the best of the year."
@@ -84,18 +90,51 @@ def spoken(script):
     [
         ("we 0.2 ~ 0.2 left", "en", Span(0.65, 1.1)),
         ("we 0.2 um, 0.2 left", "en", Span(0.65, 1.1)),
+        ("um, 0.2 we left", "en", Span(0, 0.45)),
         ("we 2 left", "en", Span(0.7, 2.2)),
         ("so 0.2 we were 0.2 we were late", "en", Span(0.65, 1.55)),
         ("we 0.2 ? 0.2 left", "en", None),
         ("era 0.2 um 0.2 carro", "pt", None),
         ("it 0.2 was 0.5 very 0.1 very late", "en", None),
+        ("one 0.1 plus 0.1 x 0.1 plus 0.1 x 0.1 squared", "en", None),
+        ("uno 0.1 más 0.1 x 0.1 más 0.1 x 0.1 cuadrado", "es", None),
+        ("so 0.2 I think, 0.2 I think not", "en", Span(0.65, 1.55)),
     ],
 )
 def test_hesitations_are_cut_in_the_quiet_and_words_are_not(script, language, gone):
     sound, words = spoken(script)
     cuts = hesitations(sound, 0, words, language)
     assert [cut.overlap(gone) for cut in cuts] == ([pytest.approx(gone.length)] if gone else [])
-    assert not any(sound[round(time * RATE)] for cut in cuts for time in (cut.start, cut.end))
+    assert not any(sound[round(t * RATE)] for cut in cuts for t in (cut.start, cut.end) if t)
+
+
+def test_a_long_pause_at_either_end_is_shortened():
+    sound, words = spoken("1 we left 2")
+    lead_in, tail = hesitations(sound, 0, words, "en")
+    assert (lead_in.start, tail.end) == pytest.approx((0, 3.9))
+    assert 0.5 < lead_in.end < 0.7 and 2.2 < tail.start < 2.4
+
+
+def test_a_knock_does_not_save_a_pause_but_music_does():
+    sound, words = spoken("we 2 left")
+    knocked = sound.copy()
+    knocked[RATE : RATE + 800] = np.random.default_rng(0).normal(0, 0.05, 800)
+    assert hesitations(knocked, 0, words, "en") == hesitations(sound, 0, words, "en") != []
+    for decibels in (-12, -18):
+        music = voiced(len(sound) / RATE, steady=True)
+        music *= sound[:7000].std() / music.std() * 10 ** (decibels / 20)
+        assert hesitations(sound + music, 0, words, "en") == []
+
+
+def test_an_um_that_the_transcriber_took_for_a_word_is_cut_and_the_word_stays(tmp_path, models):
+    sound, words = spoken("0.3 then 0.3 ~ 0.3 we left 0.3")
+    models.aligner = FakeAligner([replace(word, text=word.text.strip()) for word in words])
+    given = [words[0], replace(words[1], start=1.05), words[2]]
+    project = coldopen.open(make_sound(tmp_path / "a.wav", sound, RATE), models=models)
+    beat = sound_beat(0, Span(0, len(sound) / RATE), sentence_from(given))
+    tighten(beat, project.analysis)
+    [cut] = beat.omit
+    assert cut.start < 1.05 and 1.5 < cut.end < beat.words[1].start == pytest.approx(1.8)
 
 
 def test_a_vowel_between_the_stops_of_a_word_is_no_um():

@@ -22,6 +22,7 @@ from coldopen.render.lettering import Lettering, captions_for, straps_for, title
 LONGEST = 10.0  # seconds
 FADE_OUT = 0.6
 _SAME_FRAMING = 0.95  # the share that two windows have in common
+_LONGEST_AT_TURN = 4.0  # seconds left out between two quotes that are still one exchange
 ECHO = 24  # frames for which a level is still seen in the waveform
 
 
@@ -121,9 +122,13 @@ def _stretches(timeline: Timeline) -> Iterator[tuple[int, int, Cut | None]]:
 
 def _dissolves(timeline: Timeline) -> Iterator[tuple[int, float]]:
     """Where part of a shot is left out and the framing cannot hide it: the last frame before."""
+    tight = {beat.id for beat in timeline.beats if beat.omit}
     for before, cut in pairwise(timeline.cuts):
         last = before.start + float((before.frames - 0.7) / timeline.rate)
-        if (before.beat, before.shot) == (cut.beat, cut.shot) and last < cut.start:
+        in_shot = (before.beat, before.shot) == (cut.beat, cut.shot)
+        at_turn = before.in_sync and cut.in_sync and bool(tight & {before.beat, cut.beat})
+        at_turn = at_turn and before.source == cut.source and cut.start - last < _LONGEST_AT_TURN
+        if (in_shot or at_turn) and cut.start - last > 2 / timeline.rate:
             one, other = views_of(before, timeline)[-1].window, views_of(cut, timeline)[0].window
             if min(one.share_in(other), other.share_in(one)) > _SAME_FRAMING:
                 yield cut.at, round(last, 4)

@@ -64,6 +64,45 @@ _EXAMPLES = (
         " mint tea in the market gets high praise.",
     ),
 )
+# After English examples alone, the writer copies out excerpts in another language.
+_IN_OTHER_LANGUAGES = {
+    "de": (
+        "Keywords: Akku, Winter, Reichweite\n"
+        "- Lass uns mal über den Akku reden. Ich habe gemerkt, im Winter sinkt die Reichweite halt"
+        " um fast ein Drittel.\n- Und laden, ja, das dauert bei mir so etwa vier Stunden.",
+        "Akku und Reichweite; Der Akku im Winter; Reichweite und Ladezeit | Im Winter sinkt die"
+        " Reichweite um fast ein Drittel. Das Laden dauert etwa vier Stunden.",
+    ),
+    "es": (
+        "Keywords: batería, invierno, autonomía\n"
+        "- Hablemos de la batería. Yo he notado que en invierno la autonomía baja, pues, casi un"
+        " tercio.\n- Y la carga, bueno, a mí me dura unas cuatro horas.",
+        "Batería y autonomía; La batería en invierno; Autonomía y tiempo de carga | En invierno la"
+        " autonomía baja casi un tercio. La carga dura unas cuatro horas.",
+    ),
+    "fr": (
+        "Keywords: batterie, hiver, autonomie\n"
+        "- Parlons de la batterie. J'ai remarqué qu'en hiver l'autonomie baisse, euh, de presque un"
+        " tiers.\n- Et la recharge, bon, chez moi ça prend environ quatre heures.",
+        "Batterie et autonomie; La batterie en hiver; Autonomie et temps de recharge | En hiver,"
+        " l'autonomie baisse de presque un tiers. La recharge prend environ quatre heures.",
+    ),
+    "it": (
+        "Keywords: batteria, inverno, autonomia\n"
+        "- Parliamo della batteria. Ho notato che in inverno l'autonomia cala, cioè, di quasi un"
+        " terzo.\n- E la ricarica, beh, a me dura circa quattro ore.",
+        "Batteria e autonomia; La batteria in inverno; Autonomia e tempi di ricarica | In inverno"
+        " l'autonomia cala di quasi un terzo. La ricarica dura circa quattro ore.",
+    ),
+    "pt": (
+        "Keywords: bateria, inverno, autonomia\n"
+        "- Vamos falar da bateria. Eu notei que no inverno a autonomia cai, tipo, quase um"
+        " terço.\n- E a recarga, bom, para mim leva cerca de quatro horas.",
+        "Bateria e autonomia; A bateria no inverno; Autonomia e tempo de recarga | No inverno, a"
+        " autonomia cai quase um terço. A recarga leva cerca de quatro horas.",
+    ),
+}
+_REMINDER = "Give three short titles, a bar, and the main points in the third person."
 _TITLES = 3
 _TITLE_TOKENS = 30
 _LINE_TOKENS = 80
@@ -94,12 +133,16 @@ def _drafts(
     spoken = [each for each in notes if each.passages]
     if not (spoken and language and tools.models.writer.writes(language)):
         return [ChapterDraft()] * len(notes)
-    asked = [in_language(f"{each.as_text()}\n", language).strip() for each in spoken]
+    request = "" if language == "en" else f"\n\n{in_language(_REMINDER, language)}"
+    examples = list(_EXAMPLES)
+    if own := _IN_OTHER_LANGUAGES.get(language):
+        examples.append((own[0] + request, own[1]))
+    asked = [each.as_text() + request for each in spoken]
     replies = ask(
         tools.models.writer,
         tools.cache,
         _ORDER,
-        _EXAMPLES,
+        examples,
         asked,
         max_tokens=tokens,
         temperature=temperature,

@@ -105,8 +105,10 @@ def _true_retellings(
         if not judged or _FIRST_PERSON.isdisjoint(map(plain, words(line.text)))
         if not (judged and guesses_gender(line.text, passage_text(passage)))
     ]
-    if not (judged and sound):
-        return sound
+    if not judged:  # there is no way here to mark a view that no named speaker owns
+        return [each for each in sound if each.line.qualities.fact >= _OPINION or _owner(each.line)]
+    if not sound:
+        return []
     pairs = [(" ".join(map(attributed, line.evidence)), line.text) for _, line in sound]
     support = material.tools.models.careful_judge.support(pairs)
     return [
@@ -124,17 +126,22 @@ def _source(text: str, passages: Sequence[Passage], language: str | None) -> tup
     return passages[shares.index(max(shares))], max(shares)
 
 
+def _owner(line: Line) -> str | None:
+    """The name of the one speaker who makes the statements that the line retells."""
+    speakers = {each.speaker for each in line.evidence if not is_question(each.text)}
+    return next(filter(is_named, speakers), None) if len(speakers) == 1 else None
+
+
 def _attributed(line: Line, language: str | None) -> CitedSentence:
     """An opinion that does not say whose it is gets its speaker's name, or is marked as a view."""
     sentence, found = cited(line), line.qualities
-    speakers = {each.speaker for each in line.evidence if not is_question(each.text)}
-    owners = {"speaker", *map(plain, words(" ".join(filter(None, speakers))))}
+    speakers = " ".join(each.speaker or "" for each in line.evidence)
+    owners, name = {"speaker", *map(plain, words(speakers))}, _owner(line)
     if found.fact >= _OPINION or not owners.isdisjoint(map(plain, words(line.text))):
         return sentence
-    name = speakers.pop() if len(speakers) == 1 else None
     if language != "en":
-        sentence.speaker = name if is_named(name) else None
-    elif is_named(name):
+        sentence.speaker = name
+    elif name:
         sentence.text = f"{line.text.rstrip('.!')}, says {name}."
     elif found.hook + found.verdict >= _STRONG:
         sentence.text = f"{line.text.rstrip('.!')}, in the speaker's view."

@@ -216,6 +216,20 @@ def test_the_pointer_does_the_rest(page, beats, answering, folder):
     assert page.read("canvas", "width") == page.read("canvas", "height")
 
 
+def test_a_click_elsewhere_ends_one_beat_but_not_the_whole_teaser(page):
+    def plays_on_after(start):
+        """In one turn of the page, so that nothing has time to end by itself."""
+        return page.value(f"""import("/static/player.js").then((them) => {{
+          them.pause();
+          them.{start};
+          all("[data-id=two] .thumb")[0].click();
+          return them.player.playing;
+        }})""")
+
+    assert plays_on_after("playBeat({ at: 0, frames: 30 })") is False
+    assert plays_on_after("toggle()") is True
+
+
 def test_changes_from_elsewhere_never_cost_a_word(page, tab, beats, folder):
     page.replace(line("one"), "Mine ")
     tab.change(op="rewrite", beat="one", text="Theirs.")

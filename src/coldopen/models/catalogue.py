@@ -120,7 +120,7 @@ class Models:
 
     @cached_property
     def aligner(self) -> Aligner:
-        """Only for a quote that starts or ends inside a sentence."""
+        """Only for a quote that is tightened, or that starts or ends inside a sentence."""
         from coldopen.models.aligner import LetterAligner
 
         return LetterAligner(ALIGNER, self.threads)

@@ -83,10 +83,10 @@ def test_without_a_judge_a_join_is_known_by_its_words(said):
 
 def test_in_another_language_a_view_that_nobody_owns_is_left_to_a_quotation(said, models):
     score = models.multilingual_scorer._score
-    models.multilingual_scorer._score = lambda text: score(text)._replace(fact=0.1)
-    view = "Ich hatte damals keine Ahnung von Leuchttürmen."
-    models.writer = FakeWriter(lambda chat: f"Leuchttürme | {view}", languages=("de",))
-    material = said([view], "de")
+    models.multilingual_scorer._score = lambda text: score(text)._replace(fact="Ich" not in text)
+    view = "Der Wärter hatte damals keine Ahnung vom Leuchtturm."
+    models.writer = FakeWriter(lambda chat: f"Leuchtturm | {view}", languages=("de",))
+    material = said(["Ich hatte damals keine Ahnung vom Leuchtturm und seinem Wärter."], "de")
     [[line]] = entries(material, [one_passage_each(material)], "")
     assert line.quoted
     assert all("Write in German." in chat[-3]["content"] for chat in models.writer.chats)

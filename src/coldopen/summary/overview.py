@@ -1,5 +1,6 @@
 """What is written of the film as a whole, from its premise and its chapters."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -63,7 +64,7 @@ class Overview:
     def title_options(self) -> list[str]:
         """The film's own title comes first."""
         material, premise = self._material, self._premise
-        replies = [tidied(reply.strip()) for reply in self._replies[TITLES].split("|")]
+        replies = [tidied(reply.strip()) for reply in re.split("[|;]", self._replies[TITLES])]
         lines = checked_headings(material, replies[:TITLE_OPTIONS], known=self._known)
         written = [line.text for line in lines if line]
         others = [*written, premise.question, premise.title, *(p.title for p in self._parts)]
@@ -135,7 +136,10 @@ class Overview:
             return []
         texts = [" ".join(line.text for line in lines) for lines in options]
         merits = material.encode(texts) @ material.theme
-        merits += [0.25 * (each.clear + each.verdict) for each in qualities_of(material, texts)]
+        merits += [
+            0.15 * found.clear + 0.4 * found.grip + 0.25 * (found.verdict - found.detail)
+            for found in qualities_of(material, texts)
+        ]
         merits += [_CONCLUDING * (lines is concluding) - lines[0].quoted for lines in options]
         return options[int(merits.argmax())]
 

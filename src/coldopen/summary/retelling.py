@@ -11,7 +11,7 @@ from typing import NamedTuple
 from coldopen.core.pictures import Floats
 from coldopen.core.transcript import is_named
 from coldopen.story.check import Line, check
-from coldopen.story.moments import Material, attributed, evidence
+from coldopen.story.moments import Material, attributed, evidence, qualities_of
 from coldopen.story.notes import Notes, Passage, passage_text, subject_of
 from coldopen.summary.model import CitedSentence
 from coldopen.text.keyphrases import terms
@@ -105,8 +105,8 @@ def _true_retellings(
         if not judged or _FIRST_PERSON.isdisjoint(map(plain, words(line.text)))
         if not (judged and guesses_gender(line.text, passage_text(passage)))
     ]
-    if not judged:  # there is no way here to mark a view that no named speaker owns
-        return [each for each in sound if each.line.qualities.fact >= _OPINION or _owner(each.line)]
+    if not judged:
+        return [each for each in sound if _owner(each.line) or _is_impersonal(material, each.line)]
     if not sound:
         return []
     pairs = [(" ".join(map(attributed, line.evidence)), line.text) for _, line in sound]
@@ -124,6 +124,13 @@ def _source(text: str, passages: Sequence[Passage], language: str | None) -> tup
     said = (terms(" ".join(map(attributed, passage)), language) for passage in passages)
     shares = [len(own.intersection(each)) / max(1, len(own)) for each in said]
     return passages[shares.index(max(shares))], max(shares)
+
+
+def _is_impersonal(material: Material, line: Line) -> bool:
+    """Whether it and the sentence that it retells state facts. "I" is easily given to another."""
+    (source,), _ = _source(line.text, [(each,) for each in line.evidence], material.language)
+    [said] = qualities_of(material, [source.text])
+    return min(line.qualities.fact, said.fact) >= _OPINION
 
 
 def _owner(line: Line) -> str | None:

@@ -123,6 +123,13 @@ def test_an_opinion_is_attributed(show, reply, entry):
     assert project.summary().chapters[0].summary == entry
 
 
+def test_the_paragraph_opens_with_the_premises_subject(show, monkeypatch):
+    premise = Premise(subject="The keepers fill a red lamp with oil.")
+    project = show()
+    monkeypatch.setattr("coldopen.summary.digest.understand", lambda *_: premise)
+    assert project.summary().lines[0].text == premise.subject
+
+
 def test_the_description_is_ready_to_paste(show):
     project = show()
     project.write_summary()

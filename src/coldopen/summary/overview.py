@@ -111,10 +111,13 @@ class Overview:
 
     @cached_property
     def _about(self) -> list[Line]:
-        """The writer's opening sentence, or else the premise's subject."""
+        """The premise's subject, or else the writer's sentence, which can join topics wrongly.
+
+        In other languages than English the subject is often a stray line, and so comes second.
+        """
         material, language = self._material, self._material.language
         texts = [*split_text(self._replies[ABOUT], language)[:1], self._premise.subject]
-        texts = list(filter(is_statement, texts))
+        texts = list(filter(is_statement, texts[::-1] if language == "en" else texts))
         notes = [self._introductions, *self._chapter_notes]
         heard = [sentence for each in notes for sentence in each.sentences]
         lines = check(material, texts, [heard] * len(texts), known=f"{self._known} {self._outline}")

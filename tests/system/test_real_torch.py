@@ -10,6 +10,7 @@ from faked import PROMISED, played
 
 from coldopen.models import hub
 from coldopen.models.catalogue import Models
+from coldopen.text.tokens import words
 
 WORDS = (
     "In 1977, two probes left the Earth to visit the outer planets. Nobody knew how long they "
@@ -44,5 +45,7 @@ def test_a_cold_job_on_torch(tmp_path):
     assert done.returncode == 0, done.stderr
     folder = tmp_path / "film.mp4.coldopen"
     assert {path.name for path in folder.iterdir()} >= PROMISED
-    assert "Jupiter" in (folder / "transcript.srt").read_text()
+    # The smallest Whisper may miss any one word.
+    said, heard = (set(words(x.lower())) for x in (WORDS, (folder / "transcript.srt").read_text()))
+    assert len(said & heard) > 0.75 * len(said)
     assert played(folder / "teaser.mp4") == pytest.approx(15, rel=0.1)

@@ -97,6 +97,9 @@ class Piper:
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         # Optimising this graph doubles the time to load it and makes it no quicker.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        onnxruntime.set_seed(
+            0
+        )  # the voice draws noise; the same lines then sound alike in each run
         file, config = self._file, self._config
         try:
             session = onnxruntime.InferenceSession(file, options, ["CPUExecutionProvider"])

@@ -5,7 +5,7 @@ import zlib
 
 import numpy as np
 
-from coldopen.core.passages import Qualities
+from coldopen.core.passages import InRun, Qualities
 from coldopen.core.pictures import Box, Thing
 from coldopen.core.transcript import Word
 from coldopen.models.catalogue import Models
@@ -265,6 +265,21 @@ class FakeScorer:
         )
 
 
+class FakeRunScorer:
+    """Only a run's first sentence can lean on something unheard."""
+
+    name = "fake-run-scorer"
+
+    def score(self, runs):
+        return [[self._score(text, place) for place, text in enumerate(run)] for run in runs]
+
+    @staticmethod
+    def _score(text, place):
+        alone = FakeScorer._score(text.removeprefix("- "))
+        clear, baffling = (0.95, 0.01) if place else (alone.clear, alone.baffling)
+        return InRun(clear, baffling, 0.95, 0.05 if text.endswith("?") else 0.3, alone.grip)
+
+
 _ROLE_WORDS = {
     "sponsor": {"sponsored", "brightsock"},
     "chatter": {"hello", "welcome", "thanks", "subscribe"},
@@ -319,4 +334,5 @@ def fake_models(script=STORY, language="en"):
     models.writer = FakeWriter()
     models.judge = models.careful_judge = FakeJudge()
     models.english_scorer = models.multilingual_scorer = FakeScorer()
+    models.english_run_scorer = models.multilingual_run_scorer = FakeRunScorer()
     return models

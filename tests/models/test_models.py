@@ -19,7 +19,7 @@ def test_choosing_models_fetches_nothing_and_imports_no_torch(store):
         "import sys; from coldopen.models import catalogue\n"
         "print(len(catalogue.Models().recipes()), 'torch' in sys.modules)"
     )
-    assert python(code) == ["14", "False"]
+    assert python(code) == ["16", "False"]
     assert not store.exists()
 
 

@@ -113,3 +113,21 @@ def test_pictures_match_their_descriptions_on_both_back_ends(real):
     on_torch = Models(device="torch-cpu").embedder
     assert (on_torch.embed_images(pictures) * seen).sum(axis=1).min() > 0.98
     assert (on_torch.embed_texts(texts) * read).sum(axis=1).min() > 0.99
+
+
+def test_the_voice_sounds_the_same_in_each_run():
+    first, second = (Models().voice().speak("The tide came in.").samples for _ in range(2))
+    np.testing.assert_allclose(first, second, atol=1e-3)
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_a_sentence_is_clear_after_the_one_that_it_leans_on(real, language):
+    opening, leaning = {
+        "en": ("A lighthouse keeper lived on a rock.", "He had to row there from it every week."),
+        "de": ("Ein Wärter lebte auf einem Felsen.", "Er musste jede Woche von dort rudern."),
+    }[language]
+    together, alone, long = real.run_scorer(language).score(
+        [[opening, leaning], [leaning, opening], [opening] * 90]
+    )
+    assert together[0].clear > alone[0].clear and together[1].baffling < alone[0].baffling
+    assert len(long) == 90

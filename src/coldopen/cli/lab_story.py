@@ -14,15 +14,15 @@ app = typer.Typer()
 
 Output = Annotated[Path, Option("--output", "-o", metavar="FILE")]
 _LEARNING_RATES = {"english": 1e-3, "multilingual": 2e-3}
+_Labels = Annotated[Path, Argument(metavar="LABELS", help="Rows of file, start, end and label.")]
+_Data = Annotated[Path, Argument(metavar="DATA", help="The folder that holds those files.")]
+_Kind = Annotated[str, Option(metavar="NAME", help="english or multilingual.")]
+_Epochs = Annotated[int, Option(metavar="N", min=1)]
 
 
 @command(app, "fit-passages")
 def fit_passages(
-    labels: Annotated[Path, Argument(metavar="LABELS", help="Rows of file, start, end and label.")],
-    data: Annotated[Path, Argument(metavar="DATA", help="The folder that holds those files.")],
-    output: Output,
-    kind: Annotated[str, Option(metavar="NAME", help="english or multilingual.")] = "english",
-    epochs: Annotated[int, Option(metavar="N", min=1)] = 2,
+    labels: _Labels, data: _Data, output: Output, kind: _Kind = "english", epochs: _Epochs = 2
 ) -> None:
     """Tune the passage scorer, and print its figures on the films that were held out.
 
@@ -30,21 +30,42 @@ def fit_passages(
     Example:
       coldopen lab fit-passages labels/passages.tsv data -o passages-english.safetensors
     """
+    _fit_scorer("passages", labels, data, output, kind, epochs)
+
+
+@command(app, "fit-runs")
+def fit_runs(
+    labels: _Labels, data: _Data, output: Output, kind: _Kind = "english", epochs: _Epochs = 2
+) -> None:
+    """Tune the passage scorer further into the run scorer, and print its held-out figures.
+
+    \b
+    Example:
+      coldopen lab fit-runs labels/runs.tsv data -o runs-english.safetensors
+    """
+    _fit_scorer("runs", labels, data, output, kind, epochs)
+
+
+def _fit_scorer(reads: str, labels: Path, data: Path, output: Path, kind: str, epochs: int) -> None:
     from coldopen.lab.extras import require
 
     require("lab")
     from coldopen.lab.story.labels import read_labels
-    from coldopen.lab.story.tuning import fit
+    from coldopen.lab.story.tuning import LESSONS, fit
     from coldopen.models import hub
-    from coldopen.models.passages import ENCODERS
+    from coldopen.models.passages import ENCODERS, tuning_file
 
     if kind not in ENCODERS:
         raise InputError(f"The kind must be {' or '.join(ENCODERS)}.")
-    passages = [p for p in read_labels(labels, data) if kind != "english" or p.language == "en"]
-    if not passages:
+    lesson = LESSONS[reads]
+    labelled = read_labels(labels, data, lesson.questions)
+    labelled = [each for each in labelled if kind != "english" or each.language == "en"]
+    if not labelled:
         raise InputError(f"{labels} has no passage for the {kind} scorer.")
     checkpoint = hub.prepared(hub.Recipe(ENCODERS[kind], "checkpoint"))
-    print(json.dumps(fit(passages, str(checkpoint), output, epochs, _LEARNING_RATES[kind])))
+    start = tuning_file("passages", kind) if reads == "runs" else None
+    rate = _LEARNING_RATES[kind] / (2 if start else 1)
+    print(json.dumps(fit(labelled, lesson, checkpoint, output, epochs, rate, start)))
 
 
 @command(app, "fit-lift")

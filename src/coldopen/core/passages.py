@@ -1,4 +1,4 @@
-"""What a passage of speech is like when it is heard alone."""
+"""What a passage of speech is like when it is heard alone, and a sentence within a run."""
 
 from typing import NamedTuple
 
@@ -27,3 +27,13 @@ class Qualities(NamedTuple):
     def filler(self) -> float:
         """The probability that it is no part of the film's subject."""
         return self.chatter + self.sponsor
+
+
+class InRun(NamedTuple):
+    """A sentence to a stranger who has heard only those before it in a run. Each is from 0 to 1."""
+
+    clear: float  # the stranger follows all that it brings
+    baffling: float  # the stranger cannot follow it
+    stops: float  # a quote can end here, and the next sentence does not undo it
+    whole: float  # from the run's start to here is a whole anecdote, argument or exchange
+    grip: float

@@ -17,6 +17,7 @@ from coldopen.models.protocols import (
     Embedder,
     Judge,
     PassageScorer,
+    RunScorer,
     SentenceEncoder,
     SpeakerEncoder,
     SpeechDetector,
@@ -52,6 +53,8 @@ _JOBS = (
     "multilingual_encoder",
     "english_scorer",
     "multilingual_scorer",
+    "english_run_scorer",
+    "multilingual_run_scorer",
 )
 
 
@@ -191,6 +194,22 @@ class Models:
         from coldopen.models.passages import TunedScorer
 
         return TunedScorer("multilingual", self.threads)
+
+    @cached_property
+    def english_run_scorer(self) -> RunScorer:
+        from coldopen.models.runs import TunedRunScorer
+
+        return TunedRunScorer("english", self.threads)
+
+    @cached_property
+    def multilingual_run_scorer(self) -> RunScorer:
+        from coldopen.models.runs import TunedRunScorer
+
+        return TunedRunScorer("multilingual", self.threads)
+
+    def run_scorer(self, language: str | None) -> RunScorer:
+        english = language in ("en", None)
+        return self.english_run_scorer if english else self.multilingual_run_scorer
 
     def scorer(self, language: str | None) -> PassageScorer:
         return self.english_scorer if language in ("en", None) else self.multilingual_scorer

@@ -22,15 +22,18 @@ ENCODERS = {
     "english": "cross-encoder/nli-deberta-v3-small",
     "multilingual": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 }
-TUNING = "passages-1"  # names the converted models; change it with the files in `fitted/`
+TUNINGS = {
+    "passages": 1,
+    "runs": 1,
+}  # in converted models' names; raise one with its `fitted/` files
 HEAD = "head.safetensors"  # the last layer, beside the converted encoder
 MOST_TOKENS = 80
 # A label has a letter for each question, as docs/story.md explains them.
 ANSWERS = {"follows": "012", "ends": "01", "grip": "0123", "role": "ihpqvdcs", "voice": "fox"}
 
 
-def tuning_file(kind: str) -> Path:
-    return FITTED / f"passages-{kind}.safetensors"
+def tuning_file(reads: str, kind: str) -> Path:
+    return FITTED / f"{reads}-{kind}.safetensors"
 
 
 def qualities_of(logits: Floats) -> list[Qualities]:
@@ -42,21 +45,27 @@ def qualities_of(logits: Floats) -> list[Qualities]:
     return [Qualities(*row) for row in np.column_stack(columns).tolist()]
 
 
-class TunedScorer(TextModel):
+class TunedEncoder(TextModel):
     """`kind` is one of `ENCODERS`."""
 
-    _longest = MOST_TOKENS
+    _reads: str  # one of `TUNINGS`
 
     def __init__(self, kind: str, threads: int) -> None:
-        self._conversion = f"convert_{kind}_scorer"
+        self._conversion = f"convert_{kind}_{self._reads}"
         super().__init__(ENCODERS[kind], threads)
-        self.recipe = replace(self.recipe, variant=f"{TUNING}-{self.recipe.variant}")
+        variant = f"{self._reads}-{TUNINGS[self._reads]}-{self.recipe.variant}"
+        self.recipe = replace(self.recipe, variant=variant)
 
     @cached_property
     def _head(self) -> dict[str, Floats]:
         return dict(load_file(hub.prepared(self.recipe) / HEAD))
 
+    def _logits(self, means: Floats) -> Floats:
+        return means @ self._head["weight"].T + self._head["bias"]
+
+
+class TunedScorer(TunedEncoder):
+    _reads, _longest = "passages", MOST_TOKENS
+
     def score(self, texts: Sequence[str]) -> list[Qualities]:
-        if not texts:
-            return []
-        return qualities_of(self._means(texts) @ self._head["weight"].T + self._head["bias"])
+        return qualities_of(self._logits(self._means(texts))) if texts else []

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol, TypedDict
 
-from coldopen.core.passages import Qualities
+from coldopen.core.passages import InRun, Qualities
 from coldopen.core.pictures import Box, Floats, Image, Thing
 from coldopen.core.transcript import Word
 
@@ -87,6 +87,11 @@ class SentenceEncoder(Model, Protocol):
 class PassageScorer(Model, Protocol):
     def score(self, texts: Sequence[str]) -> list[Qualities]:
         """What each passage of a few sentences is like when it is heard alone."""
+
+
+class RunScorer(Model, Protocol):
+    def score(self, runs: Sequence[Sequence[str]]) -> list[list[InRun]]:
+        """What each sentence of each run is like to someone who joins at the run's start."""
 
 
 class Message(TypedDict):

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from openvino import InferRequest
 from tokenizers import Tokenizer
 
 from coldopen.core.pictures import Floats
@@ -14,7 +15,8 @@ from coldopen.models import hub
 from coldopen.models.runtime import INT8, CompiledModel, compiled
 
 _BATCH_TOKENS = 512
-_Batch = tuple[list[int], Floats, NDArray[np.int64]]
+_Whole = NDArray[np.int64]
+_Batch = tuple[list[int], Floats, _Whole]
 
 
 class TextModel:
@@ -58,19 +60,23 @@ class TextModel:
         encodings = self._tokenizer.encode_batch_fast(list(texts))
         waiting = sorted(range(len(texts)), key=lambda row: len(encodings[row]))
         request = self._model.create_infer_request()
-        names = {name for port in self._model.inputs for name in port.names}
         while waiting:
             length = len(encodings[waiting[-1]])
             rows = [waiting.pop() for _ in range(min(len(waiting), _BATCH_TOKENS // length))]
             for row in rows:
                 encodings[row].pad(length, pad_id=self._config.get("pad_token_id", 0))
-            inputs = {
-                "input_ids": np.array([encodings[row].ids for row in rows]),
-                "attention_mask": np.array([encodings[row].attention_mask for row in rows]),
-                "token_type_ids": np.array([encodings[row].type_ids for row in rows]),
-            }
-            output = request.infer({name: inputs[name] for name in inputs.keys() & names})[0]
-            yield rows, output, inputs["attention_mask"]
+            tokens = np.array([encodings[row].ids for row in rows])
+            mask = np.array([encodings[row].attention_mask for row in rows])
+            kinds = np.array([encodings[row].type_ids for row in rows])
+            yield rows, self._infer(request, tokens, mask, kinds), mask
+
+    def _infer(
+        self, request: InferRequest, tokens: _Whole, mask: _Whole, kinds: _Whole | None = None
+    ) -> Floats:
+        kinds = np.zeros_like(tokens) if kinds is None else kinds
+        inputs = {"input_ids": tokens, "attention_mask": mask, "token_type_ids": kinds}
+        names = {name for port in self._model.inputs for name in port.names}
+        return request.infer({name: inputs[name] for name in inputs.keys() & names})[0]
 
     def _means(self, texts: Sequence[str]) -> Floats:
         """For each text, the mean of its tokens' states."""

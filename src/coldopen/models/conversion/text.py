@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,28 +21,26 @@ def convert_judge(source: Path, target: Path) -> None:
     _convert(source, target, "text-classification")
 
 
-def convert_english_scorer(source: Path, target: Path) -> None:
-    _convert_scorer(source, target, "english")
-
-
-def convert_multilingual_scorer(source: Path, target: Path) -> None:
-    _convert_scorer(source, target, "multilingual")
-
-
-def _convert_scorer(source: Path, target: Path, kind: str) -> None:
+def _convert_scorer(reads: str, kind: str, source: Path, target: Path) -> None:
     """Each tuned layer's change is stored as two thin matrices, whose product it is."""
-    tuning = {name: part.float() for name, part in load_file(tuning_file(kind)).items()}
+    tuning = {name: part.float() for name, part in load_file(tuning_file(reads, kind)).items()}
     save_file({part: tuning[f"head.{part}"] for part in ("weight", "bias")}, target / HEAD)
     encoder = AutoModel.from_pretrained(source, use_safetensors=True).float()
     for name, layer in encoder.named_modules():
         if f"{name}.up" in tuning:
             layer.weight.data += tuning[f"{name}.up"] @ tuning[f"{name}.down"]
-    if getattr(encoder.config, "relative_attention", False):
+    if reads == "passages" and getattr(encoder.config, "relative_attention", False):
         _shorten_distances(encoder)
     with tempfile.TemporaryDirectory(dir=target.parent, ignore_cleanup_errors=True) as tuned:
         encoder.save_pretrained(tuned)
         shutil.copyfile(source / "tokenizer.json", Path(tuned, "tokenizer.json"))
         convert_encoder(Path(tuned), target)
+
+
+convert_english_passages = partial(_convert_scorer, "passages", "english")
+convert_multilingual_passages = partial(_convert_scorer, "passages", "multilingual")
+convert_english_runs = partial(_convert_scorer, "runs", "english")
+convert_multilingual_runs = partial(_convert_scorer, "runs", "multilingual")
 
 
 def _shorten_distances(encoder: Any) -> None:

@@ -2,7 +2,7 @@ import pytest
 from fakes import FakeJudge, FakeWriter
 from stories import SENTENCES
 
-from coldopen.story.check import check, supported, tidied
+from coldopen.story.check import check, invented, supported, tidied
 from coldopen.story.links import retellings
 from coldopen.story.speakable import is_speakable
 
@@ -76,3 +76,10 @@ def test_an_opinion_is_retold_only_as_its_speakers(material, reply, told):
 
     lines = {moment: line.text for moment, line in retellings(material, [fact, opinion]).items()}
     assert lines == {fact: SENTENCES[1]} | ({opinion: reply} if told else {})
+
+
+@pytest.mark.parametrize(("said", "year"), [("twenty-ten", 2010), ("nineteen sixty-one", 1961)])
+def test_a_year_that_is_spelt_out_is_the_same_year(said, year):
+    evidence = f"The tower fell in {said}."
+    assert invented(f"The tower fell in {year}.", evidence, "en", set()) == []
+    assert invented(f"The tower fell in {year + 1}.", evidence, "en", set()) == [str(year + 1)]

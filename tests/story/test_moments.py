@@ -96,3 +96,11 @@ def test_the_real_scorer_serves_a_language_that_it_has_no_labels_in():
     )
     assert fact.baffling < 0.3 and leaning.baffling > 0.7
     assert goodbye.filler > 0.7 > fact.filler
+
+
+def test_a_sentence_may_lean_on_one_in_its_own_moment(tmp_path, models):
+    said = [SENTENCES[3], "He rowed out through the dangerous waves.", *SENTENCES[7:]]
+    project = coldopen.open(subtitle_file(tmp_path / "x.vtt", said), models=models)
+    material = Material(project.analysis, project.tools)
+    with_it, without = material.in_context([range(3), range(1, 3)])
+    assert with_it.qualities.clear > 0.7 and without.qualities.clear < 0.1

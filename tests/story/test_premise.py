@@ -1,4 +1,5 @@
 import json
+from itertools import cycle
 
 import pytest
 from fakes import FakeWriter
@@ -88,9 +89,24 @@ def test_a_mistake_in_the_file_is_named(project, text, fault):
         project.script()
 
 
-def test_a_promise_names_nobody_who_would_be_taken_for_the_next_voice(tmp_path, models):
-    said = ["Mara Holt tended the great lamp.", *SENTENCES[1:]]
-    notes = f"{NOTES}\nPeople: Mara Holt\nPromise: Mara Holt tended the great lamp."
-    models.writer = FakeWriter(lambda chat: notes)
-    premise = coldopen.open(subtitle_file(tmp_path / "y.vtt", said), models=models).premise
-    assert "Mara Holt" in premise.people and not premise.promise
+def test_of_two_drafts_the_one_that_joins_no_two_places_is_taken(project, writer):
+    plain = "Why had storms wrecked ships on the red rocks?"
+    joined = "Why had seabirds wrecked the electric lantern?"
+    drafts = cycle([joined, plain])
+    writer.reply = lambda chat: f"Question: {next(drafts)}"
+    assert project.premise.question == plain
+
+
+def test_quotes_are_in_the_voice_that_the_narrator_introduces(tmp_path, models):
+    names = ["Mara Holt", "Ivo Brand"]
+    said = [f"<v {names[row // 2 % 2]}>{text}" for row, text in enumerate(SENTENCES)]
+    for name in names:
+        notes = NOTES.replace("This is the story", f"{name} tells the story")
+        models.writer = FakeWriter(lambda chat, notes=notes: notes)
+        models.writer.name = name
+        beats = coldopen.open(subtitle_file(tmp_path / "y.vtt", said), models=models).script(
+            length=30
+        )
+        quoted = [beat.text for beat in beats if beat.kind == "quote"]
+        theirs = " ".join(text for text in said if name in text)
+        assert quoted and all(text.split(". ")[0] in theirs for text in quoted)

@@ -247,3 +247,10 @@ def test_regenerating_keeps_locked_beats_and_changes_the_rest(project):
     assert again.plan.beats[-1].kind == "title"
     assert again.timeline.seconds == pytest.approx(30, rel=0.1)
     assert_shown_once(again.plan)
+
+
+@pytest.mark.parametrize(("kind", "is_the_films"), [("documentary", True), ("lesson", False)])
+def test_the_link_is_a_plain_fact_of_the_films_unless_a_promise_is_due(project, kind, is_the_films):
+    project.correct_premise(kind=kind)
+    _, link, _ = (beat.text for beat in project.script(length=60) if beat.kind == "narration")
+    assert (link in SENTENCES) == is_the_films

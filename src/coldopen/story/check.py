@@ -13,7 +13,7 @@ from coldopen.models.protocols import Judge
 from coldopen.story.moments import Material, attributed, qualities_of
 from coldopen.text.keyphrases import stop_words, terms
 from coldopen.text.sentences import is_question
-from coldopen.text.tokens import FUNCTION_WORDS, names, numbers, plain, stem, words
+from coldopen.text.tokens import FUNCTION_WORDS, names, numbers, plain, spoken_years, stem, words
 
 MOST_EVIDENCE = 3  # sentences
 FOLLOWS = 0.8  # the judge's probability from which a statement counts as following
@@ -109,7 +109,7 @@ def invented(
 
     An opening word has a capital either way: it passes if it is common or in the `vocabulary`.
     """
-    figures = sorted(numbers(text) - numbers(evidence))
+    figures = sorted(numbers(text) - numbers(evidence) - spoken_years(evidence))
     if heading or language in _CAPITALISES_NOUNS:
         return figures
     given = {stem(word, language) for word in words(evidence)}
@@ -130,7 +130,7 @@ def tidied(reply: str) -> str:
 
 
 def _words_of(text: str, language: str | None) -> set[str]:
-    return {stem(word, language) for word in words(text)} | numbers(text)
+    return {stem(word, language) for word in words(text)} | numbers(text) | spoken_years(text)
 
 
 def _cited(

@@ -60,7 +60,7 @@ def excerpts_of(material: Material) -> Excerpts:
     telling = introduces + 0.15 * material.centrality - material.places
     later = set(sorted(early, key=lambda row: -telling[row])[:_INTRODUCTIONS])
     typical = (
-        0.25 * material.centrality + material.column("grip") - 0.6 * material.column("baffling")
+        0.5 * material.centrality + material.column("grip") - 0.6 * material.column("baffling")
     )
     typical -= material.column("misleading") + 0.03 * np.maximum(0, lengths - _LONGEST)
     later |= {max(part, key=lambda row: typical[row]) for part in material.parts(_PARTS, rest)}

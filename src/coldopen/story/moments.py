@@ -15,25 +15,24 @@ from scipy.ndimage import uniform_filter1d
 
 from coldopen.analysis.film import Analysis
 from coldopen.analysis.tools import Tools
-from coldopen.core.passages import Qualities
+from coldopen.core.passages import InRun, Qualities
 from coldopen.core.pictures import Floats
 from coldopen.core.plan import Evidence
 from coldopen.core.spans import Span
 from coldopen.core.transcript import Sentence, is_named
+from coldopen.core.vectors import standardised, unit
+from coldopen.story.runs import heard_in_order, with_turns
 from coldopen.story.sponsors import sponsor_reads
-from coldopen.story.vectors import standardised, unit
 from coldopen.text.keyphrases import terms
 from coldopen.text.sentences import is_question, joined_sentences
 from coldopen.text.tokens import word_count
 
-MOST_WORDS = 44  # the longest passage that the scorer was taught on
+USUAL_WORDS = 44  # of a moment, unless its use allows more
 FEWEST_WORDS = 6
+STARTS = 40  # sentences from which passages are tried, so the cost does not grow with the film
 _LONGEST_PAUSE = 2.0  # seconds between two sentences of one moment
-_OPENING_STARTS = 8
-_STARTS = 40  # sentences from which longer passages are tried, so the cost does not grow
+_OPENING_STARTS = 10
 _CONVERSATION_TURNS = 12
-# A sentence that baffles alone is mostly explained by those before it; this often, it is not.
-_LEANS_TOO_FAR = 0.25
 _NEIGHBOURS = 7  # sentences in the stretch around one: about half a minute
 
 _on_trial: ContextVar[dict[str, float] | None] = ContextVar("lift weights", default=None)
@@ -47,12 +46,9 @@ class Moment:
     qualities: Qualities
     vector: Floats
     place: float  # how far into the film's speech it starts, from 0 to 1
-    centrality: float  # nearness to what the whole film is about, in standard deviations
+    lift: float  # the mean of its sentences' `Material.lifts`
     least_grip: float  # of any of its sentences
-    first_likeness: float  # of its first sentence to the one before, if it runs on from that
-    last_likeness: float  # of its last sentence to the others; low where the subject changes
-    grip_around: float  # the mean grip of the stretch that it lies in
-    asking: float  # the share of its speaker's sentences that are questions: high for a host
+    complete: float  # the probability that it is a whole anecdote, argument or exchange
 
     @cached_property
     def whole(self) -> Sentence:
@@ -69,18 +65,6 @@ class Moment:
     @property
     def position(self) -> tuple[int, float]:
         return self.source, self.span.start
-
-    @property
-    def features(self) -> dict[str, float]:
-        """What `lift` is fitted on. None depends on the language or on the subject."""
-        context = ("place", "centrality", "grip_around", "asking")
-        return self.qualities._asdict() | {name: getattr(self, name) for name in context}
-
-    @cached_property
-    def lift(self) -> float:
-        """The log-odds that an editor lifts this for a cold open, less those of a usual passage."""
-        weights = _on_trial.get() or _shipped_weights()
-        return weights["bias"] + sum(weights[name] * value for name, value in self.features.items())
 
     def overlaps(self, other: "Moment") -> bool:
         return self.source == other.source and self.span.overlap(other.span) > 0
@@ -186,7 +170,7 @@ class Material:
         together = Span(this.start, max(this.end, following.end))
         return following.start - this.end <= pause and self.analysis.allows(together)
 
-    def runs_from(self, first: int, most_words: int = MOST_WORDS) -> Iterator[range]:
+    def runs_from(self, first: int, most_words: int = USUAL_WORDS) -> Iterator[range]:
         """Each run of sentences in one voice that starts here, up to so many words."""
         yield range(first, first + 1)
         for last in range(first + 1, len(self.sentences)):
@@ -196,10 +180,30 @@ class Material:
                 return
             yield range(first, last + 1)
 
-    def moments(self, favour: Floats | None = None, most_words: int = MOST_WORDS) -> list[Moment]:
-        """Every sentence, and the longer passages from the most promising, without filler.
+    @cached_property
+    def features(self) -> dict[str, Floats]:
+        """What `lifts` is fitted on. None depends on the language or on the subject."""
+        said = Counter(sentence.speaker for sentence in self.sentences)
+        asked = Counter(s.speaker for s in self.sentences if is_question(s.text))
+        return {name: self.column(name) for name in Qualities._fields} | {
+            "place": self.places,
+            "centrality": self.centrality,
+            "grip_around": around(self.column("grip")),
+            "asking": np.array([asked[s.speaker] / said[s.speaker] for s in self.sentences]),
+        }
 
-        `favour` multiplies each sentence's promise, to look for passages on one subject.
+    @cached_property
+    def lifts(self) -> Floats:
+        """The log-odds that an editor lifts the sentence for a cold open, less a usual one's."""
+        weights = _on_trial.get() or _shipped_weights()
+        return sum(
+            (weights[name] * x for name, x in self.features.items()), np.array(weights["bias"])
+        )
+
+    def starts(self, count: int = STARTS, favour: Floats | None = None) -> list[int]:
+        """The film's first sentences, and those after which a stranger may follow something good.
+
+        `favour` multiplies each sentence's promise, as to look for passages on one subject.
         """
         if not self.sentences:
             return []
@@ -207,50 +211,65 @@ class Material:
         ahead = np.max([grip[:-2], grip[1:-1], grip[2:]], axis=0)
         opens = self.column("clear") + 0.25 * (1 - self.column("baffling"))
         promise = opens * ahead * (1 - self.filler) * np.exp(0.2 * self.centrality)
-        starts = set(np.argsort(-promise * (1 if favour is None else favour))[:_STARTS].tolist())
-        starts.update(np.flatnonzero(self.filler < 0.5)[:_OPENING_STARTS].tolist())
-        return self.moments_of(
+        best = np.argsort(-promise * (1 if favour is None else favour))[:count].tolist()
+        return sorted({*best, *np.flatnonzero(self.filler < 0.5)[:_OPENING_STARTS].tolist()})
+
+    def moments(
+        self, starts: Iterable[int] | None = None, most_words: int = USUAL_WORDS
+    ) -> list[Moment]:
+        """The passages in one voice from each of the `starts`, without filler."""
+        runs = (
             run
-            for first in range(len(self.sentences))
-            for run in (
-                self.runs_from(first, most_words) if first in starts else [range(first, first + 1)]
-            )
-            if self.lengths[run].sum() >= FEWEST_WORDS and self.filler[run].max() < 0.5
+            for first in (self.starts() if starts is None else starts)
+            for run in self.runs_from(first, most_words)
         )
+        return self.in_context(filter(self._says_something, runs))
+
+    def single_sentences(self) -> list[Moment]:
+        """Every sentence that is no filler, as it is when it is heard alone."""
+        runs = (range(row, row + 1) for row in range(len(self.sentences)))
+        return self.moments_of(filter(self._says_something, runs))
+
+    def _says_something(self, run: range) -> bool:
+        return bool(self.lengths[run].sum() >= FEWEST_WORDS and self.filler[run].max() < 0.5)
 
     def moments_of(self, runs: Iterable[range]) -> list[Moment]:
-        """The moment that each run of rows makes."""
+        """The moment that each run of rows makes. One sentence costs nothing, as it is known."""
         runs = list(runs)
-        heads = [self._head(run) for run in runs]
-        longer = [head for head in dict.fromkeys(heads) if len(head) > 1]
-        texts = [joined_sentences(self.sentences[run.start : run.stop]).text for run in longer]
-        scored = dict(zip(longer, qualities_of(self, texts), strict=True))
+        longer = iter(self.in_context(run for run in runs if len(run) > 1))
         return [
-            self.moment(
-                run, self._carried_on(scored.get(head) or self.qualities[run.start], head, run)
-            )
-            for run, head in zip(runs, heads, strict=True)
+            next(longer) if len(run) > 1 else self.moment(run, self.qualities[run.start])
+            for run in runs
         ]
 
-    def _head(self, run: range) -> range:
-        """As much of the run as the scorer can hear at once."""
-        fitting = int(np.searchsorted(np.cumsum(self.lengths[run]), MOST_WORDS, side="right"))
-        return range(run.start, run.start + max(1, fitting))
+    def in_context(self, runs: Iterable[range]) -> list[Moment]:
+        """The moment that each run makes, with each sentence judged after those before it.
 
-    def _carried_on(self, scored: Qualities, head: range, run: range) -> Qualities:
-        """A long run opens as its head does, and ends as its last sentence does."""
-        if head == run:
-            return scored
-        rest = range(head.stop, run.stop)
-        rows = [scored, *(self.qualities[row] for row in rest)]
-        weights = [self.lengths[head].sum(), *(self.lengths[rest] + 1)]
-        mean = Qualities(*np.average(rows, axis=0, weights=weights).tolist())
-        followed = np.prod([1 - _LEANS_TOO_FAR * each.baffling for each in rows[1:]])
-        return mean._replace(
-            clear=scored.clear * followed,
-            baffling=1 - (1 - scored.baffling) * followed,
-            lands=rows[-1].lands,
+        Runs with one start share a reading, which goes on a sentence to see where they can stop.
+        """
+        runs = list(runs)
+        stops = {run.start: run.stop for run in sorted(runs, key=len)}
+        read = [with_turns(self.sentences[start : stop + 1]) for start, stop in stops.items()]
+        heard = dict(zip(stops, heard_in_order(self.tools, self.language, read), strict=True))
+        return [self._judged(run, heard[run.start][: len(run)]) for run in runs]
+
+    def _judged(self, run: range, heard: Sequence[InRun]) -> Moment:
+        """A stranger follows a run by following each of its sentences."""
+        alone, weights = self.qualities[run.start : run.stop], self.lengths[run] + 1
+        clear, baffling, _, _, grip = np.array(heard).T
+        # The first sentence is heard alone, so both scorers have a view of it.
+        clear[0], baffling[0] = (
+            (clear[0] + alone[0].clear) / 2,
+            (baffling[0] + alone[0].baffling) / 2,
         )
+        qualities = Qualities(*np.average(alone, axis=0, weights=weights).tolist())._replace(
+            clear=float(clear.prod()),
+            baffling=float(1 - (1 - baffling).prod()),
+            lands=heard[-1].stops,
+            grip=float(np.average(grip, weights=weights)),
+        )
+        moment = self.moment(run, qualities)
+        return replace(moment, least_grip=float(grip.min()), complete=heard[-1].whole)
 
     def moment(self, run: range, qualities: Qualities) -> Moment:
         return Moment(
@@ -260,31 +279,16 @@ class Material:
             qualities,
             unit(self.lengths[run] @ self.vectors[run]),
             place=float(self.places[run.start]),
-            centrality=float(np.average(self.centrality[run], weights=self.lengths[run] + 1)),
-            least_grip=min(self.qualities[row].grip for row in run),
-            first_likeness=self._likeness_to_last(run.start),
-            last_likeness=float(self.vectors[run[-1]] @ unit(self.vectors[run[:-1] or run].sum(0))),
-            grip_around=float(self._grip_around[run].mean()),
-            asking=self._asking[self.sentences[run.start].speaker],
+            lift=float(np.average(self.lifts[run], weights=self.lengths[run] + 1)),
+            least_grip=qualities.grip,
+            complete=0.0,
         )
 
-    def _likeness_to_last(self, row: int) -> float:
-        runs_on = row > 0 and self.filler[row - 1] < 0.5 and self.runs_on(row - 1)
-        return float(self.vectors[row] @ self.vectors[row - 1]) if runs_on else 0.0
-
     def heard_again(self, moments: Sequence[Moment]) -> list[Moment]:
-        """The moments in the better transcriber's words, and scored again if those differ."""
+        """The moments in the better transcriber's words."""
         wanted = list(dict.fromkeys(s for moment in moments for s in moment.sentences))
         heard = dict(zip(wanted, self.analysis.hearing.verified(wanted), strict=True))
-        again = [replace(m, sentences=tuple(heard[s] for s in m.sentences)) for m in moments]
-        changed = [
-            new
-            for old, new in zip(moments, again, strict=True)
-            if new.text != old.text and self._head(old.rows) == old.rows
-        ]
-        rescored = qualities_of(self, [moment.text for moment in changed])
-        scores = dict(zip(changed, rescored, strict=True))
-        return [replace(m, qualities=scores.get(m, m.qualities)) for m in again]
+        return [replace(m, sentences=tuple(heard[s] for s in m.sentences)) for m in moments]
 
     def split(self, moment: Moment, *edges: int) -> list[Moment]:
         """The moment in parts, each beginning at one of these rows. They keep its hearing."""
@@ -301,16 +305,6 @@ class Material:
         edges = np.linspace(0, len(rows), count + 1).round().astype(int)
         return [list(rows[start:end]) for start, end in pairwise(edges) if start < end]
 
-    @cached_property
-    def _grip_around(self) -> Floats:
-        return around(self.column("grip"))
-
-    @cached_property
-    def _asking(self) -> dict[str | None, float]:
-        said = Counter(sentence.speaker for sentence in self.sentences)
-        asked = Counter(s.speaker for s in self.sentences if is_question(s.text))
-        return {speaker: asked[speaker] / count for speaker, count in said.items()}
-
 
 def around(values: Floats) -> Floats:
     """For each sentence, the mean over the stretch that it lies in."""
@@ -319,7 +313,7 @@ def around(values: Floats) -> Floats:
 
 @contextmanager
 def lifted_by(weights: dict[str, float]) -> Iterator[None]:
-    """Other weights for `Moment.lift` in this block, as when they are cross-validated."""
+    """Other weights for `Material.lifts` in this block, as when they are cross-validated."""
     token = _on_trial.set(weights)
     try:
         yield

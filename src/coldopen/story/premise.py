@@ -12,6 +12,7 @@ from coldopen.analysis.film import Analysis
 from coldopen.analysis.tools import Tools
 from coldopen.core.premise import Kind, Premise
 from coldopen.core.progress import task
+from coldopen.core.vectors import unit
 from coldopen.story import questions
 from coldopen.story.ask import ask
 from coldopen.story.check import Line, check, tidied
@@ -21,10 +22,8 @@ from coldopen.story.moments import Material, qualities_of
 from coldopen.story.premise_file import corrections
 from coldopen.story.speakable import is_speakable, line_terms
 from coldopen.story.titles import fit_titles, phrase_title
-from coldopen.story.vectors import unit
 from coldopen.text.keyphrases import terms
 from coldopen.text.sentences import is_question
-from coldopen.text.tokens import plain, words
 
 SPOKEN_FIELDS = ("subject", "problem", "question", "promise")
 _DRAFTS, _TEMPERATURE = 4, 0.5  # drafts share each pass over the weights, so they cost little
@@ -94,17 +93,18 @@ class Understanding:
         written += [(f, self.corrected[f]) for f in SPOKEN_FIELDS if self.corrected.get(f)]
         lines = self._checked([text for _, text in written])
         found = [(field, line) for (field, _), line in zip(written, lines, strict=True)]
+        by_text = {line.text: line for line in lines}
         drafts: dict[str, list[ScoredLine]] = {field: [] for field in SPOKEN_FIELDS}
         for field, line in found:
             fits = is_speakable(line) and is_question(line.text) == (field == "question")
             fits &= field != "problem" or self._is_fact(line)
-            fits &= field != "promise" or not self._brings_in_a_person(line)
             if fits or field in self.corrected:
-                drafts[field].append(
-                    ScoredLine(line, line_terms(line, field) | self._reach(line, field))
-                )
+                rivals = [by_text[text] for text in self._written(field) if text in by_text]
+                reach = self._reach(line, rivals or [line]) | self._unjoined(line, field)
+                drafts[field].append(ScoredLine(line, line_terms(line, field) | reach))
         for field in _ROLES:
-            if not drafts[field] and field not in self.corrected:
+            has_a_link = field == "problem" and drafts["promise"]
+            if not (drafts[field] or has_a_link or field in self.corrected):
                 own = filter(is_speakable, self._own(field))
                 drafts[field] = [ScoredLine(line, line_terms(line, field)) for line in own]
         return {field: sorted(each, key=lambda d: -d.score) for field, each in drafts.items()}
@@ -119,14 +119,9 @@ class Understanding:
         tools, language = self.material.tools, self.material.language
         if not (language and tools.models.writer.writes(language)):
             return []
-        request = questions.REQUEST
-        if kind := self._known_kind:
-            request += f" Its kind is {kind}."
-        if kind == "interview" and self._excerpts.speakers:
-            request += f" The guest is {self._excerpts.speakers[0]}."
-        asked = (
-            f"{self._excerpts.as_text(self._title)}\n\n{questions.in_language(request, language)}"
-        )
+        known = f" Its kind is {self._known_kind}." if self._known_kind else ""
+        request = questions.in_language(questions.REQUEST + known, language)
+        asked = f"{self._excerpts.as_text(self._title)}\n\n{request}"
         tools.models.release("transcriber", "embedder")
         with task("Understanding the film"):
             replies = ask(
@@ -157,11 +152,6 @@ class Understanding:
         lines |= {x.text: x for x in check(material, [x.text for x in found], among, known=known)}
         return [lines[text] for text in texts]
 
-    def _brings_in_a_person(self, line: Line) -> bool:
-        """Someone who is not the film's subject would be taken for whoever is quoted next."""
-        subjects = " ".join(self._written("subject"))
-        return any(name in line.text and name not in subjects for name in self._people)
-
     def _is_fact(self, line: Line) -> bool:
         """Whether it follows from sentences that state a fact, and do not ask or suppose one."""
         found = qualities_of(self.material, [each.text for each in line.evidence])
@@ -186,33 +176,35 @@ class Understanding:
         sentences = self._excerpts.sentences
         return check(self.material, [s.text for s in sentences], [[s] for s in sentences])
 
-    def _reach(self, line: Line, field: str) -> dict[str, float]:
-        """A line that is near to every part of the film is about all of it."""
-        weight = 1.0 if field in ("subject", "title") else 0.3
+    def _reach(self, line: Line, rivals: Sequence[Line]) -> dict[str, float]:
+        """What best tells a true line: it is near to all the film, and to the other drafts of it.
+
+        Inventions seldom recur, and are mostly made of passing details.
+        """
         used = set(terms(line.text, self.material.language)) - set(line.foreign)
         passing = sum(sum(term in part for part in self._part_terms) < 2 for term in used)
+        agreement = (sum(float(each.vector @ line.vector) for each in rivals) - 1) / _DRAFTS
         return {
-            "about the whole film": weight * 7.0 * float(np.mean(self._part_themes @ line.vector)),
-            "no passing detail": weight * -0.3 * passing,
-            "other drafts agree": -0.25 * len(self._lone_words(line)),
+            "about the whole film": 7.0 * float(np.mean(self._part_themes @ line.vector)),
+            "no passing detail": -0.5 * passing,
+            "other drafts agree": 4.0 * agreement,
         }
 
-    def _lone_words(self, line: Line) -> set[str]:
-        """Words that neither its evidence nor any other draft has. Inventions seldom recur."""
-        others = [text for _, text in self._replies]
-        if line.text in others:
-            others.remove(line.text)
-        known = " ".join([*others, *(sentence.text for sentence in line.evidence)])
-        return set(map(plain, words(line.text))) - set(map(plain, words(known)))
+    def _unjoined(self, line: Line, field: str) -> dict[str, float]:
+        """A false line mostly joins what was said in two places. A promise is meant to."""
+        used = set(terms(line.text, self.material.language)) - set(line.foreign)
+        together = max(len(used & said) for said in self._sentence_terms)
+        return {} if field == "promise" else {"said in one place": -0.9 * (len(used) - together)}
+
+    @cached_property
+    def _sentence_terms(self) -> list[set[str]]:
+        sentences, language = self.material.sentences, self.material.language
+        return [set(terms(f"{s.speaker or ''} {s.text}", language)) for s in sentences]
 
     @cached_property
     def _part_terms(self) -> list[set[str]]:
-        material = self.material
-        said = [f"{s.speaker or ''} {s.text}" for s in material.sentences]
-        return [
-            set(terms(" ".join(said[row] for row in part), material.language))
-            for part in material.parts(_PARTS)
-        ]
+        parts = self.material.parts(_PARTS)
+        return [{term for row in part for term in self._sentence_terms[row]} for part in parts]
 
     @cached_property
     def _part_themes(self) -> np.ndarray:
@@ -239,9 +231,13 @@ class Understanding:
     def titles(self) -> list[str]:
         """The writer's titles that pass the check, best first; or else the film's key phrase."""
 
-        def merit(line: Line) -> float:
-            return sum(self._reach(line, "title").values()) - 0.3 * len(line.foreign)
+        written = [text.rstrip(".") for text in self._written("title")]
+        fit = fit_titles(self.material, written)
+        rivals = [line for line in fit for _ in range(max(1, written.count(line.text)))]
 
-        lines = sorted(fit_titles(self.material, self._written("title")), key=merit, reverse=True)
+        def merit(line: Line) -> float:
+            return sum(self._reach(line, rivals).values()) - 0.3 * len(line.foreign)
+
+        lines = sorted(fit, key=merit, reverse=True)
         said = " ".join(sentence.text for sentence in self.material.sentences)
         return [line.text for line in lines] or [phrase_title(said, self.material.language)]

@@ -11,13 +11,12 @@ import numpy as np
 
 from coldopen.core.pictures import Floats
 from coldopen.story.moments import Moment
-from coldopen.text.sentences import is_unfinished
+from coldopen.text.sentences import ends_sentence, is_unfinished
 
 Terms = dict[str, float]  # the named parts of a score; a point is about one in the log-odds
 
 _PLAIN_GRIP = 0.4  # a little above that of plain information
-_SAME_TOPIC = 0.35  # the likeness of a sentence to those that it goes on from
-_POOL = 200  # the best choices, among which sets are tried
+_POOL = 300  # the best choices, among which sets are tried
 _BEAM = 40  # sets of each size that are tried further
 _UNFILLED = 0.35  # points for each second that is left empty
 _FULL_ENOUGH, _GAP = 0.85, 1.2  # short of this share of the time, each second costs this much more
@@ -26,7 +25,7 @@ _SAME_POINT = 0.72  # the likeness from which two moments begin to repeat each o
 _REPETITION = 12.0  # points for each unit of likeness beyond that
 _UNRELATED = 0.15  # the likeness of any two passages of one film
 _RELATED = 0.55  # the likeness from which one moment follows naturally on another
-_ANY_CUT = 0.2  # of an unrelated one: even between related moments, a viewer may lose the thread
+_ANY_CUT = 0.3  # of an unrelated one: even between related moments, a viewer may lose the thread
 _SAME_SCENE = 25.0  # seconds
 
 
@@ -46,22 +45,20 @@ class Choice:
 
 def stands_alone(moment: Moment) -> Terms:
     """The terms that every use of a moment shares. Each is the log of a fitted probability."""
-    found = moment.qualities
+    found, last = moment.qualities, moment.text.split()[-1]
     return {
-        "clear to a stranger": 3.0
-        * log_chance(found.clear + 0.3 * (1 - found.clear - found.baffling)),
-        "ends well": 1.5 * log_chance(found.lands) - 3.0 * is_unfinished(moment.text.split()[-1]),
+        "clear to a stranger": 1.8 * log_chance(found.clear) + 4.0 * log_chance(1 - found.baffling),
+        "ends well": 4.0 * log_chance(found.lands),
+        "ends a sentence": -5.0 * (is_unfinished(last) or not ends_sentence(last)),
         "no empty sentence": -6.0 * max(0.0, _PLAIN_GRIP - moment.least_grip),
-        "starts a thought": -3.0
-        * max(moment.text[0].islower(), moment.first_likeness - _SAME_TOPIC),
-        "keeps to its point": -5.0 * max(0.0, _SAME_TOPIC - moment.last_likeness),
+        "starts a sentence": -3.0 * moment.text[0].islower(),
         "meant as said": 3.0 * log_chance(1 - found.misleading),
         "not chatter": 3.0 * log_chance(1 - found.filler),
     }
 
 
 def log_chance(probability: float) -> float:
-    return math.log(max(probability, 1e-3))
+    return math.log(max(probability, 1e-6))
 
 
 def select(
@@ -87,7 +84,7 @@ def select(
     lengths = np.array([choice.seconds for choice in pool])
     scores = np.array([choice.score for choice in pool])
     filling = _UNFILLED * lengths if math.isfinite(seconds) else _UNFILLED_PLACE
-    gains = scores - np.delete(scores, start).max() + filling - cohesion * _ANY_CUT
+    gains = scores + filling - cohesion * _ANY_CUT
     repeated, related = _pairs([choice.moment for choice in pool])
     jumps = cohesion * (1 - related)
 

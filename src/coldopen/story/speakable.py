@@ -7,7 +7,7 @@ from coldopen.text.tokens import plain, word_count, words
 
 FEWEST_WORDS, USUAL_WORDS, MOST_WORDS = 4, 13, 25
 _MOST_FOREIGN = 3  # words that the film never uses; with more, the writer is making things up
-_TAKEN_UP = 0.7  # the likeness of a sentence that is on the very point of a question
+_TAKEN_UP = 0.7  # the likeness of a sentence that is on the very point of a line
 _FIRST_PERSON = {"i", "me", "my", "we", "our"}
 
 
@@ -35,16 +35,16 @@ def line_terms(line: Line, role: str) -> Terms:
     """`role` is the field of the premise that the line is for, or "bridge"."""
     found = line.qualities
     terms = {
-        "clear to a stranger": 1.2
+        "clear to a stranger": 2.5
         * log_chance(found.clear + 0.4 * (1 - found.clear - found.baffling)),
-        "gripping": 2.5 * found.grip,
-        "in the film's words": -0.6 * len(line.foreign),
+        "gripping": 1.0 * found.grip,
+        "in the film's words": -0.5 * len(line.foreign),
         "short": -0.12 * max(0, word_count(line.text) - USUAL_WORDS),
+        "the film takes it up": 4.0 * min(0.0, line.nearest - _TAKEN_UP),
         "meant as said": 3.0 * log_chance(1 - found.misleading),
     }
     if is_question(line.text):
         terms["an open question"] = 1.0 * found.question
-        terms["the film takes it up"] = 4.0 * min(0.0, line.nearest - _TAKEN_UP)
     else:
         # A true line that sums up a whole film seldom follows from three of its sentences.
         sums_up = role in ("subject", "promise")

@@ -10,8 +10,8 @@ from PIL import Image
 from coldopen.analysis.film import Analysis
 from coldopen.core.pictures import Floats
 from coldopen.core.spans import Span
+from coldopen.core.vectors import standardised
 from coldopen.store.outputs import write_editable
-from coldopen.story.vectors import standardised
 
 _STEADY = 1.0  # seconds on each side of a still in which to look for cuts and dissolves
 _CLEAR = 0.3  # seconds between a still and the end of its shot

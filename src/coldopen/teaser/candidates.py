@@ -1,7 +1,6 @@
 """The moments that a teaser may use, each with the named terms of its score."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -9,26 +8,31 @@ import numpy as np
 
 from coldopen.core.pictures import Floats
 from coldopen.core.plan import Beat
+from coldopen.core.transcript import is_named
+from coldopen.core.vectors import standardised, unit
 from coldopen.story.check import Line
 from coldopen.story.excerpts import before_the_ending
 from coldopen.story.links import PLAIN_FACT
-from coldopen.story.moments import Material, Moment
+from coldopen.story.moments import STARTS, Material, Moment, around
 from coldopen.story.selection import Choice, Terms, stands_alone
-from coldopen.story.vectors import standardised, unit
 from coldopen.teaser import quotes
 from coldopen.teaser.direction import ON_THE_ANGLE, Angle
 from coldopen.teaser.shapes import Shape
 from coldopen.text.keyphrases import terms as terms_of
-from coldopen.text.tokens import word_count
+from coldopen.text.tokens import word_count, words
 
 _LOOKED_AT = 200  # the best moments, whose sound and picture are then weighed too
 _EARLY_WORDS = 170  # about a minute of speech, over which being early fades
+_OPENING_WORDS = 30
 _ENOUGH_WORDS = 18  # with fewer, a quote is seldom tied to what is around it
 _SEQUEL_PAUSE = 10.0  # seconds
 _FACTS = 3
+_STARTS_A_SECOND = 0.6  # of a long teaser
+_FAVOUR = 0.25  # how much of a place's points count towards looking there
+_ANOTHER_VOICE = -5.0
 _USED_BEFORE = -8.0  # points for a moment that an earlier take has
-_OFF_THE_ANGLE = -8.0
-_OF_THE_WHOLE_FILM = ("on the subject", "names the subject", "early", "the film's first words")
+_OFF_THE_ANGLE = -12.0
+_USUAL_GRIP = 0.6  # of a moment that is worth a look
 _TYPICAL_ENOUGH = 2.2  # standard deviations; nearer than this to the subject is no better
 
 
@@ -38,6 +42,7 @@ class Candidates:
 
     materials: Sequence[Material]
     shape: Shape
+    seconds: float  # of the teaser
     subject: str = ""  # of the first film
     prompt: str | None = None
     wishes: Sequence[Sequence[Moment]] = ()  # one moment of each must be in
@@ -50,7 +55,7 @@ class Candidates:
         """Best first."""
         fitting = [
             choice
-            for choice in self._all
+            for choice in self._passages
             if quotes.SHORTEST <= choice.seconds <= quotes.LONGEST
             if self._can_be_heard(choice.moment)
         ]
@@ -85,10 +90,8 @@ class Candidates:
 
     @cached_property
     def seconds_on_the_angle(self) -> float:
-        on = [c for c in self._all if c.terms.get("on the angle", _OFF_THE_ANGLE) > _OFF_THE_ANGLE]
-        return sum(c.seconds for c in on if len(c.moment.sentences) == 1) or sum(
-            c.seconds for c in on
-        )
+        sentences = self._sentences if self.prompt else []
+        return sum(c.seconds for c in sentences if self.is_on_the_angle(c.moment))
 
     def nearness(self, line: Line) -> float:
         """The likeness of a written line to its film's subject."""
@@ -96,7 +99,8 @@ class Candidates:
 
     def set_aside(self, moment: Moment) -> None:
         """The moment has another use, so it is offered no more."""
-        self.quotes, self._all = _apart(self.quotes, [moment]), _apart(self._all, [moment])
+        self.quotes = _apart(self.quotes, [moment])
+        self._sentences = _apart(self._sentences, [moment])
 
     def sequels(self, last: Moment, used: Sequence[Moment]) -> list[Moment]:
         """What the film says straight after the moment, unless that is filler or is used."""
@@ -112,9 +116,9 @@ class Candidates:
         plain = [
             choice
             for choice in _apart(self._tellable(material), used)
-            if len(choice.moment.sentences) == 1 and choice.moment.qualities.fact >= PLAIN_FACT
+            if choice.moment.qualities.fact >= PLAIN_FACT
             if choice.moment.qualities.clear > 0.5
-            if not self.is_steered or choice.terms["on the angle"] > _OFF_THE_ANGLE
+            if not self.is_steered or self.is_on_the_angle(choice.moment)
         ]
         return self.heard_again(plain[:_FACTS])
 
@@ -123,7 +127,6 @@ class Candidates:
         return [
             Choice(c.moment, c.terms | {"plain fact": 1.5 * c.moment.qualities.fact}, seconds)
             for c in _apart(self._tellable(material), [c.moment for c in self.required])
-            if len(c.moment.sentences) <= 2
         ]
 
     def heard_again(self, choices: Sequence[Choice]) -> list[Choice]:
@@ -137,11 +140,21 @@ class Candidates:
         return [heard[choice] for choice in choices]
 
     @cached_property
-    def _all(self) -> list[Choice]:
+    def _passages(self) -> list[Choice]:
+        count = max(STARTS, round(self.seconds * _STARTS_A_SECOND))
+        return self._offered(
+            lambda each: each.moments(each.starts(count, self._favour(each)), quotes.MOST_WORDS)
+        )
+
+    @cached_property
+    def _sentences(self) -> list[Choice]:
+        return self._offered(Material.single_sentences)
+
+    def _offered(self, moments_of: Callable[[Material], list[Moment]]) -> list[Choice]:
         moments = [
             moment
             for material in self.materials
-            for moment in material.moments(self._favour(material), quotes.MOST_WORDS)
+            for moment in moments_of(material)
             if not _is_in(moment, self.kept)
             if moment.place <= before_the_ending(material)
         ]
@@ -150,7 +163,9 @@ class Candidates:
     def _tellable(self, material: Material) -> list[Choice]:
         language_of = material.analysis.hearing.language_of
         return [
-            c for c in _of(material, self._all) if language_of(c.moment.span) == material.language
+            c
+            for c in _of(material, self._sentences)
+            if language_of(c.moment.span) == material.language
         ]
 
     def _can_be_heard(self, moment: Moment) -> bool:
@@ -158,10 +173,16 @@ class Candidates:
         return analysis.has_sound or not analysis.media
 
     def choice(self, moment: Moment, closely: bool = False) -> Choice:
-        """The moment with its terms; `closely` adds those of its sound and picture."""
+        """The moment with its terms; `closely` adds those of its sound and picture.
+
+        Its merits count for as long as it plays, and its risks once. A teaser's sum then favours
+        neither few quotes nor many.
+        """
         analysis = self.materials[moment.source].analysis
-        terms, seconds = stands_alone(moment) | self._story_terms(moment), moment.span.length
-        seconds += quotes.PAUSES
+        seconds = moment.span.length + quotes.PAUSES
+        merits = {name: x * seconds / quotes.USUAL for name, x in self._merits(moment).items()}
+        terms = stands_alone(moment) | self._risks(moment) | merits
+        terms["clear to a stranger"] *= 1 - self._for_strangers(moment)
         if closely and analysis.has_sound:
             terms |= quotes.heard_terms(analysis, moment)
             seconds = quotes.cut_out(analysis, moment)[0].length
@@ -169,34 +190,57 @@ class Candidates:
             terms |= quotes.seen_terms(analysis, moment)
         return Choice(moment, terms, seconds)
 
-    def _story_terms(self, moment: Moment) -> Terms:
-        found, shape = moment.qualities, self.shape
-        theme, mean, spread = self._themes[moment.source]
-        language = self.materials[moment.source].language
+    def _for_strangers(self, moment: Moment) -> float:
+        """A film's opening was made for strangers, so the scorer's doubts count less there."""
         before = self.materials[moment.source].told_before[moment.rows.start]
+        return self.shape.plain_opening * float(np.exp(-before / _OPENING_WORDS))
+
+    @cached_property
+    def _has_the_angle(self) -> bool:
+        return any(angle.sentences.max() >= ON_THE_ANGLE for angle in self._angles.values())
+
+    def is_on_the_angle(self, moment: Moment) -> bool:
+        angle = self._angles.get(moment.source)
+        return bool(angle and angle.nearness(moment) >= ON_THE_ANGLE)
+
+    def _merits(self, moment: Moment) -> Terms:
+        found, shape, material = moment.qualities, self.shape, self.materials[moment.source]
         terms = {
             "an editor would lift it": shape.lift * moment.lift,
-            "gripping": 3.0 * found.grip,
-            "on the subject": 1.2
-            * min(_TYPICAL_ENOUGH, (float(moment.vector @ theme) - mean) / spread),
+            "gripping": 5.0 * (found.grip - _USUAL_GRIP),
             "sets the story up": shape.introduction * (found.introduction + found.question),
             "raises the stakes": shape.problem * found.problem,
-            "keeps the ending": shape.verdict * found.verdict,
-            "early": shape.early * math.exp(-before / _EARLY_WORDS) + shape.late * moment.place,
-            "the film's first words": 0.4 * shape.early * float(before == 0),
-            "names the subject": 0.7
-            * min(3, len(self._subject_terms & set(terms_of(moment.text, language)))),
-            "brisk": -0.04 * max(0.0, moment.span.length - quotes.USUAL),
-            "says enough": -0.15 * max(0, _ENOUGH_WORDS - word_count(moment.text)),
         }
-        if angle := self._angles.get(moment.source):
-            nearness = angle.nearness(moment)
-            terms["on the angle"] = 8.0 * nearness if nearness >= ON_THE_ANGLE else _OFF_THE_ANGLE
-            if nearness >= ON_THE_ANGLE:
-                terms |= dict.fromkeys(_OF_THE_WHOLE_FILM, 0.0)
-        if _is_in(moment, self.stale):
-            terms["not used before"] = _USED_BEFORE
-        return terms
+        if self.is_on_the_angle(moment):
+            return terms | {"on the angle": 12.0 * self._angles[moment.source].nearness(moment)}
+        theme, mean, spread = self._themes[moment.source]
+        typical = (float(moment.vector @ theme) - mean) / spread
+        named = self._subject_terms & set(terms_of(moment.text, material.language))
+        return terms | {
+            "on the subject": 1.2 * (min(_TYPICAL_ENOUGH, typical) - 1),
+            "names the subject": 0.5 * min(3, len(named)),
+            "early": float(np.mean(self._earliness(material, moment.rows))),
+            "on the angle": _OFF_THE_ANGLE * self._has_the_angle,
+        }
+
+    def _risks(self, moment: Moment) -> Terms:
+        is_first = self.materials[moment.source].told_before[moment.rows.start] == 0
+        stranger = bool(self._introduced) and moment.whole.speaker not in self._introduced
+        return {
+            "keeps the ending": self.shape.verdict * moment.qualities.verdict,
+            "the film's first words": 0.4 * self.shape.early * float(is_first and not self.prompt),
+            "the voice that was introduced": _ANOTHER_VOICE * stranger,
+            "brisk": -0.06 * max(0.0, moment.span.length - quotes.USUAL),
+            "says enough": -0.15 * max(0, _ENOUGH_WORDS - word_count(moment.text)),
+            "not used before": _USED_BEFORE * _is_in(moment, self.stale),
+        }
+
+    @cached_property
+    def _introduced(self) -> set[str]:
+        """The speakers whom the narrator names. A viewer takes any quote for theirs."""
+        names = {s.speaker or "" for s in self.materials[0].sentences if is_named(s.speaker)}
+        said = set(words(self.subject)) if len(self.materials) == 1 else set()
+        return {name for name in names if said & set(words(name))}
 
     @cached_property
     def _subject_terms(self) -> set[str]:
@@ -219,9 +263,17 @@ class Candidates:
         spoken = (material for material in self.materials if material.sentences)
         return {each.source: Angle(each, self.prompt) for each in spoken if self.prompt}
 
-    def _favour(self, material: Material) -> Floats | None:
-        angle = self._angles.get(material.source)
-        return np.exp(standardised(angle.sentences)) if angle else None
+    def _favour(self, material: Material) -> Floats:
+        """Where passages are looked for: on the angle, or else where this kind of film has them."""
+        usable = (material.places <= before_the_ending(material)).astype(np.float32)
+        if material.source in self._angles and self.is_steered:
+            return usable * np.exp(standardised(self._angles[material.source].sentences))
+        points = self.shape.lift * around(material.lifts) + self._earliness(material, slice(None))
+        return usable * np.exp(_FAVOUR * points)
+
+    def _earliness(self, material: Material, rows: range | slice) -> Floats:
+        fading = np.exp(-material.told_before[rows] / _EARLY_WORDS)
+        return self.shape.early * fading + self.shape.late * material.places[rows]
 
 
 def _of(material: Material, choices: Sequence[Choice]) -> list[Choice]:

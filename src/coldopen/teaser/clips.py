@@ -41,7 +41,7 @@ def plan_clips(
             "the longest."
         )
     material = Material(analysis, tools)
-    found = episodes(material, shortest, longest - 2 * PAUSES) if material.sentences else []
+    found = episodes(material, shortest, longest - 2 * PAUSES, count) if material.sentences else []
     chosen = sorted(select(found, count=count), key=lambda choice: -choice.score)
     if not chosen:
         raise InputError(f"{analysis.path} has no {shortest:g} s of speech to make a clip of.")

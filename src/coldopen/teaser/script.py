@@ -107,6 +107,7 @@ class Scriptwriter:
         candidates = Candidates(
             self._materials,
             shape_for(kind, first.material),
+            seconds,
             f"{premise.title}. {premise.subject}".strip(". ") if first.material.source == 0 else "",
             self.brief.prompt,
             wishes,

@@ -15,7 +15,9 @@ from coldopen.text.tokens import copied
 _HOOK_SECONDS = 8.0  # the longest that a viewer will wait to hear what the film is about
 _OPENINGS_TRIED, _ENDINGS_TRIED = 2, 4
 _MOSTLY, _ECHO = 0.6, 4.0  # a line with this share of its words from another part loses this much
-_INTERRUPTS, _MISLEADS = -3.0, -10.0
+_INTERRUPTS = -3.0
+_OF_THE_PREMISE = {"problem", "promise"}
+_SETS_UP = 1.5  # those lines were written to lead to the question
 _OVERRUN = 1.0  # points for each second too long
 
 
@@ -129,7 +131,7 @@ def _hooks(body: Sequence[Part], shape: Shape) -> list[list[Part]]:
 def _with_a_link(script: list[Part], links: Sequence[Part], places: range) -> Iterator[list[Part]]:
     """The script with each link in each place where that can stand."""
     said = {part.text for part in script}
-    roles = {part.role for part in script} & {"problem", "promise"}
+    roles = {part.role for part in script} & _OF_THE_PREMISE
     for link, place in product(links, places):
         before, after = script[place - 1], script[place] if place < len(script) else None
         if link.text in said or link.role in roles or before.leads_to or after is None:
@@ -139,8 +141,8 @@ def _with_a_link(script: list[Part], links: Sequence[Part], places: range) -> It
         terms = {}
         if not link.leads_to and _runs_into(before.moment, after.moment):
             terms["breaks no thought"] = _INTERRUPTS
-        if link.role == "promise" and before.moment:  # it would seem to be about that speaker
-            terms["follows the first line"] = _MISLEADS
+        if link.role in _OF_THE_PREMISE and after.role == "question":
+            terms["sets the question up"] = _SETS_UP
         yield [*script[:place], replace(link, terms=link.terms | terms), *script[place:]]
 
 

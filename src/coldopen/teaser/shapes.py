@@ -8,7 +8,7 @@ from coldopen.story.moments import Material
 
 @dataclass(frozen=True)
 class Shape:
-    """Each number is the points that a moment gains by being wholly of that sort."""
+    """Unless noted, a number is the points that a moment gains by being wholly of that sort."""
 
     introduction: float = 0.8
     problem: float = 0.8
@@ -17,7 +17,9 @@ class Shape:
     late: float = -2.5  # at the very end; the later a passage, the more it takes as known
     lift: float = 0.3  # for each unit of log-odds, which were fitted on interviews
     cohesion: float = 4.0  # lost where one quote has nothing to do with the next
+    plain_opening: float = 0.6  # the share of doubt that its first words are spared
     cold_open: float = 0.3  # for opening on a quote, before the narrator says what this is
+    promises: bool = False  # the narrator says what is ahead, even where a plain fact would serve
 
 
 SHAPES: dict[Kind, Shape] = {
@@ -26,14 +28,21 @@ SHAPES: dict[Kind, Shape] = {
     "explainer": Shape(early=4.5, late=-5.0),
     "talk": Shape(early=2.0),
     # What will be learnt matters more than any one step.
-    "lesson": Shape(introduction=1.5, problem=0.5),
+    "lesson": Shape(introduction=1.5, problem=0.5, promises=True),
     "review": Shape(verdict=-10.0),
     # Its best moments lie anywhere, and it opens on the guest's best story.
     "interview": Shape(
-        introduction=0.0, problem=0.3, verdict=-1.0, early=0.0, late=0.0, lift=1.5, cold_open=2.0
+        introduction=0.0,
+        problem=0.3,
+        verdict=-1.0,
+        early=0.0,
+        late=0.0,
+        lift=1.0,
+        cold_open=2.0,
+        plain_opening=0.0,
     ),
     # It is expected to move from place to place.
-    "journey": Shape(problem=0.0, early=0.5, late=0.0, cohesion=2.0),
+    "journey": Shape(problem=0.0, early=1.0, late=0.0, cohesion=2.0, promises=True),
 }
 # A conversation's quotes alone are cut as its editors cut them: the best lines, related or not.
 _COLD_OPEN = replace(SHAPES["interview"], lift=6.0, cohesion=0.5)

@@ -27,9 +27,9 @@ _RETOLD_SECONDS = 6.0
 _RETOLD_SPARE = 1.6  # more moments are retold than will fit, as some fail the check
 _WHOLE_FACT = 8  # words; a shorter one is often a fragment
 _WORTH_PARTING = 9.0  # seconds of a quote
-_ON_THE_SUBJECT = 5.0  # points for each unit of likeness
+_ON_THE_SUBJECT = 2.0  # points for each unit of likeness
 _ANSWERS = 0.7  # the likeness of a question to a passage that is surely on its point
-_DRAFTS_TRIED = 3
+_TRIES = _DRAFTS_TRIED = _FACTS_TRIED = 3
 _CORRECTED = 10.0  # points, so that what the user wrote is spoken
 _USED_BEFORE = -3.0  # points for a line that an earlier take has
 
@@ -70,11 +70,19 @@ class Story:
         openings = self._openings
         ends = self._ends and lines > bool(openings)
         links = lines - bool(openings) - ends
-        spoken = sum(part.seconds for part in openings[:1]) + _LINK_SECONDS * (links + ends)
+        closes = ends and bool(self._premise_links)  # one link can stand just before the question
+        likely = [
+            *openings[:1],
+            *self._premise_links[: min(1, links)],
+            *self._drafts("question")[:ends],
+        ]
+        spoken = sum(part.seconds for part in likely) + _LINK_SECONDS * (lines - len(likely))
 
         def around_quotes(quoted: float) -> list[Part]:
-            body = self._parted(self._quotes(quoted), links)
+            body = self._quotes(quoted)
+            body = self._taken_over(body, links - (closes and self.candidates.shape.promises))
             wanted = links - sum(part.line is not None for part in body)
+            body = self._parted(body, wanted - closes)
             script = best_script(self._makings(body, wanted, ends), self.candidates.shape, seconds)
             return [replace(p, seconds=self._seconds(p.line)) if p.line else p for p in script]
 
@@ -82,13 +90,17 @@ class Story:
             return seconds - sum(part.seconds for part in script)
 
         def misfit(script: list[Part]) -> float:
-            return max(0.0, spare(script) - _HOLD * lines, -spare(script) - _HOLD)
+            """Pictures can fill spare time, but nothing can win time back."""
+            return max(0.0, spare(script) - _HOLD * lines, -2 * spare(script) - _HOLD)
 
-        # How long the lines are is known only once they are chosen, so one more try may fit better.
-        first = around_quotes(seconds - spoken)
-        if not misfit(first):
-            return first
-        return min(first, around_quotes(seconds - spoken + spare(first)), key=misfit)
+        # How long the lines are is known only once they are chosen, so another try may fit better.
+        quoted, tries = seconds - spoken, []
+        for _ in range(_TRIES):
+            tries.append(script := around_quotes(quoted))
+            if not misfit(script):
+                break
+            quoted = sum(part.seconds for part in script if part.moment) + spare(script)
+        return min(tries, key=misfit)
 
     def narrated(self, seconds: float) -> list[Part]:
         """The narrator alone, but for any quote that the user asked for."""
@@ -125,63 +137,74 @@ class Story:
         makings = Makings(body, openings, links, endings, int(room))
         return best_script(makings, self.candidates.shape, seconds)
 
-    def _parted(self, body: list[Part], links: int) -> list[Part]:
-        """The body with its long quotes cut in two, until there is a place for each link.
+    def _taken_over(self, body: list[Part], links: int) -> list[Part]:
+        """The body with up to so many of its quotes' plain facts given to the narrator.
 
-        Where the film has a plain fact in the middle of one, the narrator takes that sentence over.
+        These are the safest links, since nothing is written.
         """
+        material, told = self._narrated.material, []
+        for part in body:
+            moment = part.moment
+            rows = moment.rows if moment and moment.source == material.source else range(0)
+            facts = [
+                row
+                for row in (
+                    rows if len(rows) > 1 and links > 0 and "asked for" not in part.terms else ()
+                )
+                if material.qualities[row].fact >= PLAIN_FACT
+                and material.lengths[row] >= _WHOLE_FACT
+            ]
+            pieces = [part]
+            for row in sorted(facts, key=lambda row: abs(2 * row - rows[0] - rows[-1]))[
+                :_FACTS_TRIED
+            ]:
+                assert moment
+                split = material.split(moment, *sorted({row, row + 1} & set(rows[1:])))
+                fact = next(piece for piece in split if piece.rows.start == row)
+                if line := as_they_stand(material, [fact]).get(fact):
+                    link = replace(self.line_part(line, "link"), moment=fact)
+                    pieces = [link if x is fact else self._piece(x, part) for x in split]
+                    links -= 1
+                    break
+            told += pieces
+        return told
+
+    def _parted(self, body: list[Part], links: int) -> list[Part]:
+        """The body with its long quotes cut in two, until there is a place for each link."""
         while sum(a.line is None and b.line is None for a, b in pairwise(body)) < links:
             long = [p for p in body if p.moment and not p.line and p.seconds > _WORTH_PARTING]
             partable = [part for part in long if part.moment and len(part.moment.rows) > 1]
             if not partable:
                 break
             part = max(partable, key=lambda part: part.seconds)
-            pieces = self._pieces(part)
-            links -= len(pieces) - 2
-            body = [piece for each in body for piece in (pieces if each is part else [each])]
+            body = [x for each in body for x in (self._halves(part) if each is part else [each])]
         return body
 
-    def _pieces(self, part: Part) -> list[Part]:
+    def _halves(self, part: Part) -> list[Part]:
+        """Cut near the middle, before a sentence that stands alone."""
         moment = part.moment
         assert moment
-        material, rows = self.candidates.materials[moment.source], moment.rows
+        material = self.candidates.materials[moment.source]
 
-        def off_centre(row: int) -> float:
-            return abs(material.sentences[row].start - moment.span.middle) / moment.span.length
+        def fault(row: int) -> float:
+            sentence = material.sentences[row]
+            off_centre = abs(sentence.start - moment.span.middle) / moment.span.length
+            return off_centre - 0.6 * material.qualities[row].clear + sentence.text[0].islower()
 
-        def quote(piece: Moment) -> Part:
-            seconds = self.candidates.choice(piece, self.candidates.listens).seconds
-            return self.quote_part(Choice(piece, part.terms, seconds))
-
-        facts = [
-            row
-            for row in rows[1:-1]
-            if material.qualities[row].fact >= PLAIN_FACT and material.lengths[row] >= _WHOLE_FACT
+        return [
+            self._piece(x, part) for x in material.split(moment, min(moment.rows[1:], key=fault))
         ]
-        for row in sorted(facts, key=off_centre)[:2] if material is self._narrated.material else ():
-            before, fact, after = material.split(moment, row, row + 1)
-            if line := as_they_stand(material, [fact]).get(fact):
-                return [
-                    quote(before),
-                    replace(self.line_part(line, "link"), moment=fact),
-                    quote(after),
-                ]
-        row = min(
-            rows[1:],
-            key=lambda row: (
-                off_centre(row)
-                - 0.6 * material.qualities[row].clear
-                + material.sentences[row].text[0].islower()
-            ),
-        )
-        return [quote(piece) for piece in material.split(moment, row)]
+
+    def _piece(self, piece: Moment, of: Part) -> Part:
+        seconds = self.candidates.choice(piece, self.candidates.listens).seconds
+        return self.quote_part(Choice(piece, of.terms, seconds))
 
     def _makings(self, body: list[Part], links: int, ends: bool) -> Makings:
         """The premise's lines come first. Those written from one passage more often go astray."""
         material, steered = self._narrated.material, self.candidates.is_steered
         quoted = [part.moment for part in body if part.moment]
         endings = self._drafts("question") or self._drafts("promise") if ends else []
-        leading = [] if steered else self._drafts("problem", "promise")
+        leading = self._premise_links
         steps = [
             (a.moment, b.moment)
             for a, b in pairwise(body)
@@ -252,6 +275,10 @@ class Story:
         return []
 
     @property
+    def _premise_links(self) -> list[Part]:
+        return [] if self.candidates.is_steered else self._drafts("problem", "promise")
+
+    @property
     def _opens(self) -> bool:
         subjects = {draft.line.text for draft in self._narrated.drafts["subject"]}
         return not any(beat.text in subjects for beat in self.kept)
@@ -279,7 +306,7 @@ class Story:
     ) -> Part:
         terms = line_terms(line, role) | (terms or {})
         if not self.candidates.is_steered:
-            terms["about the whole film"] = _ON_THE_SUBJECT * self.candidates.nearness(line)
+            terms["on the subject"] = _ON_THE_SUBJECT * self.candidates.nearness(line)
         if any(beat.text == line.text for beat in self.stale):
             terms["not used before"] = _USED_BEFORE
         return Part(

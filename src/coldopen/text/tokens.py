@@ -79,6 +79,18 @@ def numbers(text: str) -> set[str]:
     return found
 
 
+def spoken_years(text: str) -> set[str]:
+    """In digits, the years that are written as they are said: "nineteen sixty-three"."""
+    spelt = (_NUMBERS.get(plain(word), str(int(plain(word) == "one"))) for word in words(text))
+    values = [int(value) if value.isdigit() else 0 for value in spelt]
+    triples = zip(values, values[1:], [*values[2:], 0], strict=False)
+    return {
+        str(100 * century + tens + units * (tens >= 20 and units < 10))
+        for century, tens, units in triples
+        if 11 <= century <= 20 and 10 <= tens <= 90
+    }
+
+
 def names(text: str) -> list[str]:
     """Capitalised words, but for one that opens a sentence and does not begin a longer name."""
     found = []

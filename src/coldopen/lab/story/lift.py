@@ -18,7 +18,7 @@ from coldopen.core.progress import task
 from coldopen.core.spans import Span, merged
 from coldopen.models.catalogue import Models
 from coldopen.store.files import read_text
-from coldopen.story.moments import Material, Moment, lifted_by
+from coldopen.story.moments import Material, lifted_by
 from coldopen.teaser.brief import Brief
 from coldopen.teaser.pacing import USUAL_LENGTH, title_seconds
 from coldopen.teaser.script import Scriptwriter
@@ -33,7 +33,7 @@ class Episode:
     analysis: Analysis
     tools: Tools
     picks: Sequence[Span]
-    sentences: Sequence[Moment]
+    material: Material
 
     def is_near_a_pick(self, time: float) -> bool:
         return any(abs(time - pick.start) <= NEAR for pick in self.picks)
@@ -51,21 +51,20 @@ def read_episodes(data: Path, models: Models) -> list[Episode]:
             analysis = Analysis(subtitles if subtitles.exists() else data / f"{name}.srt", models)
             material = Material(analysis, tools)
             picks = [Span(pick["start"], pick["end"]) for pick in json.loads(read_text(file))]
-            rows = (range(row, row + 1) for row in range(len(material.sentences)))
-            episodes.append(Episode(analysis, tools, picks, material.moments_of(rows)))
+            episodes.append(Episode(analysis, tools, picks, material))
             work.advance()
     return episodes
 
 
 def fit(episodes: Sequence[Episode]) -> dict[str, float]:
     """A logistic regression over sentences. The bias puts a usual sentence at zero."""
-    names = list(episodes[0].sentences[0].features)
-    rows = np.array([list(m.features.values()) for each in episodes for m in each.sentences])
+    names = list(episodes[0].material.features)
+    rows = np.vstack([np.column_stack(list(e.material.features.values())) for e in episodes])
     lifted = [
-        any(pick.start <= moment.span.middle <= pick.end for pick in picks)
+        any(pick.start <= sentence.span.middle <= pick.end for pick in picks)
         for each in episodes
         for picks in [merged(each.picks)]
-        for moment in each.sentences
+        for sentence in each.material.sentences
     ]
     mean, spread = rows.mean(axis=0), rows.std(axis=0) + 1e-6
     model = LogisticRegression(C=_PENALTY, max_iter=1000).fit((rows - mean) / spread, lifted)
@@ -89,7 +88,7 @@ def cross_validate(episodes: Sequence[Episode]) -> dict[str, float]:
                 for episode in episodes[fold::FOLDS]:
                     writer = Scriptwriter([episode.analysis], episode.tools, brief)
                     starts = [beat.evidence[0].start for beat in writer.write(seconds, "")]
-                    near = [episode.is_near_a_pick(m.span.start) for m in episode.sentences]
+                    near = [episode.is_near_a_pick(s.start) for s in episode.material.sentences]
                     hits += map(episode.is_near_a_pick, starts)
                     chances += [np.mean(near)] * len(starts)
                     work.advance()

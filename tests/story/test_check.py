@@ -1,9 +1,11 @@
+from dataclasses import replace
+
 import pytest
 from fakes import FakeJudge, FakeWriter
 from stories import SENTENCES
 
 from coldopen.story.check import check, invented, supported, tidied
-from coldopen.story.links import retellings
+from coldopen.story.links import as_they_stand, retellings
 from coldopen.story.speakable import is_speakable
 
 
@@ -83,3 +85,10 @@ def test_a_year_that_is_spelt_out_is_the_same_year(said, year):
     evidence = f"The tower fell in {said}."
     assert invented(f"The tower fell in {year}.", evidence, "en", set()) == []
     assert invented(f"The tower fell in {year + 1}.", evidence, "en", set()) == [str(year + 1)]
+
+
+def test_a_narrator_takes_over_no_sentence_with_a_doubtful_word(material):
+    [sure] = material.moments_of([range(1, 2)])
+    *words, last = sure.whole.words
+    doubtful = replace(sure.whole, words=(*words, replace(last, confidence=0.6)))
+    assert list(as_they_stand(material, [sure, replace(sure, sentences=(doubtful,))])) == [sure]

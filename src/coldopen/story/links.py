@@ -15,6 +15,7 @@ from coldopen.text.tokens import word_count, words
 
 PLAIN_FACT = 0.8  # the probability from which a sentence may be narrated as nobody's opinion
 _MOSTLY_OPINION = 0.2  # under this, a retelling has to say whose words they are
+_SURE = 0.7  # the transcriber's confidence in a word
 _DRAFTS, _TEMPERATURE = 3, 0.6
 _UNNAMED = "One speaker"
 
@@ -121,8 +122,17 @@ def retellings(
 def as_they_stand(material: Material, moments: Sequence[Moment]) -> dict[Moment, Line]:
     """The moments that are one plain sentence, which a narrator can say word for word."""
     plain = [m for m in moments if len(m.sentences) == 1 and m.qualities.fact >= PLAIN_FACT]
+    plain = [moment for moment in plain if _is_surely_heard(moment.sentences[0])]
     lines = check(material, [m.text for m in plain], [m.sentences for m in plain])
     return {m: line for m, line in zip(plain, lines, strict=True) if is_speakable(line)}
+
+
+def _is_surely_heard(sentence: Sentence) -> bool:
+    """A mishearing is harmless in a quote, but a narrator would say it.
+
+    The first word is exempt: a transcriber doubts any word that has none before it.
+    """
+    return sentence.corrected or all(word.confidence >= _SURE for word in sentence.words[1:])
 
 
 def _holder(moment: Moment) -> str | None:

@@ -104,3 +104,9 @@ def test_a_sentence_may_lean_on_one_in_its_own_moment(tmp_path, models):
     material = Material(project.analysis, project.tools)
     with_it, without = material.in_context([range(3), range(1, 3)])
     assert with_it.qualities.clear > 0.7 and without.qualities.clear < 0.1
+
+
+def test_poor_moments_are_better_than_a_long_gap(project):
+    moments = Material(project.analysis, project.tools).single_sentences()
+    chosen = select([Choice(moment, {"poor": -12.0}, 4.0) for moment in moments], seconds=40)
+    assert sum(choice.seconds for choice in chosen) >= 28

@@ -20,6 +20,7 @@ _POOL = 300  # the best choices, among which sets are tried
 _BEAM = 40  # sets of each size that are tried further
 _UNFILLED = 0.35  # points for each second that is left empty
 _FULL_ENOUGH, _GAP = 0.85, 1.2  # short of this share of the time, each second costs this much more
+_BREATH = 4.0  # seconds
 _UNFILLED_PLACE = 100.0  # with a count and no time to fill, a poor moment is better than none
 _SAME_POINT = 0.72  # the likeness from which two moments begin to repeat each other
 _REPETITION = 12.0  # points for each unit of likeness beyond that
@@ -109,8 +110,13 @@ def select(
         tried |= beam
     enough = _FULL_ENOUGH * seconds if math.isfinite(seconds) else 0
     gaps = {members: max(0.0, enough - lengths[list(members)].sum()) for members in tried}
-    best = max(tried, key=lambda members: tried[members] - _GAP * gaps[members])
+    best = max(tried, key=lambda members: tried[members] - _gap_cost(gaps[members]))
     return [pool[index] for index in best]
+
+
+def _gap_cost(seconds: float) -> float:
+    """A short gap passes as a breath. A long one is worse than any quote that could fill it."""
+    return _GAP * seconds * max(1.0, seconds / _BREATH)
 
 
 def repetition(likeness: Any) -> Any:

@@ -9,6 +9,7 @@ from coldopen.text.spoken_forms import spoken_form
 SAID = """
 In 1984, not 2005 or 1900. | In nineteen eighty-four, not two thousand and five or nineteen hundred.
 In 1969 astronauts landed. | In nineteen sixty-nine astronauts landed.
+1-x, n - 1 and an x-ray | one minus x, n minus one and an x-ray
 1500 soldiers | one thousand five hundred soldiers
 the 1960s, the '80s, her 20s | the nineteen sixties, the eighties, her twenties
 $34,500 | thirty-four thousand five hundred dollars

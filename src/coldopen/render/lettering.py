@@ -13,7 +13,7 @@ from coldopen.edit.timeline import Cut, Timeline
 from coldopen.render.placing import Taken
 from coldopen.text.capitals import capitals, displayed
 
-_SUBTITLE = regex.compile(r"(?<=\S)(?:\s*\n\s*| ?: | [-–—|] )")
+_SUBTITLE = regex.compile(r"(?<=\S)(?:\s*\n\s*| ?: | [-–—|] (?!\w\b(?! \w)))")  # but not in "1 - x"
 _ROLE = regex.compile(r"\s*(?:\n|, (?![JS]r\b)| [-–—|] | \((?=.*\)$))\s*")
 
 log = logging.getLogger("coldopen")
@@ -33,11 +33,16 @@ class Lettering:
         return replace(self, start=self.start - frames, end=self.end - frames)
 
 
+def title_lines(title: str) -> list[str]:
+    """The title, and its subtitle if it has one."""
+    return _SUBTITLE.split(title.strip(), maxsplit=1)
+
+
 def titles_for(timeline: Timeline) -> list[Lettering]:
     titles = []
     for mark in timeline.marks:
         if mark.kind == "title" and mark.text.strip():
-            main, *rest = _SUBTITLE.split(mark.text.strip(), maxsplit=1)
+            main, *rest = title_lines(mark.text)
             end = mark.at + mark.frames
             middle = Taken(_under(timeline, mark.at, end), timeline).title_middle()
             lines = displayed(main, timeline.plan.language), *rest

@@ -216,6 +216,12 @@ def _clock(hour: str, minutes: str | None, on_the_hour: str) -> str:
     return f"{_words(int(hour))} {rest}".strip()
 
 
+@_rule(r"(?<=\d) ?[-−] ?(?=[nxyz]\b)|(?<=\b[nxyz]) ?[-−] ?(?=\d|[nxyz]\b(?!-))")
+def _difference(found: Match) -> str:
+    """Beside one of algebra's usual letters, a hyphen is a minus."""
+    return " minus "
+
+
 @_rule(r"(?<![^\s(])[-−](?=[$£€]?\d)")
 def _minus(found: Match) -> str:
     return "minus "

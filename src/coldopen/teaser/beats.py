@@ -10,12 +10,12 @@ from coldopen.edit.beats import sound_beat
 from coldopen.edit.shots import clip_of
 from coldopen.story.moments import evidence
 from coldopen.story.selection import Terms
+from coldopen.teaser.candidates import ASKED_FOR
 from coldopen.teaser.quotes import cut_out
 from coldopen.teaser.sequence import Part
 
 _PICTURE_SECONDS = 3.0
 _WORTH_NAMING = 0.5  # points
-_ASKED_FOR = "asked for"
 
 
 def beat_of(part: Part, analyses: Sequence[Analysis]) -> Beat:
@@ -35,7 +35,7 @@ def explained(beat: Beat, role: str, terms: Terms) -> Beat:
     largest = sorted(
         (name for name in terms if terms[name] > _WORTH_NAMING), key=lambda n: -terms[n]
     )
-    names = [_ASKED_FOR] if _ASKED_FOR in terms else largest[:3]
+    names = [ASKED_FOR] if ASKED_FOR in terms else largest[:3]
     beat.reason = role.capitalize() + (f": {', '.join(names)}." if names else ".")
     beat.scores = {name: round(points, 2) for name, points in terms.items() if abs(points) >= 0.005}
     return beat
@@ -52,4 +52,4 @@ def picture_beat(analysis: Analysis, source: int, wanted: Span) -> Beat:
     span = Span(max(0.0, span.start), min(analysis.duration, span.end))
     span = max(span.without(analysis.excluded), key=lambda part: part.length)
     beat = Beat(kind="narration", clips=[clip_of(source, span, None)], cut_for="")
-    return explained(beat, "picture", {_ASKED_FOR: 0.0})
+    return explained(beat, "picture", {ASKED_FOR: 0.0})

@@ -21,6 +21,7 @@ from coldopen.teaser.shapes import Shape
 from coldopen.text.keyphrases import terms as terms_of
 from coldopen.text.tokens import word_count, words
 
+ASKED_FOR = "asked for"  # the term that marks what the user included
 _LOOKED_AT = 200  # the best moments, whose sound and picture are then weighed too
 _EARLY_WORDS = 170  # about a minute of speech, over which being early fades
 _OPENING_WORDS = 30
@@ -72,9 +73,7 @@ class Candidates:
                 all(m.overlaps(c.moment) for m in wish) and _within(wish, c) for c in chosen
             ):
                 apart = [c for c in choices if not any(c.moment.overlaps(d.moment) for d in chosen)]
-                chosen.append(
-                    max(apart or choices, key=lambda c: c.score).adding({"asked for": 0.0})
-                )
+                chosen.append(max(apart or choices, key=lambda c: c.score).adding({ASKED_FOR: 0.0}))
         chosen = [c for c in chosen if not _is_in(c.moment, self.kept)]
         for material in self.materials if len(self.materials) > 1 and not self.prompt else ():
             if not _of(material, chosen):

@@ -13,7 +13,7 @@ from coldopen.story.moments import Moment
 from coldopen.story.premise import Understanding
 from coldopen.story.selection import Choice, Terms, select
 from coldopen.story.speakable import line_terms
-from coldopen.teaser.candidates import Candidates
+from coldopen.teaser.candidates import ASKED_FOR, Candidates
 from coldopen.teaser.sequence import Makings, Part, best_script
 from coldopen.text.sentences import is_question
 
@@ -142,32 +142,33 @@ class Story:
 
         These are the safest links, since nothing is written.
         """
-        material, told = self._narrated.material, []
+        told: list[Part] = []
         for part in body:
-            moment = part.moment
-            rows = moment.rows if moment and moment.source == material.source else range(0)
-            facts = [
-                row
-                for row in (
-                    rows if len(rows) > 1 and links > 0 and "asked for" not in part.terms else ()
-                )
-                if material.qualities[row].fact >= PLAIN_FACT
-                and material.lengths[row] >= _WHOLE_FACT
-            ]
-            pieces = [part]
-            for row in sorted(facts, key=lambda row: abs(2 * row - rows[0] - rows[-1]))[
-                :_FACTS_TRIED
-            ]:
-                assert moment
-                split = material.split(moment, *sorted({row, row + 1} & set(rows[1:])))
-                fact = next(piece for piece in split if piece.rows.start == row)
-                if line := as_they_stand(material, [fact]).get(fact):
-                    link = replace(self.line_part(line, "link"), moment=fact)
-                    pieces = [link if x is fact else self._piece(x, part) for x in split]
-                    links -= 1
-                    break
-            told += pieces
+            wanted = sum(each.line is not None for each in told) < links
+            told += self._around_a_fact(part) if wanted else [part]
         return told
+
+    def _around_a_fact(self, part: Part) -> list[Part]:
+        """The quote with the plain fact nearest its middle narrated; or whole, if it has none."""
+        material, moment = self._narrated.material, part.moment
+        if not moment or moment.source != material.source or ASKED_FOR in part.terms:
+            return [part]
+        rows, language_of = moment.rows, material.analysis.hearing.language_of
+        facts = [
+            row
+            for row in rows
+            if len(rows) > 1 and material.lengths[row] >= _WHOLE_FACT
+            if material.qualities[row].fact >= PLAIN_FACT
+            if language_of(material.sentences[row].span) == material.language
+        ]
+        facts.sort(key=lambda row: abs(2 * row - rows[0] - rows[-1]))
+        for row in facts[:_FACTS_TRIED]:
+            pieces = material.split(moment, *sorted({row, row + 1} & set(rows[1:])))
+            fact = next(piece for piece in pieces if piece.rows.start == row)
+            if line := as_they_stand(material, [fact]).get(fact):
+                link = replace(self.line_part(line, "link"), moment=fact)
+                return [link if piece is fact else self._piece(piece, part) for piece in pieces]
+        return [part]
 
     def _parted(self, body: list[Part], links: int) -> list[Part]:
         """The body with its long quotes cut in two, until there is a place for each link."""

@@ -3,7 +3,7 @@
 Only the tuning ships, in `fitted/`. It is added to the encoder's weights when that is converted.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -36,12 +36,22 @@ def tuning_file(reads: str, kind: str) -> Path:
     return FITTED / f"{reads}-{kind}.safetensors"
 
 
+def chances(logits: Floats, answers: Mapping[str, str]) -> list[Floats]:
+    """For each question, the probability of each of its answers."""
+    edges = np.cumsum([len(letters) for letters in answers.values()])[:-1]
+    return [softmax(part, 1) for part in np.split(logits, edges, 1)]
+
+
+def mean_grade(grades: Floats) -> Floats:
+    """From 0 to 1, given the probability of each grade."""
+    return grades @ np.linspace(0, 1, grades.shape[1])
+
+
 def qualities_of(logits: Floats) -> list[Qualities]:
     """From rows that have a logit for each of the `ANSWERS`."""
-    edges = np.cumsum([len(letters) for letters in ANSWERS.values()])[:-1]
-    follows, ends, grip, role, voice = (softmax(part, 1) for part in np.split(logits, edges, 1))
-    mean_grip = grip @ np.linspace(0, 1, grip.shape[1])
-    columns = follows[:, 2], follows[:, 0], ends[:, 1], mean_grip, role, voice[:, 0], voice[:, 2]
+    follows, ends, grip, role, voice = chances(logits, ANSWERS)
+    clear, baffling = follows[:, 2], follows[:, 0]
+    columns = clear, baffling, ends[:, 1], mean_grade(grip), role, voice[:, 0], voice[:, 2]
     return [Qualities(*row) for row in np.column_stack(columns).tolist()]
 
 

@@ -4,12 +4,12 @@ sentence of a run by those around it."""
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import softmax
+from openvino import InferRequest
 from tokenizers import Tokenizer
 
 from coldopen.core.passages import InRun
 from coldopen.core.pictures import Floats
-from coldopen.models.passages import TunedEncoder
+from coldopen.models.passages import TunedEncoder, chances, mean_grade
 
 MOST_TOKENS = 256
 _LONGEST_SENTENCE = 80  # tokens, so that three always fit
@@ -35,10 +35,8 @@ def tokens_of(tokenizer: Tokenizer, run: Sequence[str]) -> tuple[list[int], list
 
 def in_run_of(logits: Floats) -> list[InRun]:
     """From rows that have a logit for each of the `ANSWERS`."""
-    edges = np.cumsum([len(digits) for digits in ANSWERS.values()])[:-1]
-    follows, stops, grip = (softmax(part, 1) for part in np.split(logits, edges, 1))
-    mean_grip = grip @ np.linspace(0, 1, grip.shape[1])
-    columns = follows[:, 2], follows[:, 0], 1 - stops[:, 0], stops[:, 2], mean_grip
+    follows, stops, grip = chances(logits, ANSWERS)
+    columns = follows[:, 2], follows[:, 0], 1 - stops[:, 0], stops[:, 2], mean_grade(grip)
     return [InRun(*row) for row in np.column_stack(columns).tolist()]
 
 
@@ -46,17 +44,17 @@ class TunedRunScorer(TunedEncoder):
     _reads, _longest = "runs", MOST_TOKENS
 
     def score(self, runs: Sequence[Sequence[str]]) -> list[list[InRun]]:
-        request = self._model.create_infer_request() if runs else None
-        scored: list[list[InRun]] = []
-        for run in runs:
-            found: list[InRun] = []
-            while request and len(found) < len(run):
-                start = max(0, len(found) - _LEAD)
-                tokens, places = tokens_of(self._tokenizer, run[start:])
-                [states] = self._infer(
-                    request, np.array([tokens]), np.ones((1, len(tokens)), np.int64)
-                )
-                means = np.stack([states[place].mean(axis=0) for place in places])
-                found += in_run_of(self._logits(means))[len(found) - start :]
-            scored.append(found)
-        return scored
+        if not runs:
+            return []
+        request = self._model.create_infer_request()
+        return [self._read(request, run) for run in runs]
+
+    def _read(self, request: InferRequest, run: Sequence[str]) -> list[InRun]:
+        found: list[InRun] = []
+        while len(found) < len(run):
+            start = max(0, len(found) - _LEAD)
+            tokens, places = tokens_of(self._tokenizer, run[start:])
+            [states] = self._infer(request, np.array([tokens]), np.ones((1, len(tokens)), np.int64))
+            means = np.stack([states[place].mean(axis=0) for place in places])
+            found += in_run_of(self._logits(means))[len(found) - start :]
+        return found

@@ -23,13 +23,14 @@ def episodes(material: Material, shortest: float, longest: float, count: int) ->
     `count` is how many will be chosen among them.
     """
     rows = range(len(material.sentences))
-    opens = np.array([sum(_start_terms(material, row).values()) for row in rows])
+    openings = [_start_terms(material, row) for row in rows]
+    opens = np.array([sum(terms.values()) for terms in openings])
     fits = np.array([any(_runs(material, row, shortest, longest)) for row in rows])
     favour = fits * np.exp(0.4 * opens + 0.3 * around(material.lifts))
     starts = material.starts(max(_OPENINGS, 10 * count), favour)
     runs = (run for first in starts for run in _runs(material, first, shortest, longest))
     choices = [
-        Choice(moment, _terms(material, moment), moment.span.length)
+        Choice(moment, _terms(material, moment) | openings[moment.rows.start], moment.span.length)
         for moment in material.in_context(runs)
     ]
     return list({c.moment.rows.start: c for c in sorted(choices, key=lambda c: c.score)}.values())
@@ -50,7 +51,6 @@ def _terms(material: Material, moment: Moment) -> Terms:
         "gripping": 4.0 * moment.qualities.grip,
         "has room to develop": 0.04 * min(float(material.lengths[run].sum()), _WHOLE_WORDS),
         "on the subject": 0.3 * float(material.centrality[run].mean()),
-        **_start_terms(material, run.start),
         **_end_terms(material, run),
     }
 

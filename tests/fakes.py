@@ -109,10 +109,14 @@ class FakeAligner:
 
     def __init__(self, words=()):
         self.name = f"fake-aligner {words}"
-        self.words = {word.text: word for word in words}
+        self.said = list(words)
+        self.words = {word.text: word for word in reversed(words)}
 
     def align(self, sound, words):
         return [self.words.get(word) for word in words]
+
+    def spell(self, sound):
+        return self.said
 
 
 class FakeSpeakerEncoder:

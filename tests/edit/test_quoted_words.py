@@ -16,6 +16,7 @@ from coldopen.core.spans import Span
 from coldopen.core.transcript import Word
 from coldopen.edit.beats import sound_beat, timed
 from coldopen.edit.corrections import correct_quote, corrected_line
+from coldopen.edit.slips import uttered
 from coldopen.edit.tightening import hesitations, tighten
 from coldopen.teaser.supplied_words import from_script
 from coldopen.text.sentences import sentence_from
@@ -85,6 +86,10 @@ def spoken(script):
     return np.concatenate(parts), words
 
 
+def cuts_in(sound, words, language="en"):
+    return hesitations(sound, 0, uttered(words, [], language == "en"))
+
+
 @pytest.mark.parametrize(
     ("script", "language", "gone"),
     [
@@ -103,14 +108,14 @@ def spoken(script):
 )
 def test_hesitations_are_cut_in_the_quiet_and_words_are_not(script, language, gone):
     sound, words = spoken(script)
-    cuts = hesitations(sound, 0, words, language)
+    cuts = cuts_in(sound, words, language)
     assert [cut.overlap(gone) for cut in cuts] == ([pytest.approx(gone.length)] if gone else [])
     assert not any(sound[round(t * RATE)] for cut in cuts for t in (cut.start, cut.end) if t)
 
 
 def test_a_long_pause_at_either_end_is_shortened():
     sound, words = spoken("1 we left 2")
-    lead_in, tail = hesitations(sound, 0, words, "en")
+    lead_in, tail = cuts_in(sound, words)
     assert (lead_in.start, tail.end) == pytest.approx((0, 3.9))
     assert 0.5 < lead_in.end < 0.7 and 2.2 < tail.start < 2.4
 
@@ -119,11 +124,11 @@ def test_a_knock_does_not_save_a_pause_but_music_does():
     sound, words = spoken("we 2 left")
     knocked = sound.copy()
     knocked[RATE : RATE + 800] = np.random.default_rng(0).normal(0, 0.05, 800)
-    assert hesitations(knocked, 0, words, "en") == hesitations(sound, 0, words, "en") != []
+    assert cuts_in(knocked, words) == cuts_in(sound, words) != []
     for decibels in (-12, -18):
         music = voiced(len(sound) / RATE, steady=True)
         music *= sound[:7000].std() / music.std() * 10 ** (decibels / 20)
-        assert hesitations(sound + music, 0, words, "en") == []
+        assert cuts_in(sound + music, words) == []
 
 
 def test_an_um_that_the_transcriber_took_for_a_word_is_cut_and_the_word_stays(tmp_path, models):
@@ -137,10 +142,47 @@ def test_an_um_that_the_transcriber_took_for_a_word_is_cut_and_the_word_stays(tm
     assert cut.start < 1.05 and 1.5 < cut.end < beat.words[1].start == pytest.approx(1.8)
 
 
+def tightened(script, text, folder, models):
+    """The beat whose transcript has only `text` of the script, and what is left to be heard."""
+    sound, said = spoken(script)
+    models.aligner = FakeAligner([replace(word, text=word.text.strip()) for word in said])
+    project = coldopen.open(make_sound(folder / "a.wav", sound, RATE), models=models, language="en")
+    whole = Span(0, len(sound) / RATE)
+    beat = sound_beat(0, whole, sentence_from(spread(pieces(f" {text}"), 0.1, whole.end - 0.1)))
+    tighten(beat, project.analysis)
+    left = [w for w in said if not any(cut.span.overlap(Span(w.start, w.end)) for cut in beat.omit)]
+    return beat, left
+
+
+def test_a_false_start_that_the_transcriber_left_out_is_cut(tmp_path, models):
+    script = "0.3 then 0.3 we had 0.1 we had a long talk 0.3"
+    beat, left = tightened(script, "then we had a long talk", tmp_path, models)
+    assert text_of(left) == "then we had a long talk"
+    assert [word.start for word in beat.words] == pytest.approx([word.start for word in left])
+
+
+def test_a_false_start_that_runs_into_its_second_try_stays(tmp_path, models):
+    script = "0.3 then 0.3 we had we had a long talk 0.3"
+    assert not tightened(script, "then we had a long talk", tmp_path, models)[0].omit
+
+
+def test_the_unit_of_a_figure_is_not_taken_for_a_false_start(tmp_path, models):
+    script = "0.3 it cost seven million 0.2 dollars 0.2 dollars that we lacked 0.3"
+    _, left = tightened(script, "it cost $7 million that we lacked", tmp_path, models)
+    assert text_of(left).count("dollars") == 2
+
+
+def test_a_false_start_over_music_stays():
+    sound, words = spoken("so 0.2 we were 0.2 we were late")
+    music = voiced(len(sound) / RATE, steady=True)
+    music *= sound[:7000].std() / music.std() * 10 ** (-18 / 20)
+    assert cuts_in(sound, words) and not cuts_in(sound + music, words)
+
+
 def test_a_vowel_between_the_stops_of_a_word_is_no_um():
     sound, words = spoken("a 0.1 ? 0.1 ~ 0.3 term")
     words.insert(1, Word(0.85, 1.7, " square"))
-    assert hesitations(sound, 0, words, "en") == []
+    assert cuts_in(sound, words) == []
 
 
 def test_what_is_omitted_leaves_sound_picture_and_caption(teaser):

@@ -130,3 +130,19 @@ def test_the_real_aligner_mends_a_transcribers_times(tmp_path, error):
     project = coldopen.open(film, subtitles=subtitles, language="en", models=models)
     cut = cut_around(project.analysis, project.tools, passage)
     assert [cut.start, cut.end] == pytest.approx(joins[1:3], abs=0.13)
+
+
+@pytest.mark.real
+def test_the_real_aligner_spells_a_false_start_that_the_transcript_lacks(tmp_path):
+    models = coldopen.Models(device="cpu")
+    said = [models.voice().speak(run) for run in ("They burned the,", "They burned the chairs.")]
+    rate = said[0].rate
+    sound = np.concatenate([np.pad(speech.samples, rate // 10) for speech in said])
+    film = make_film(tmp_path / "film.mp4", [len(sound) / rate], sound=sound, sound_rate=rate)
+    (subtitles := tmp_path / "film.srt").write_text("1\n00:00:00,000 --> 00:00:02,000\nThey.\n")
+    hearing = coldopen.open(
+        film, subtitles=subtitles, language="en", models=models
+    ).analysis.hearing
+    whole = Span(0, len(sound) / rate)
+    found = hearing.aligned(spread(pieces(" They burned the chairs."), 0, whole.end), whole)
+    assert len(found.words) == 4 and 2 <= len(found.unwritten) <= 4

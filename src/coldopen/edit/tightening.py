@@ -1,13 +1,13 @@
 """Finding the "um"s, false starts and long pauses in a quote.
 
-A transcriber usually leaves an "um" out of its words, so the sound between them is looked at too.
+A transcriber usually leaves them out of its words, so the sound between those is looked at too.
 Every cut is made where the sound dips. Over music there is no such place, and nothing is cut.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from dataclasses import astuple
+from itertools import groupby, pairwise
 from typing import Literal
 
 import numpy as np
@@ -16,12 +16,9 @@ from coldopen.analysis.film import Analysis
 from coldopen.core.pictures import Floats
 from coldopen.core.plan import Beat, Range
 from coldopen.core.spans import Span, merged
-from coldopen.core.transcript import Word
 from coldopen.edit.beats import timed, words_of
+from coldopen.edit.slips import Uttered, uttered
 from coldopen.models.protocols import SPEECH_RATE
-from coldopen.text.sentences import ends_sentence
-from coldopen.text.timed_words import bare
-from coldopen.text.tokens import FUNCTION_WORDS
 
 STEP = 0.01  # seconds
 LONG_PAUSE = 0.75  # seconds; a shorter one is the speaker's rhythm
@@ -43,26 +40,8 @@ _HUM_SECONDS = (0.28, 1.5)  # a shorter one may be a word that the transcriber m
 _HUM_LEVEL = 9.0  # decibels under the speech; a fainter held note is music
 _HUM_CHANGE = 3.5  # decibels by which a held vowel's spectrum moves in 60 ms; words move more
 _HUM_VOICED = 0.5  # the share of it that is voiced; its end may creak or fade
-_LONGEST_REPEAT = 4  # words
-
-# These spell no word in any language. The others are fillers only in English: "um" is Portuguese.
-_FILLER = re.compile(r"u+h+m*|u+mm+|e+rm+|h+m+|ä+h+m*|e+u+h+|e+h+m+")
-_ENGLISH_FILLER = re.compile(r"um|er")
-_MEANT_TWICE = {
-    "that",
-    "had",
-    "very",
-    "no",
-    "yes",
-    "never",
-    "many",
-    "so",
-    "is",
-    "do",
-    "her",
-    "much",
-}
-_SUBJECTS = {"i", "you", "he", "she", "it", "we", "they", "there"}
+_SLACK = 0.02  # seconds by which the join of two words may lie inside the letters of either
+_AROUND = 2.0  # seconds around a false start, in which a pause shows that no music is playing
 
 
 def tighten(beat: Beat, analysis: Analysis) -> None:
@@ -74,21 +53,21 @@ def tighten(beat: Beat, analysis: Analysis) -> None:
     if len(words) < 2 or not beat.sound or not (track := analysis.hearing.soundtrack):
         return
     span = beat.sound.span
-    words = analysis.hearing.aligned(words, span)
-    beat.words = timed(words)
-    found = hesitations(track.excerpt(span), span.start, words, analysis.transcript.language)
+    english = analysis.hearing.language_of(span) == "en"
+    said = uttered(*analysis.hearing.aligned(words, span), english)
+    beat.words = timed([each.word for each in said if each.written])
+    found = hesitations(track.excerpt(span), span.start, said)
     beat.omit = [Range(start=round(part.start, 3), end=round(part.end, 3)) for part in found]
 
 
-def hesitations(
-    sound: Floats, start: float, words: Sequence[Word], language: str | None
-) -> list[Span]:
+def hesitations(sound: Floats, start: float, said: Sequence[Uttered]) -> list[Span]:
     """What to cut from mono sound at `SPEECH_RATE`, which begins at `start` on the words' clock.
 
     No sound that reaches into the time of a word that is meant is cut.
     """
     size, hop = round(0.032 * SPEECH_RATE), round(STEP * SPEECH_RATE)
-    if len(sound) < 2 * size or not words:
+    meant = [each.span for each in said if each.written and each.meant]
+    if len(sound) < 2 * size or not meant:
         return []
     end = start + len(sound) / SPEECH_RATE
     frames = np.lib.stride_tricks.sliding_window_view(np.pad(sound, size // 2), size)[::hop]
@@ -96,14 +75,12 @@ def hesitations(
     power[:, : round(_RUMBLE / SPEECH_RATE * 2 * size)] = 0
     levels = 10 * np.log10(power.sum(axis=1) + 1e-10)
     levels -= np.percentile(levels, 85)
-    slips = list(_slips(words, language == "en"))
-    meant = [Span(w.start, w.end) for w in words if not any(w in slip for slip in slips)]
-    unwanted = [Span(slip[0].start, slip[-1].end) for slip in slips]
+    unwanted = list(_slips(levels, start, said))
 
     def kind_of(burst: Span) -> Literal["kept", "slip", "noise"]:
         if any(word.overlap(burst) > min(_GRAZE, word.length / 2) for word in meant):
             return "kept"
-        if any(slip.padded(_REACH).overlap(burst) > 0.9 * burst.length for slip in unwanted):
+        if any(slip.overlap(burst) > 0.9 * burst.length for slip in unwanted):
             return "slip"
         rows = slice(round((burst.start - start) / STEP), round((burst.end - start) / STEP))
         voiced = (_pitch_strength(power[rows]) > _VOICED) & (levels[rows] > -_FAINT)
@@ -116,8 +93,10 @@ def hesitations(
         return "slip" if is_hum and _change(power[rows]) < _HUM_CHANGE else "kept"
 
     bursts = defaultdict(list)
-    for burst in _bursts(levels, start, [Span(word.start, word.end) for word in words]):
-        bursts[kind_of(burst)].append(burst)
+    edges = [Span(edge, edge).padded(STEP) for slip in unwanted for edge in astuple(slip)]
+    for whole in _bursts(levels, start, [each.span for each in said if each.written]):
+        for burst in whole.without(edges):
+            bursts[kind_of(burst)].append(burst)
     # A word that is spoken too softly to make a burst is a word all the same.
     needed = merged([*bursts["kept"], *meant])
     lead_in, tail = _ends(Span(start, end), Span(needed[0].start, needed[-1].end), bursts["slip"])
@@ -170,35 +149,31 @@ def _cuts(needed: Sequence[Span], slips: Sequence[Span]) -> list[Span]:
     return cuts
 
 
-def _slips(words: Sequence[Word], english: bool) -> Iterator[Sequence[Word]]:
-    """Written fillers, words that break off, and the first try of a phrase that is begun again."""
-    said = [bare(word.text) for word in words]
-    for at, word in enumerate(words[:-1]):
-        is_filler = _FILLER.fullmatch(said[at]) or (english and _ENGLISH_FILLER.fullmatch(said[at]))
-        breaks_off = word.text.endswith(("-", "—")) and said[at + 1].startswith(said[at])
-        if (is_filler and not word.text.strip(" ,.").isupper()) or breaks_off:
-            yield [word]
-        for count in range(1, _LONGEST_REPEAT + 1):
-            first, second = words[at : at + count], words[at + count : at + 2 * count]
-            is_repeat = said[at : at + count] == said[at + count : at + 2 * count]
-            goes_on = at + 2 * count < len(words) and not ends_sentence(second[-1].text)
-            if is_repeat and goes_on and _is_false_start(first, english):
-                yield first
+def _slips(levels: Floats, start: float, said: Sequence[Uttered]) -> Iterator[Span]:
+    """Each run of words that were not meant, out to the quietest moment on either side.
 
-
-def _is_false_start(phrase: Sequence[Word], english: bool) -> bool:
-    """Whether a phrase that is said twice was not meant twice, as "plus x plus x squared" is.
-
-    It breaks off, or it has not yet come to anything but its subject and the verb.
+    One that does not part from its neighbours is left in, and so is one over music.
     """
-    if phrase[-1].text.endswith(("-", "—", "…", "...")):
-        return True
-    if not english or ends_sentence(phrase[-1].text):
-        return False
-    said = [bare(re.split("['’]", word.text)[0]) for word in phrase]
-    if len(said) == 1:
-        return said[0] in FUNCTION_WORDS - _MEANT_TWICE
-    return said[0] in _SUBJECTS or FUNCTION_WORDS.issuperset(said)
+    times = start + STEP * np.arange(len(levels))
+    dips = np.r_[-2 * _DIP, levels[1:]]  # what opens the sound has nothing to part from
+
+    def quietest(first: float, last: float) -> tuple[float, float]:
+        """Its level and its time."""
+        rows = np.flatnonzero((times >= first) & (times <= last))
+        return min(zip(dips[rows], times[rows], strict=True), default=(0.0, first))
+
+    ends = [start, *(each.word.end for each in said)]
+    starts = [*(each.word.start for each in said), times[-1]]
+    for is_meant, run in groupby(range(len(said)), lambda at: said[at].meant):
+        if not is_meant:
+            places = list(run)
+            (dip, first), (other_dip, last) = (
+                quietest(ends[at] - _SLACK, starts[at] + _SLACK)
+                for at in (places[0], places[-1] + 1)
+            )
+            pause, _ = quietest(first - _AROUND, last + _AROUND)
+            if first < last and max(dip, other_dip) < -_DIP and pause < -_QUIET:
+                yield Span(first, last)
 
 
 def _pitch_strength(power: Floats) -> Floats:

@@ -1,10 +1,12 @@
 """Forced alignment: where known words lie in a sound, by the letters that wav2vec 2.0 hears."""
 
 import json
+import re
 import threading
 import unicodedata
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -36,6 +38,7 @@ class LetterAligner:
         )
         self._threads = threads
         self._lock = threading.Lock()
+        self._last: tuple[Floats, Floats] = np.zeros(0, np.float32), np.zeros(0, np.float32)
 
     @property
     def name(self) -> str:
@@ -46,14 +49,32 @@ class LetterAligner:
         found: list[Word | None] = [None] * len(words)
         if not spelt or len(sound) < _SHORTEST * SPEECH_RATE:
             return found
-        with self._lock:
-            logits = self._network(standardised(sound)[None])[0][0]
-        odds = logits - logits.max(axis=1, keepdims=True)
+        odds = self._odds(sound)
         rows = word_rows(odds, list(spelt.values()), [self._letters[name] for name in _NO_LETTER])
         for (number, letters), (first, end) in zip(spelt.items(), rows, strict=False):
             heard = float(np.mean(odds[first:end, letters].max(axis=0) > _HEARD))
             found[number] = Word(first * _STEP, end * _STEP, words[number], heard)
         return found
+
+    def spell(self, sound: Floats) -> list[Word]:
+        if len(sound) < _SHORTEST * SPEECH_RATE:
+            return []
+        names = {column: name for name, column in self._letters.items()}
+        heard = [names[column] for column in self._odds(sound).argmax(axis=1)]
+        # One character for each row, so that a word's place in the text is its time.
+        text = "".join(name if len(name) == 1 else "_" for name in heard)
+        return [
+            Word(found.start() * _STEP, found.end() * _STEP, _once_each(found[0]))
+            for found in re.finditer(r"[A-Z](?:[^|]*[A-Z])?", text)
+        ]
+
+    def _odds(self, sound: Floats) -> Floats:
+        """Log odds for each step. The last sound's are kept: it is both aligned and spelt."""
+        with self._lock:
+            if not np.array_equal(sound, self._last[0]):
+                logits = self._network(standardised(sound)[None])[0][0]
+                self._last = sound.copy(), logits - logits.max(axis=1, keepdims=True)
+            return self._last[1]
 
     def _spelt(self, word: str) -> list[int]:
         """The word's letters without accents, or none if the model lacks most of them."""
@@ -70,6 +91,11 @@ class LetterAligner:
         from coldopen.models.runtime import INT8, compiled
 
         return compiled(prepared(self.recipe) / "model.xml", self._threads, **INT8)
+
+
+def _once_each(rows: str) -> str:
+    """The word in rows of letters, each of which may last for several, with "_" for no letter."""
+    return "".join(letter for letter, _ in groupby(rows) if letter != "_").lower()
 
 
 def word_rows(

@@ -42,6 +42,9 @@ class Aligner(Model, Protocol):
         cannot be looked for, as in a script that the model does not know.
         """
 
+    def spell(self, sound: Floats) -> list[Word]:
+        """All that is said in a few seconds of sound, spelt by ear: "um"s and repeats too."""
+
 
 class SpeakerEncoder(Model, Protocol):
     def encode(self, sounds: Sequence[Floats]) -> Floats:

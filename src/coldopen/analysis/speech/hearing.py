@@ -25,7 +25,7 @@ from coldopen.analysis.speech.sound_choice import SoundChoice, choose_sound, des
 from coldopen.analysis.speech.soundtrack import LOUDNESS_STEP, SILENCE, Soundtrack
 from coldopen.analysis.speech.transcribing import Transcription, rest_transcribers, transcribe
 from coldopen.analysis.speech.transcript_files import JSON_NAME, SRT_NAME
-from coldopen.analysis.speech.word_times import aligned
+from coldopen.analysis.speech.word_times import Alignment, aligned
 from coldopen.analysis.subtitles.reading import Subtitles
 from coldopen.analysis.subtitles.syncing import from_timecode, in_sync, spoken_language
 from coldopen.core.errors import InputError, ModelError
@@ -199,16 +199,16 @@ class Hearing:
         revised = dict(zip(main, self._spelt(checked), strict=True))
         return [revised.get(sentence, sentence) for sentence in sentences]
 
-    def aligned(self, words: Sequence[Word], within: Span) -> list[Word]:
-        """Words that are said in turn within a span, each timed as closely as can be."""
+    def aligned(self, words: Sequence[Word], within: Span) -> Alignment:
+        """Words that are said in turn within a span, closely timed, and what is said among them."""
         if not (words and self.soundtrack):
-            return list(words)
+            return Alignment(list(words), [])
         language, aligner = self.language_of(within) or "en", self._models.aligner
         try:
             return aligned(words, within, self.soundtrack, language, aligner, self._cache)
         except ModelError as error:
             log.warning("%s Without it, fewer hesitations are found.", error)
-            return list(words)
+            return Alignment(list(words), [])
 
     def save(self, folder: Path) -> list[Path]:
         """Write transcript.json and transcript.srt so that edits come back as corrections."""

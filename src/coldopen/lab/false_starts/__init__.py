@@ -1,0 +1,1 @@
+"""Fitting the model that finds false starts."""

@@ -9,7 +9,7 @@ import pytest
 from clips import make_film, tone
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import Image, ImageColor, ImageDraw
 from render.reels import clip, images, line, plan_of, quote, title
 from typer.testing import CliRunner
 
@@ -22,9 +22,10 @@ from coldopen.core.plan import Crop
 from coldopen.edit.conform import conform
 from coldopen.edit.straps import straps
 from coldopen.media import fonts
-from coldopen.media.paint import BrandStyle, contrast
+from coldopen.media.assets import asset_at
+from coldopen.media.paint import SHADED, BrandStyle, contrast
 from coldopen.media.typeset import draw_text, letter_count
-from coldopen.render.lettering import Lettering
+from coldopen.render.lettering import Lettering, titles_for
 from coldopen.render.picture import segment_frames
 from coldopen.render.segments import ECHO, Audiogram, Segment, segments
 from coldopen.render.video import render
@@ -145,6 +146,34 @@ def test_a_brands_font_is_used(dark, models, tmp_path):
 def test_words_show_on_any_background(background):
     look = BrandStyle(Brand(colours={"background": background}))
     assert min(contrast(each, look.background) for each in (look.text, look.accent)) >= 3
+
+
+@pytest.mark.parametrize("accent", ["#0b6e4f", "#000080", "#e4002b", "#000000", "#ffffff"])
+def test_the_spoken_word_shows_among_white_ones_and_keeps_the_accents_hue(accent):
+    look = BrandStyle(Brand(colours={"accent": accent}))
+    assert min(look.spoken) < 200 and contrast(look.spoken, SHADED) >= 3
+    assert np.argmax(look.spoken) == np.argmax(ImageColor.getrgb(accent))
+
+
+@pytest.mark.parametrize("ink", ["black", "white", "#ffc83d"])
+@pytest.mark.parametrize("ground", [(0, 0, 0), (255, 255, 255), (255, 200, 61)])
+def test_a_logo_shows_on_any_ground_and_has_a_plate_only_if_it_needs_one(ink, ground, tmp_path):
+    logo = Image.new("RGBA", (80, 80))
+    ImageDraw.Draw(logo).ellipse((0, 0, 79, 79), outline=ink, width=8)
+    logo.save(tmp_path / "logo.png")
+    drawn = BrandStyle(Brand(logo=asset_at(tmp_path / "logo.png"))).logo(80, 80, ground)
+    *plate, opacity = drawn.getpixel((drawn.width // 2, drawn.height // 2))
+    assert bool(opacity) == (contrast(ImageColor.getrgb(ink), ground) < 2)
+    assert contrast(ImageColor.getrgb(ink), plate if opacity else ground) > 3
+
+
+def test_a_title_in_a_brands_font_keeps_its_case(dark, models):
+    font = asset_at(Path(fonts.__file__).with_name("typefaces") / "Barlow-Medium.ttf")
+    plans = (plan_of(dark, title("Night"), delivery={"brand": b}) for b in (None, Brand(font=font)))
+    assert [titles_for(conform(plan, models))[0].lines for plan in plans] == [
+        ("NIGHT",),
+        ("Night",),
+    ]
 
 
 def test_the_spoken_word_is_coloured_in_turn_clear_of_a_phones_buttons(dark, models):

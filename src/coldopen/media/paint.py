@@ -1,6 +1,7 @@
 """A brand's colours and fonts, and the few strokes from which every graphic is painted."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from PIL import Image, ImageChops, ImageColor, ImageDraw, ImageFilter, ImageOps
@@ -14,6 +15,12 @@ Colour = tuple[int, int, int]
 Size = tuple[int, int]
 WHITE, BLACK = (255, 255, 255), (0, 0, 0)
 _READABLE = 3.0  # the least contrast for large type, by WCAG 2
+SHADED = (60, 60, 60)  # a picture under the shade, the plate or the outline that words are given
+_GLOWING = 215  # of 255: a duller colour sinks into a picture, whatever its contrast
+_NEARLY_WHITE, _SILVER = 200, (160, 160, 160)
+_GREYISH = 40  # the spread of red, green and blue under which a colour has no hue to keep
+_SOLID = 0.75  # a logo that fills this much of its box is a badge, which needs no plate
+_SEEN, _MOST_LOST = 2.2, 0.15  # the contrast at which a logo's edge shows, and how much may not
 
 
 class BrandStyle:
@@ -27,7 +34,12 @@ class BrandStyle:
         )
         self.text = readable(text, self.background)
         self.accent = readable(accent, self.background)
-        self.glow = readable(accent, (95, 95, 95))  # the accent over a picture
+        self.on_accent = readable(
+            max(self.background, self.text, key=lambda each: contrast(each, self.accent)),
+            self.accent,
+        )
+        self.glow = readable(_brightened(accent, _GLOWING), SHADED)  # the accent over a picture
+        self.spoken = self.glow if min(self.glow) < _NEARLY_WHITE else _SILVER  # among white words
         self.dusk = self.background if contrast(self.background, WHITE) > 10 else BLACK  # a shade
         self.regular, self.bold, self.display = (
             Typeface(weight, brand.font) for weight in ("regular", "bold", "display")
@@ -40,31 +52,71 @@ class BrandStyle:
         small = Image.fromarray((light[..., None] + self.background).clip(0, 255).astype(np.uint8))
         return small.resize(size, Image.Resampling.BICUBIC).convert("RGBA")
 
-    def logo(self, width: float, height: float) -> Image.Image | None:
-        """The logo without its clear margins, as large as fits."""
+    def logo(self, width: float, height: float, *grounds: Colour) -> Image.Image | None:
+        """The logo without its clear margins, as large as fits.
+
+        If it would be lost on one of the colours that it is to lie on, it is put on a plate.
+        """
         if not self.brand.logo:
             return None
         logo = picture_of(self.brand.logo)
         logo = logo.crop(logo.getbbox())
         scale = min(width / logo.width, height / logo.height)
         size = max(1, round(logo.width * scale)), max(1, round(logo.height * scale))
-        return logo.resize(size, Image.Resampling.LANCZOS)
+        logo = logo.resize(size, Image.Resampling.LANCZOS)
+        if all(_share_lost(logo, ground) <= _MOST_LOST for ground in grounds):
+            return logo
+        colour = min(self.background, WHITE, BLACK, key=lambda each: _share_lost(logo, each))
+        margin = 0.2 * min(size)
+        plate = block(size[0] + 2 * margin, size[1] + 2 * margin, colour, margin)
+        put(plate, logo, plate.width / 2, plate.height / 2)
+        return plate
+
+
+def _share_lost(logo: Image.Image, ground: Colour) -> float:
+    """Of the ink that borders on the logo's clear parts, how much is too like the ground."""
+    solid = logo.getchannel("A").point(lambda value: 255 * (value > 127))
+    inside = ImageOps.crop(ImageOps.expand(solid, 1).filter(ImageFilter.MinFilter(3)), 1)
+    ink = np.asarray(logo)[np.asarray(solid) > np.asarray(inside), :3]
+    has_own_ground = np.mean(solid) > 255 * _SOLID
+    return (
+        float(np.mean(_contrasts(ink, ground) < _SEEN)) if len(ink) and not has_own_ground else 0.0
+    )
 
 
 def readable(colour: Colour, ground: Colour) -> Colour:
-    """The colour, moved towards white or black if it must be to show on the ground."""
+    """The colour, made lighter or darker if it must be to show on the ground.
+
+    It is brightened before it is mixed with white, so that a dark red becomes red and not pink.
+    """
     far = max((WHITE, BLACK), key=lambda each: contrast(each, ground))
-    if contrast(colour, ground) < 1.3:  # nothing of its hue is worth keeping
+    if contrast(colour, ground) < _READABLE and not _has_hue(colour):
         return far
-    mixes = (mixed(colour, far, share / 10) for share in range(11))
+    brightest = _brightened(colour, 255) if far == WHITE else colour
+    steps = pairwise((colour, brightest, far))
+    mixes = (mixed(start, end, share / 10) for start, end in steps for share in range(11))
     return next(mix for mix in mixes if contrast(mix, ground) >= _READABLE)
 
 
+def _brightened(colour: Colour, least: int) -> Colour:
+    """The same hue, with at least that much of its strongest primary."""
+    return mixed(BLACK, colour, max(1, least / max(1, *colour))) if _has_hue(colour) else colour
+
+
+def _has_hue(colour: Colour) -> bool:
+    return max(colour) - min(colour) >= _GREYISH
+
+
 def contrast(one: Colour, other: Colour) -> float:
-    low, high = sorted(
-        float((np.array(each) / 255) ** 2.2 @ [0.2126, 0.7152, 0.0722]) for each in (one, other)
+    return float(_contrasts(np.array(one), other))
+
+
+def _contrasts(colours: np.ndarray, ground: Colour) -> np.ndarray:
+    one, other = (
+        (np.asarray(each) / 255) ** 2.2 @ [0.2126, 0.7152, 0.0722] + 0.05
+        for each in (colours, ground)
     )
-    return (high + 0.05) / (low + 0.05)
+    return np.maximum(one / other, other / one)
 
 
 def mixed(one: Colour, other: Colour, share: float) -> Colour:

@@ -15,7 +15,6 @@ from coldopen.media.paint import (
     inked,
     mixed,
     put,
-    readable,
     shadowed,
     stacked,
     washed,
@@ -63,7 +62,7 @@ class AudiogramPainter:
             art, canvas = self._made_cover(min(room)), look.card(size)
         art = shadowed(with_round_corners(art, 0.022 * unit), 0.02 * unit, 0.5)
         put(canvas, art, self._art.x * size[0], self._art.y * size[1])
-        ink = readable(look.background, look.accent)
+        ink = look.on_accent
         if name := words(
             audiogram.speaker, look.bold, ink, 0.038 * unit, (0.9 * self._width, unit), 1
         ):
@@ -95,7 +94,7 @@ class AudiogramPainter:
         tile = block(side, side, look.accent)
         shade = Image.linear_gradient("L").resize((side, side))
         tile.alpha_composite(inked(shade, mixed(look.accent, BLACK, 0.6), 0.3))
-        ink, margin = readable(look.background, look.accent), 0.09 * side
+        ink, margin = look.on_accent, 0.09 * side
         room = side - 2 * margin, 0.8 * side
         title = words(self._audiogram.title, look.display, ink, 0.2 * side, room, 5, 0)
         put(tile, block(0.18 * side, 0.025 * side, ink), margin, margin, (0, 0))

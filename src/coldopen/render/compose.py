@@ -121,7 +121,7 @@ class _Layers:
                 lines = graphics.TypesetCaption.over_picture(
                     caption.lines, foot, self._segment.size, look
                 )
-                image = lines.letters(look.glow, letters) if letters else lines.styled()
+                image = lines.letters(look.spoken, letters) if letters else lines.styled()
             self._painted = {
                 key: layer for key, layer in self._painted.items() if key[0] is caption
             }

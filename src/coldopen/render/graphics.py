@@ -12,6 +12,7 @@ from coldopen.edit.framing import Size, is_upright, is_wide
 from coldopen.media.assets import picture_of
 from coldopen.media.paint import (
     BLACK,
+    SHADED,
     WHITE,
     BrandStyle,
     Colour,
@@ -138,7 +139,7 @@ def strap(lines: Sequence[str], foot: float, size: Size, look: BrandStyle) -> Im
 def logo(size: Size, look: BrandStyle, on_top: bool) -> Image.Image:
     """In its corner of the safe area, or `on_top` on that side."""
     overlay, safe = Image.new("RGBA", size), safe_area(size)
-    if mark := look.logo(0.19 * min(size), 0.085 * min(size)):
+    if mark := look.logo(0.19 * min(size), 0.085 * min(size), SHADED):
         mark.putalpha(mark.getchannel("A").point(lambda value: round(value * _LOGO_OPACITY)))
         right, low = corner_anchor(look.brand.logo_corner)
         anchor = right, (low := 0 if on_top else low)
@@ -169,9 +170,8 @@ def end_card_words(card: EndCard, size: Size, look: BrandStyle) -> Image.Image:
         room = 0.74 * size[0], 0.3 * unit
         text = [words(first, look.display, look.text, 0.09 * unit, room)]
         text += [words(line, look.regular, look.accent, 0.052 * unit, room) for line in rest]
-        stack = stacked(
-            [look.logo(0.5 * unit, 0.26 * unit), stacked(text, 0.04 * unit)], 0.07 * unit
-        )
+        mark = look.logo(0.5 * unit, 0.26 * unit, look.background)
+        stack = stacked([mark, stacked(text, 0.04 * unit)], 0.07 * unit)
         stack.thumbnail((size[0], round(safe.height * size[1])))
         put(overlay, stack, size[0] / 2, safe.y * size[1])
     return overlay

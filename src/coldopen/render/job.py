@@ -16,7 +16,7 @@ from coldopen.render.segments import Segment
 from coldopen.store.cache import Cache
 from coldopen.store.hashing import content_hash
 
-LOOK = 4  # part of each cached segment's key: raise it when the same segment would look different
+LOOK = 5  # part of each cached segment's key: raise it when the same segment would look different
 _MOST_AT_ONCE = 4  # memory, and a hardware encoder's sessions, run out
 
 Item = TypeVar("Item")

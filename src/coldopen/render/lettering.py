@@ -45,7 +45,7 @@ def titles_for(timeline: Timeline) -> list[Lettering]:
             main, *rest = title_lines(mark.text)
             end = mark.at + mark.frames
             middle = Taken(_under(timeline, mark.at, end), timeline).title_middle()
-            lines = displayed(main, timeline.plan.language), *rest
+            lines = displayed(main, timeline.plan.language, timeline.brand), *rest
             titles.append(Lettering(lines, mark.at, end, middle))
     return _drawable(titles, timeline, "The title is left off its card")
 

@@ -78,7 +78,8 @@ def check(analysis: Analysis, choice: CoverChoice) -> None:
 def draw(analysis: Analysis, time: float, text: str, brand: Brand | None = None) -> Image.Image:
     """The frame at this time with these words, at 1280x720, as thumbnail.jpg would show it."""
     check(analysis, CoverChoice(time=time, text=text))
-    still, look, words = _still(analysis, time), BrandStyle(brand or Brand()), _as_set(text)
+    still, look = _still(analysis, time), BrandStyle(brand or Brand())
+    words = _as_set(text, look)
     return poster.scene(still, words, look) or poster.banner(still, words, look)
 
 
@@ -91,7 +92,8 @@ def write_thumbnails(
     brand: Brand | None = None,
 ) -> Path:
     """Write the thumbnail, of the frame at `time` if one is given, and three other ideas."""
-    look, words = BrandStyle(brand or Brand()), _as_set(text)
+    look = BrandStyle(brand or Brand())
+    words = _as_set(text, look)
     roomy = 2 * poster.LEGIBLE  # at the least size, a second line would not earn its place
     if text and fit_text(words, 1180, 300, size=roomy, face=look.display)[1] < poster.LEGIBLE:
         log.warning("The headline is too long to read in a small thumbnail; try five words.")
@@ -138,5 +140,5 @@ def _still(analysis: Analysis, time: float) -> Still:
     return Still(Image.fromarray(image_at(analysis.sight.media, time)), scene)
 
 
-def _as_set(text: str) -> str:
-    return displayed(" ".join(text.split()), None)
+def _as_set(text: str, look: BrandStyle) -> str:
+    return displayed(" ".join(text.split()), None, look.brand)

@@ -18,7 +18,6 @@ from coldopen.media.paint import (
     inked,
     mixed,
     put,
-    readable,
     shadowed,
     with_round_corners,
 )
@@ -30,7 +29,7 @@ LEGIBLE = 84  # the font size at which capitals are 8 pixels high in a list's 16
 _LARGEST = 170
 _MARGIN = 48
 _STAMP = Box(0.86, 0.88, 1, 1)  # where YouTube prints the film's length
-_LOGO = 190, 76
+_LOGO, _LOGO_INSET = (190, 76), (30, 26)
 _SLANT = 50  # pixels by which a panel's edge leans to each side
 # The widths, heights and lines that a headline may take over a picture.
 _SHAPES = (1180, 170, 1), (1100, 300, 2), (780, 310, 2), (620, 450, 3), (480, 480, 4)
@@ -113,7 +112,7 @@ def portrait(still: Still, text: str, look: BrandStyle) -> Image.Image:
 
 def triptych(stills: Sequence[Still], text: str, look: BrandStyle) -> Image.Image:
     """Three moments side by side, under the headline on a band of the accent colour."""
-    ink, canvas = readable(look.background, look.accent), block(*SIZE, look.accent)
+    ink, canvas = look.on_accent, block(*SIZE, look.accent)
     top = _headline_on_top(canvas, text, look, (ink, ink)) if text else 0
     stills = stills[:2] if any(still.is_page for still in stills) else stills
     strip, step = Image.new("RGBA", (WIDTH, HEIGHT - top)), WIDTH // len(stills)
@@ -122,13 +121,13 @@ def triptych(stills: Sequence[Still], text: str, look: BrandStyle) -> Image.Imag
         picture = still.filling((step + 2 * slant + 2, strip.height), look)
         _lean_in(strip, picture, index * step, slant * bool(index), look.accent if index else None)
     put(canvas, strip, 0, top, (0, 0))
-    return _signed(canvas, look, (1, 0), plated=True)
+    return _signed(canvas, look, (1, 0))
 
 
 def billboard(still: Still, text: str, look: BrandStyle) -> Image.Image:
     """The words above all: huge, on the frame without its colour, or beside a round cameo of it."""
     window = still.windows(SIZE)[0]
-    headline = _headline(text, look, (look.glow, look.glow), 1120, 480, 3, largest=250)
+    headline = _headline(text, look, (WHITE, look.glow), 1120, 480, 3, largest=250)
     box = headline.box(0.5, 0.5)
     under = any(box.share_in(taken.seen_from(window)) for taken in (*still.heads, *still.graphics))
     if not (under or still.is_page or still.subject.is_face or still.shape < 1.25):
@@ -137,7 +136,7 @@ def billboard(still: Still, text: str, look: BrandStyle) -> Image.Image:
         _shade(canvas, box)
         put(canvas, shadowed(headline.image, 9, 0.7), WIDTH / 2, HEIGHT / 2)
         return _signed(canvas, look)
-    ink, canvas = readable(look.background, look.accent), block(*SIZE, look.accent)
+    ink, canvas = look.on_accent, block(*SIZE, look.accent)
     room, still = WIDTH - 2 * _MARGIN, still.close_up
     if not still.is_page:
         cameo = with_round_corners(still.filling((440, 440), look, _closer(still)), 220)
@@ -150,7 +149,7 @@ def billboard(still: Still, text: str, look: BrandStyle) -> Image.Image:
         room -= 480
     headline = _headline(text, look, (ink, ink), room, 480, 4, align=0, largest=250)
     put(canvas, headline.image, _MARGIN, HEIGHT / 2 + 20 * bool(look.brand.logo), (0, 0.5))
-    return _signed(canvas, look, (0, 0), plated=True)
+    return _signed(canvas, look, (0, 0))
 
 
 @lru_cache(maxsize=32)
@@ -249,17 +248,17 @@ def _logo_box(look: BrandStyle) -> list[Box]:
 
 
 def _signed(
-    canvas: Image.Image,
-    look: BrandStyle,
-    anchor: tuple[float, float] | None = None,
-    plated: bool = False,
+    canvas: Image.Image, look: BrandStyle, anchor: tuple[float, float] | None = None
 ) -> Image.Image:
-    """The picture with the logo, which needs a plate on the accent colour that it may share."""
-    if logo := look.logo(*_LOGO):
-        x, y = anchor = anchor or _logo_anchor(look)
-        if plated:
-            plate = block(logo.width + 24, logo.height + 24, look.background, 12)
-            put(plate, logo, plate.width / 2, plate.height / 2)
-            logo = plate
-        put(canvas, shadowed(logo, 5, 0.6), 15 + x * (WIDTH - 30), 11 + y * (HEIGHT - 22), anchor)
+    """The picture with the logo, which must show on the dark and the light parts of its corner."""
+    picture = canvas.convert("RGB")
+    x, y = anchor = anchor or _logo_anchor(look)
+    left, top = (
+        inset + at * (whole - 2 * inset - size)
+        for inset, at, whole, size in zip(_LOGO_INSET, anchor, SIZE, _LOGO, strict=True)
+    )
+    corner = picture.crop((left, top, left + _LOGO[0], top + _LOGO[1])).reduce(8)
+    colours = sorted(map(tuple, np.reshape(corner, (-1, 3)).tolist()), key=sum)
+    if logo := look.logo(*_LOGO, colours[len(colours) // 5], colours[-len(colours) // 5]):
+        put(canvas, logo, left + x * _LOGO[0], top + y * _LOGO[1], anchor)
     return canvas.convert("RGB")

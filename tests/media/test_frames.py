@@ -1,5 +1,6 @@
 from fractions import Fraction
 
+import av
 import numpy as np
 import pytest
 from clips import write_film
@@ -7,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from coldopen.media.frames import images_at
+from coldopen.media.normalise import BT601, Normaliser
 from coldopen.media.probe import probe
 from coldopen.media.rates import cadence, standard_rate
 
@@ -33,6 +35,17 @@ def test_any_order_of_clips_gets_exactly_its_frames(numbered, clips, late):
     shown = [int(np.packbits(image[16, 4::8, 0] > 100)[0]) for image in images]
     assert shown == [min(number, 199) for number in wanted]
     assert numbered.video.rate == NTSC
+
+
+@pytest.mark.parametrize(("red", "full_range"), [((81, 90, 240), False), ((76, 85, 255), True)])
+@pytest.mark.parametrize("size", [(64, 32), (32, 16)])
+def test_the_red_of_standard_definition_becomes_that_of_bt709(numbered, red, full_range, size):
+    planes = np.repeat(np.array(red, "u1"), [2048, 512, 512]).reshape(48, 64)
+    frame = av.VideoFrame.from_ndarray(planes, "yuv420p")
+    frame.colorspace, frame.color_range = BT601, 1 + full_range
+    converted = Normaliser(numbered.video, size, "yuv420p")(frame)
+    assert (converted.width, converted.height) == size
+    assert [bytes(plane)[0] for plane in converted.planes] == pytest.approx([63, 102, 240], abs=1)
 
 
 @pytest.mark.parametrize(

@@ -111,9 +111,10 @@ def _progressive(run: Iterator[DecodedFrame], needed_from: float) -> Iterator[De
 
 
 def _deinterlaced(items: Iterator[DecodedFrame]) -> Iterator[DecodedFrame]:
-    graph, waiting = new_graph(threads=0), None
+    waiting = None
     for count, item in enumerate(items):
         if waiting is None:
+            graph = new_graph(item.frame.width * item.frame.height, threads=0)
             source = add_source(graph, item.frame)
             graph.link_nodes(source, graph.add("bwdif", "send_frame"), graph.add("buffersink"))
             graph.configure()

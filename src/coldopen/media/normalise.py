@@ -17,8 +17,8 @@ from coldopen.media.pyav import pixel_shape
 Size = tuple[int, int]  # width, height
 PixelFormat = Literal["yuv420p", "rgb24"]
 
-RGB, BT709, BT601, BT2020 = 0, 1, 6, 9  # values of AVColorSpace
-MATRICES = (BT709, 4, 5, BT601, 7, BT2020)  # those that the scaler converts
+RGB, BT709, BT470BG, BT601, BT2020 = 0, 1, 5, 6, 9  # values of AVColorSpace
+MATRICES = (BT709, 4, BT470BG, BT601, 7, BT2020)  # those that the scaler converts
 FINE = "bicubic+accurate_rnd+full_chroma_int"
 TICK = Fraction(1, 1000)
 
@@ -37,6 +37,11 @@ def add_source(graph: av.filter.Graph, frame: av.VideoFrame) -> av.filter.contex
         colorspace=str(frame.colorspace),
         range=str(frame.color_range),
     )
+
+
+def _is_plain_bt601(frame: av.VideoFrame) -> bool:
+    is_even = frame.width % 2 == frame.height % 2 == 0
+    return is_even and frame.format.name == "yuv420p" and frame.colorspace in (BT470BG, BT601)
 
 
 class Normaliser:
@@ -117,7 +122,8 @@ class Normaliser:
             self._graph = None
             return
 
-        self._graph = graph = new_graph(self.threads)
+        pixels = max(frame.width * frame.height, canvas[0] * canvas[1])
+        self._graph = graph = new_graph(pixels, self.threads)
         last = self._source = add_source(graph, frame)
 
         def then(name: str, arguments: str = "", **options: str) -> None:
@@ -132,6 +138,9 @@ class Normaliser:
             with TemporaryDirectory() as folder:  # the filter reads its table as it is made
                 (file := Path(folder, "table.cube")).write_text(table)
                 then("lut3d", file=str(file))
+        elif self.format == "yuv420p" and _is_plain_bt601(frame):
+            # The scaler changes the matrix by way of RGB: 25 times as slowly, and less exactly.
+            then("colorspace", "all=bt709:iprimaries=bt709:itrc=bt709:range=tv:fast=1")
         yuv = ":out_color_matrix=bt709:out_range=tv" if self.format == "yuv420p" else ""
         then("scale", scale + yuv)
         then("format", self.format)

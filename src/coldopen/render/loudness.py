@@ -18,6 +18,7 @@ from coldopen.media.graphs import new_graph
 RATE = 48_000
 
 _SHORTEST = RATE // 2  # samples; the meter reads nothing before its first 0.4 s are full
+_HELD = 3 * 2 * RATE  # samples that a graph keeps: the meter's last three seconds
 _OFFSET = np.float32(1e-9)  # keeps the meter's filters from denormal numbers, which are slow
 _PILOT = np.float32(2**-10)  # a steady level far under any ceiling
 
@@ -74,7 +75,7 @@ def _filtered(
     blocks: Iterable[Floats], layout: str, name: str, options: str
 ) -> Iterator[av.AudioFrame]:
     """What a filter gives for blocks of channels x samples."""
-    graph, done = new_graph(), 0
+    graph, done = new_graph(_HELD), 0
     source = graph.add_abuffer(format="fltp", sample_rate=RATE, layout=layout)
     graph.link_nodes(source, graph.add(name, options), graph.add("abuffersink")).configure()
 

@@ -78,7 +78,12 @@ def _times(sound: Tape, gains: Tape) -> Iterator[Floats]:
 
 
 def _mastering(sound: Tape, target: float, ceiling: float) -> Tape:
-    """The gains that reach the target under the ceiling. Limiting costs loudness: so, a loop."""
+    """The gains that reach the target under the ceiling. Limiting costs loudness: so, a loop.
+
+    FFmpeg's `loudnorm` does all this in one filter, but gives no gains for the stems. On two
+    one-minute teasers it took 1.0 s against 0.15 and 0.26 s, missed the target by up to 0.34 LU
+    against 0.02, and moved some seconds 2.6 dB against others, where limiting moved them 1.0 dB.
+    """
     measured = measure(sound.blocks()).loudness
     boost = 0 if measured <= _HISS else target - measured
     if max(np.abs(block).max() for block in sound.blocks()) <= gain(ceiling - boost):

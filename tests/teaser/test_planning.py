@@ -1,3 +1,4 @@
+import shutil
 from itertools import combinations
 
 import cv2
@@ -45,6 +46,32 @@ def test_a_teaser_has_its_length_shape_and_pace(project, length):
     for clip in (c for beat in plan.beats if beat.kind != "quote" for c in beat.clips):
         assert 1.499 <= clip.length <= 6.001
         assert clip.start // SHOT == (clip.end - 0.001) // SHOT
+
+
+def test_the_number_of_threads_changes_no_choice(film, tmp_path, monkeypatch):
+    def chosen(threads):
+        monkeypatch.setenv("COLDOPEN_CACHE", str(tmp_path / f"cache{threads}"))
+        models = fake_models()
+        models.threads = threads
+        subtitles, folder = film.with_suffix(".srt"), tmp_path / "out"
+        project = coldopen.open(film, subtitles=subtitles, models=models, folder=folder)
+        teaser = project.teaser(length=30, aspect="1:1")
+        return clips_of(teaser.plan), [cut.scenes for cut in teaser.timeline.cuts]
+
+    assert chosen(1) == chosen(4)
+
+
+def test_quotes_under_a_known_title_need_no_writer(project, models):
+    plan = project.teaser(length=15, style="quotes").plan
+    assert of_kind(plan, "quote") and plan.title == "The Last Keeper"
+    assert not models.writer.chats
+
+
+def test_a_thumbnail_with_the_users_words_needs_no_writer(film, models, tmp_path):
+    untitled = shutil.copy(film, tmp_path / "a.mp4")
+    project = coldopen.open(untitled, subtitles=film.with_suffix(".srt"), models=models)
+    assert project.thumbnail("Storm").is_file() and project.cover_subject
+    assert not models.writer.chats
 
 
 def test_greetings_sponsors_and_the_ending_stay_out(project):

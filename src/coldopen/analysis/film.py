@@ -11,6 +11,7 @@ from coldopen.analysis.speech.hearing import Hearing
 from coldopen.analysis.subtitles.reading import is_subtitles
 from coldopen.core.errors import InputError
 from coldopen.core.spans import Span, merged
+from coldopen.core.threads import meanwhile
 from coldopen.core.transcript import Transcript
 from coldopen.media.probe import MediaInfo, probe
 from coldopen.models.catalogue import Models
@@ -103,6 +104,11 @@ class Analysis:
     @cached_property
     def sight(self) -> "Sight":
         return self._sight_without(())
+
+    def study(self) -> None:
+        """Work out the words and the pictures side by side, for a job that will need both."""
+        with meanwhile(lambda: self.has_picture and self.sight.pictures):
+            _ = self.transcript
 
     def _sight_without(self, excluded: Sequence[Span]) -> "Sight":
         from coldopen.analysis.vision.sight import (

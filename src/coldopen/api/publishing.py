@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from coldopen.analysis.film import Analysis
     from coldopen.summary.model import Summary
 
+_SUBJECT_PHRASES = 2
+
 
 class Publishing(Films):
     """The part of a `Project` that describes its film."""
@@ -63,6 +65,21 @@ class Publishing(Films):
 
         return headline(self.analysis.publishable, self.tools, self.title)
 
+    @property
+    def cover_subject(self) -> str:
+        """What a thumbnail's frame should show: the film's own title, or else its key phrases.
+
+        A written title would cost the writer's time, even where the words are the user's.
+        """
+        from coldopen.story.file_title import stated_title
+        from coldopen.text.keyphrases import key_phrases
+
+        if title := self._record.title or stated_title(self.analysis):
+            return title
+        transcript = self.analysis.publishable.transcript
+        said = " ".join(sentence.text for sentence in transcript.sentences)
+        return ", ".join(key_phrases([said], transcript.language, _SUBJECT_PHRASES)[0])
+
     def thumbnail(
         self,
         text: str | None = None,
@@ -85,10 +102,11 @@ class Publishing(Films):
         covers.check(self.analysis.publishable, choice)
         check_writable(self.folder)
         look = read_brand(brand) if brand else brand_of_plan(self.folder)
+        self.analysis.publishable.study()
         words = self.headline() if choice.text is None else choice.text
         self.remember()
         path = covers.write_thumbnails(
-            self.analysis.publishable, self.folder, self.title, words, choice.time, look
+            self.analysis.publishable, self.folder, self.cover_subject, words, choice.time, look
         )
         if given:
             covers.save_choice(choice, self.folder)

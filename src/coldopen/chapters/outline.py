@@ -36,6 +36,7 @@ def starts_of(analysis: Analysis, tools: Tools, count: int | None = None) -> lis
             f"{analysis.path.name} has no speech and no picture to make chapters from."
         )
     check_count(count, analysis.duration)
+    analysis.study()
     pictures = analysis.sight.pictures if analysis.has_picture else None
     vectors = vectors_of(analysis, tools)
     starts = find_starts(analysis.transcript, vectors, analysis.duration, pictures, count)

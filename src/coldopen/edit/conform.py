@@ -33,7 +33,7 @@ def conform(
     With the `analyses` of the plan's films, their corrections and excluded ranges are kept to.
     """
     sources = Sources(plan, models, cache or Cache(), analyses)
-    return finished(_Conformer(sources).timeline(), sources.analysis)
+    return finished(_Conformer(sources).timeline(), sources.analysis, models.threads)
 
 
 def main_video(plan: Plan, media: Sequence[MediaInfo]) -> VideoInfo | None:

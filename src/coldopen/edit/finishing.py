@@ -9,6 +9,7 @@ from coldopen.analysis.film import Analysis
 from coldopen.core.pictures import Floats
 from coldopen.core.progress import task
 from coldopen.core.spans import Span
+from coldopen.core.threads import Workers
 from coldopen.edit.framing import same_shape
 from coldopen.edit.straps import straps
 from coldopen.edit.timeline import Cut, Sound, Timeline
@@ -18,7 +19,7 @@ _IN_SYNC = 0.1  # seconds between a picture and its own sound
 _LOUD = 95  # the percentile of a line's levels at which its waveform is at full height
 
 
-def finished(timeline: Timeline, analysis_of: Callable[[int], Analysis]) -> Timeline:
+def finished(timeline: Timeline, analysis_of: Callable[[int], Analysis], threads: int) -> Timeline:
     """The timeline with its cuts' scenes, an audiogram's levels, and the brand's end card."""
     cuts = tuple(replace(cut, in_sync=_in_sync(cut, timeline)) for cut in timeline.cuts)
     timeline = replace(timeline, cuts=cuts)
@@ -26,7 +27,7 @@ def finished(timeline: Timeline, analysis_of: Callable[[int], Analysis]) -> Time
     card = round(end_card.seconds * timeline.rate) if end_card else 0
     return replace(
         timeline,
-        cuts=_watched(timeline, analysis_of),
+        cuts=_watched(timeline, analysis_of, threads),
         levels=_levels(timeline),
         frames=timeline.frames + card,
         end_card=card,
@@ -41,7 +42,9 @@ def _in_sync(cut: Cut, timeline: Timeline) -> bool:
     )
 
 
-def _watched(timeline: Timeline, analysis_of: Callable[[int], Analysis]) -> tuple[Cut, ...]:
+def _watched(
+    timeline: Timeline, analysis_of: Callable[[int], Analysis], threads: int
+) -> tuple[Cut, ...]:
     """Only a cut that is reframed, or has words laid over it, is watched."""
     named = {strap.beat for strap in straps(timeline)}
     titles = {mark.beat for mark in timeline.marks if mark.kind == "title" and mark.text.strip()}
@@ -57,12 +60,14 @@ def _watched(timeline: Timeline, analysis_of: Callable[[int], Analysis]) -> tupl
             wanted[index] = things
     cuts = list(timeline.cuts)
     if wanted:
-        with task("Framing the shots", len(wanted)) as work:
+        with task("Framing the shots", len(wanted)) as work, Workers(threads) as workers:
+            watching = {}
             for index, things in wanted.items():
                 cut = cuts[index]
                 span = Span(cut.start, cut.start + cut.frames / timeline.rate)
-                scenes = analysis_of(cut.source).sight.scenes(span, things)
-                cuts[index] = replace(cut, scenes=tuple(scenes))
+                watching[index] = workers.start(analysis_of(cut.source).sight.scenes, span, things)
+            for index, scenes in watching.items():
+                cuts[index] = replace(cuts[index], scenes=tuple(scenes.result()))
                 work.advance()
     return tuple(cuts)
 

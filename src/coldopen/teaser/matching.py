@@ -2,11 +2,13 @@
 
 Every stretch is scored for every slot from what the analysis already knows. The best pair overall
 is taken next, and only then is its shot decoded, so the cost follows the teaser's length rather
-than the film's. The fitter, which also serves edits, then gives the shots their lengths.
+than the film's. Spare cores decode the pairs that are likely to come after it. The fitter, which
+also serves edits, then gives the shots their lengths.
 """
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, wait
+from itertools import islice
 from typing import cast
 
 import numpy as np
@@ -16,8 +18,9 @@ from coldopen.analysis.tools import Tools
 from coldopen.core.errors import InputError
 from coldopen.core.pictures import Floats, Shot
 from coldopen.core.plan import Clip, Excerpt
-from coldopen.core.progress import task
+from coldopen.core.progress import Task, task
 from coldopen.core.spans import Span
+from coldopen.core.threads import Workers
 from coldopen.edit.crops import crop_for, past_speaker
 from coldopen.edit.fitting import Fitter, Take
 from coldopen.edit.shots import (
@@ -69,46 +72,61 @@ class Matcher:
             return
         with task("Choosing pictures", sum(slot.shots for slot in slots)) as work:
             ranking = self._appeal + suitability(self._footage, self._tools, slots)
-            self._decode_favourites(slots, ranking - shortness(slots, self._lengths, most))
-            scores, looked = ranking.copy(), np.zeros(ranking.shape, bool)
-            looks = _LOOKS * max(most, sum(slot.shots for slot in slots))
-            while best := self._best(slots, scores, most):
-                slot, index = slots[best[0]], best[1]
-                # Each closer look may leave another pair the best.
-                known = index in self._shots
-                room = self._room(index, slot.seconds / slot.shots)
-                if not room or not slot.accepts(room):
-                    scores[best] = -np.inf
-                elif not known or room.length < self._lengths[index]:
-                    self._lengths[index] = room.length
-                elif not looked[best] and looked.any(axis=0).sum() < looks:
-                    looked[best] = True
-                    scores[best] -= faults(self._footage, slot, index, room)
-                else:
-                    self._take(slot, index, room)
-                    work.advance()
+            with Workers(self._tools.models.threads) as workers:
+                self._choose(slots, ranking.copy(), most, workers, work)
             self._fit(slots)
             for slot, row in zip(slots, ranking, strict=True):
                 slot.alternatives = self._alternatives(slot, row)
 
-    def _best(self, slots: Sequence[Slot], scores: Floats, most: int) -> tuple[int, int] | None:
-        now = scores - repetition(self._echo) - shortness(slots, self._lengths, most)
-        return _peak(now, [not slot.full for slot in slots])
+    def _choose(
+        self, slots: Sequence[Slot], scores: Floats, most: int, workers: Workers, work: Task
+    ) -> None:
+        looked = np.zeros(scores.shape, bool)
+        looks = _LOOKS * max(most, sum(slot.shots for slot in slots))
+        prepared: dict[int, Future[None]] = {}
+        while likely := list(islice(self._favourites(slots, scores, most), workers.count)):
+            best = likely[0]
+            slot, index = slots[best[0]], best[1]
+            if workers.count > 1:
+                for row, column in likely:
+                    if column not in prepared:
+                        prepared[column] = workers.start(self._prepare, slots[row], column)
+                wait([prepared[index]])
+            # Each closer look may leave another pair the best.
+            known = index in self._shots
+            room = self._room(index, slot.seconds / slot.shots)
+            if not room or not slot.accepts(room):
+                scores[best] = -np.inf
+            elif not known or room.length < self._lengths[index]:
+                self._lengths[index] = room.length
+            elif not looked[best] and looked.any(axis=0).sum() < looks:
+                looked[best] = True
+                scores[best] -= faults(self._footage, slot, index, room)
+            else:
+                self._take(slot, index, room)
+                work.advance()
 
-    def _decode_favourites(self, slots: Sequence[Slot], scores: Floats) -> None:
-        """Find the likely winners' shots side by side: one short stretch keeps one core busy."""
-        echo, wanted, left = self._echo, {}, np.array([slot.shots for slot in slots])
+    def _favourites(
+        self, slots: Sequence[Slot], scores: Floats, most: int
+    ) -> Iterator[tuple[int, int]]:
+        """The best pair of a slot and a stretch; then those that follow, if each is taken."""
+        echo, scores = self._echo, scores - shortness(slots, self._lengths, most)
+        left = np.array(
+            [0 if slot.full else max(1, slot.shots - len(slot.picks)) for slot in slots]
+        )
         while best := _peak(scores - repetition(echo), left > 0):
+            yield best
             row, index = best
-            wanted[index] = slots[row].seconds / slots[row].shots
             echo = np.maximum(echo, self._footage.vectors @ self._footage.vectors[index])
             scores[:, index] = -np.inf
-            left[row] -= 1
-        with ThreadPoolExecutor(self._tools.models.threads) as pool:
-            for index, room in zip(
-                wanted, pool.map(self._room, wanted, wanted.values()), strict=True
-            ):
-                self._lengths[index] = room.length if room else 0
+            left[row] -= left.sum() > 1  # the last place stays open, for its runner-up
+
+    def _prepare(self, slot: Slot, index: int) -> None:
+        """Get what a closer look needs into the cache, so that no choice depends on the threads."""
+        stretch = self._footage.stretches[index]
+        shot = shot_of(self._footage.analyses[stretch.source], stretch, slot.seconds / slot.shots)
+        if shot and slot.accepts(shot.span):
+            faults(self._footage, slot, index, shot.span)
 
     def _room(self, index: int, seconds: float) -> Span | None:
         """The longest part of the stretch's shot that is neither excluded nor shown already."""

@@ -10,12 +10,12 @@ from coldopen.core.errors import InputError
 from coldopen.core.plan import LEAD_IN, LEAD_OUT, Beat, Bed, Excerpt, Plan, Source
 from coldopen.core.plugins import plugin
 from coldopen.core.spans import Span
+from coldopen.core.threads import meanwhile
 from coldopen.edit.speech import Narrator
 from coldopen.edit.tightening import tighten
 from coldopen.media.probe import probe
 from coldopen.story.premise_file import note_premise
 from coldopen.teaser import pacing
-from coldopen.teaser.background import meanwhile
 from coldopen.teaser.bed import choose_bed, liveliest
 from coldopen.teaser.brief import Brief
 from coldopen.teaser.cutting import cut
@@ -100,10 +100,14 @@ class Planner:
         if own_words and self.brief.length and total > 1.1 * self.brief.length:
             log.warning("The words are kept whole, so the teaser lasts %.0f s.", total)
         beats = [beat for beat, _ in timed]
+        # Quotes under a known title have needed no premise, and so no writer.
+        has_premise = not (own_words or wordless) and (
+            self.brief.style != "quotes" or title is None
+        )
         plan = Plan(
             title=name,
             language=self.analyses[0].transcript.language,
-            premise=None if own_words or wordless else self.writer.premise,
+            premise=self.writer.premise if has_premise else None,
             sources=self._sources(),
             beats=beats,
             bed=self._bed(total, seed, scored=wordless and any(beat.sound for beat in beats)),

@@ -30,9 +30,9 @@ def _words(space: Workspace) -> str:
 def thumbnail_view(space: Open) -> dict[str, object]:
     version, project, chosen = space.version("thumbnail"), space.project, _choice(space).time
     with space.wording:
-        text, title = _words(space), project.title
+        text, subject = _words(space), project.cover_subject
     with space.seeing:
-        times = covers.candidates(project.analysis.publishable, title)
+        times = covers.candidates(project.analysis.publishable, subject)
     time = times[0] if chosen is None else chosen
     return {"version": version, "time": time, "text": text, "times": times}
 

@@ -1,5 +1,6 @@
 """What is seen in one film. Each part is worked out when first asked for, and cached."""
 
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import astuple, replace
 from functools import cached_property, partial
@@ -44,7 +45,7 @@ class Sight:
         """`source` is the film's hash. No picture or shot comes from an `excluded` range."""
         self.excluded = excluded
         self.media, self._models, self._cache, self.source = media, models, cache, source
-        self._last_frame: tuple[float, Image] | None = None
+        self._last = threading.local()  # each thread's latest `frame`, and its `time`
         cv2.setNumThreads(models.threads)
 
     @cached_property
@@ -142,10 +143,9 @@ class Sight:
 
     def _frame(self, time: float) -> Image:
         """Faces and writing are asked for in turn, so the last frame is kept."""
-        last = self._last_frame
-        if last is None or last[0] != time:
-            last = self._last_frame = time, self._frames([time])[0]
-        return last[1]
+        if getattr(self._last, "time", None) != time:
+            self._last.frame, self._last.time = self._frames([time])[0], time
+        return self._last.frame
 
     def _frames(self, times: Sequence[float]) -> list[Image]:
         video = self.media.picture

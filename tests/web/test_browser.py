@@ -296,14 +296,26 @@ def test_a_film_is_picked_and_its_analysis_watched(new_tab, made, models, tmp_pa
             for words in heard
         ]
 
+    def once_read(*given, **named):
+        assert read.wait(browsers.PATIENCE)
+        return complete(*given, **named)
+
+    read, complete = threading.Event(), models.writer.complete
     monkeypatch.setattr(models.transcriber, "transcribe", unsure)
+    monkeypatch.setattr(models.writer, "complete", once_read)
     with running(Editor(models, home=tmp_path)) as server, opened(new_tab, server.url) as page:
         page.click("button @ Tom & Jerry.mp4")
         page.shows("dialog @ Transcribing")
         page.goto(page.value("location.href"))
         page.shows("dialog @ Transcribing")
         seen.set()
+        page.shows(".early button @ 0:00")
+        page.press(" ")
+        early = page.read(".early p")
+        read.set()
         page.settled()
+        saved = json.loads((tmp_path / "Tom & Jerry.mp4.coldopen/transcript.json").read_text())
+        assert early and early == [each["text"] for each in saved["sentences"]]
         beats = load_plan(tmp_path / "Tom & Jerry.mp4.coldopen").beats
         assert page.read(".beat textarea", "value") == [beat.text for beat in beats]
         page.shows("button.doubt")

@@ -21,6 +21,7 @@ class Cancelled(BaseException):
 class BackgroundJob:
     id: int
     name: str
+    early: dict[str, object]  # what there is to read before it ends
     state: str = "running"  # then "done", "failed" or "cancelled"
     result: object = None
     error: str | None = None
@@ -52,11 +53,16 @@ class Activity(logging.Handler):
         else:
             self._tasks[task] = None
 
-    def start(self, name: str, work: Callable[[], object]) -> BackgroundJob:
+    def start(
+        self, name: str, work: Callable[[], object], early: dict[str, object] | None = None
+    ) -> BackgroundJob:
+        """Run the work on a thread. What it puts into `early` is shown while it goes on."""
         with self._starting:
             if self.job and self.job.state == "running":
                 raise InputError(f"Wait until “{self.job.name}” has finished.")
-            job = self.job = BackgroundJob(next(self._numbers), name)
+            job = self.job = BackgroundJob(
+                next(self._numbers), name, {} if early is None else early
+            )
         threading.Thread(target=self._run, args=(job, work), daemon=True).start()
         return job
 
@@ -76,6 +82,7 @@ class Activity(logging.Handler):
         job = self.job and {
             **vars(self.job),
             "steps": [_step(task) for task in list(self.job.steps.values())],
+            "early": list(self.job.early),
         }
         tasks = [_step(task) for task in list(self._tasks)]
         return {"job": job, "tasks": tasks, "notes": list(self._notes)}

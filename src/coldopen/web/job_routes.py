@@ -56,6 +56,11 @@ def cancel(editor: This) -> None:
         editor.activity.job.cancelling = True
 
 
+@router.get("/jobs/early")
+def early(editor: This) -> dict[str, object]:
+    return dict(editor.activity.job.early) if editor.activity.job else {}
+
+
 @router.post("/jobs/render")
 def render(editor: This, space: Open) -> object:
     return _start(editor, space, "Rendering", lambda: [_name(space, space.teaser.render())])

@@ -11,6 +11,8 @@ from coldopen.core.errors import InputError
 from coldopen.core.plan import Aspect
 from coldopen.store.files import FILM_SUFFIXES, reason, scratch
 from coldopen.store.plans import PLAN_NAME
+from coldopen.teaser.brief import Brief
+from coldopen.web.early import show_early
 from coldopen.web.editor import Body, This
 
 router = APIRouter()
@@ -56,6 +58,7 @@ def _kind(path: Path) -> str | None:
 def start_opening(asked: Opening, editor: This) -> dict[str, object]:
     """A teaser that exists is opened, unless a length, a shape or an angle asks for another."""
     brief = asked.model_dump(exclude={"path"}, exclude_none=True)
+    early: dict[str, object] = {}
 
     def project_of(path: Path) -> Project:
         if path.is_dir():
@@ -70,8 +73,10 @@ def start_opening(asked: Opening, editor: This) -> dict[str, object]:
             plan = project.folder / PLAN_NAME
             if brief or not plan.exists():
                 with scratch(project.folder):  # fails before the work if nothing can be written
+                    Brief.of(**brief)  # and so does a bad length
+                    show_early(project, early)
                     plan = project.teaser(**brief).save()
             return editor.open(plan).key
 
-    job = editor.activity.start(f"Opening {asked.path.name}", work)
+    job = editor.activity.start(f"Opening {asked.path.name}", work, early)
     return {"id": job.id, "name": job.name}

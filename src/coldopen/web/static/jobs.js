@@ -3,6 +3,7 @@
 import { get, post } from "./api.js";
 import { ask, dialog } from "./dialogs.js";
 import { h, sleep } from "./dom.js";
+import { earlyView } from "./early.js";
 import { allSent, state } from "./store.js";
 
 /** Start a job once every change is saved. It does not start without one that was refused. */
@@ -20,12 +21,14 @@ export function run(kind, name, body = {}) {
 export async function watch(name, start) {
   let job;
   let stopping = false;
+  let early = { parts: 0, view: undefined };
   const stop = () => {
     stopping = true;
     if (!job) element.close();
   };
   const content = () => [
     h("ul.steps", {}, (job?.steps?.length ? job.steps : [{ name: "Starting" }]).map(step)),
+    early.view,
     h("div.actions", {}, h("button", { onClick: stop, disabled: stopping }, "Cancel")),
   ];
   const { element, show } = dialog(name, content());
@@ -40,6 +43,8 @@ export async function watch(name, start) {
       if (stopping) await post("jobs/cancel");
       await sleep(job.state ? 200 : 30);
       ({ job } = await get("status"));
+      if (job?.early.length > early.parts)
+        early = { parts: job.early.length, view: earlyView(await get("jobs/early")) };
       show(name, content());
     }
     if (job?.error) throw new Error(job.error);

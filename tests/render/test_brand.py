@@ -25,7 +25,8 @@ from coldopen.media import fonts
 from coldopen.media.assets import asset_at
 from coldopen.media.paint import SHADED, BrandStyle, contrast
 from coldopen.media.typeset import draw_text, letter_count
-from coldopen.render.lettering import Lettering, titles_for
+from coldopen.render import graphics
+from coldopen.render.lettering import Lettering, captions_for, straps_for, titles_for
 from coldopen.render.picture import segment_frames
 from coldopen.render.segments import ECHO, Audiogram, Segment, segments
 from coldopen.render.video import render
@@ -242,3 +243,20 @@ def test_any_words_are_drawn_in_any_frame(text, size, style):
     ):
         [frame] = segment_frames(part, None)
         assert (frame.width, frame.height) == size
+
+
+@pytest.mark.parametrize("aspect", ["16:9", "1:1", "9:16"])
+def test_a_low_logo_is_clear_of_the_strap_and_the_captions(aspect, dark, brand, models):
+    look = coldopen.read_brand(brand).model_copy(update={"logo_corner": "bottom-left"})
+    said = quote("We burned our own furniture to keep the light going.", clip(0, 4))
+    said["speaker"] = "Ada Okafor, pilot"
+    delivery = {"brand": look, "aspect": aspect, "captions": True}
+    timeline = conform(plan_of(dark, said, delivery=delivery), models)
+    size, style = (timeline.width, timeline.height), BrandStyle(look)
+    strap, caption = straps_for(timeline)[0], captions_for(timeline)[0]
+    layers = (
+        graphics.logo(size, style, on_top=False),
+        graphics.strap(strap.lines, strap.place, size, style),
+        graphics.TypesetCaption.over_picture(caption.lines, caption.place, size, style).styled(),
+    )
+    assert sum(np.asarray(layer)[..., 3] > 127 for layer in layers).max() == 1

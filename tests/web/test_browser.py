@@ -8,9 +8,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 import pytest
+from PIL import Image
 from web import browsers
 
 from coldopen.store.plans import load_plan
+from coldopen.teaser import clips
 from coldopen.web import change_routes
 from coldopen.web.editor import Editor
 from coldopen.web.server import Server
@@ -214,6 +216,43 @@ def test_the_pointer_does_the_rest(page, beats, answering, folder):
     page.settled()
     assert (load_plan(folder).levels.bed, load_plan(folder).delivery.aspect) == (-60, "1:1")
     assert page.read("canvas", "width") == page.read("canvas", "height")
+
+
+def test_a_clip_is_found_in_the_teasers_brand_and_given_a_title(
+    page, folder, tmp_path, monkeypatch
+):
+    tightened = []
+    monkeypatch.setattr(clips, "tighten", lambda beat, analysis: tightened.append(beat))
+    Image.new("RGB", (80, 40), "red").save(tmp_path / "logo.png")
+    (tmp_path / "brand.toml").write_text('logo = "logo.png"\nend_card.text = "All\\nexample.org"')
+    page.click("#tab-output")
+    page.click("button @ Use a brand file")
+    page.shows("dialog input")
+    page.value(f"all('dialog input')[0].value = {str(tmp_path / 'brand.toml')!r}")
+    page.press("Enter")
+    page.shows("#output .hint @ logo.png")
+    page.replace("input @ End card", ["G", "o", "Enter"])
+    page.saved()
+    assert load_plan(folder).delivery.brand.end_card.text == "Go\nexample.org"
+
+    page.click("#tab-thumbnail")
+    page.click("button @ Save this thumbnail")
+    page.shows("#toasts p @ Results")
+    assert Image.open(folder / "thumbnail-2.jpg").getpixel((80, 60))[0] > 240
+
+    page.click("#tab-clips")
+    page.click("button @ Find clips")
+    page.shows("dialog select")
+    page.click("dialog input[name=tighten]")
+    page.press("Enter")
+    page.click("#clips button @ Clip 01")
+    page.shows("#clips label @ This clip")
+    page.replace("input @ The title", ["O", "i", "l", "Enter"])
+    page.saved()
+    clip = load_plan(folder / "clips" / "01.json")
+    assert page.read("#title") == [clip.title] == ["Oil"]
+    assert clip.delivery.brand == load_plan(folder).delivery.brand
+    assert tightened
 
 
 def test_a_click_elsewhere_ends_one_beat_but_not_the_whole_teaser(page):

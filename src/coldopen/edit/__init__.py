@@ -15,6 +15,7 @@ from coldopen.edit.beat_operations import (
     SetDelivery,
     SetEvidence,
     SetLevels,
+    SetTitle,
 )
 from coldopen.edit.draft import Operation, apply
 from coldopen.edit.quote_operations import Quote, Tighten, TrimQuote
@@ -37,6 +38,7 @@ __all__ = [
     "SetDelivery",
     "SetEvidence",
     "SetLevels",
+    "SetTitle",
     "Swap",
     "Tighten",
     "Trim",

@@ -159,6 +159,16 @@ class FollowCorrection(Operation):
                     part.text = text_of(words_in(film, part.span))
 
 
+class SetTitle(Operation):
+    """The plan's own title, which names a clip and heads an audiogram. A title card is a beat."""
+
+    op: Literal["title"] = "title"
+    text: Text
+
+    def apply(self, draft: Draft) -> None:
+        draft.plan.title = _checked(self.text)
+
+
 class SetLevels(Operation):
     """Change the levels that `values` gives, and no other."""
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from PIL import Image, ImageChops, ImageColor, ImageDraw, ImageFilter, ImageOps
 
-from coldopen.core.brand import Brand, Corner
+from coldopen.core.brand import Brand
 from coldopen.media.assets import picture_of
 from coldopen.media.fonts import Typeface
 from coldopen.media.typeset import draw_text, fit_text
@@ -192,10 +192,6 @@ def put(
     """Lay the image so that its anchor, in fractions of itself, is at that pixel."""
     left, top = round(x - image.width * anchor[0]), round(y - image.height * anchor[1])
     canvas.alpha_composite(image, (max(0, left), max(0, top)), (max(0, -left), max(0, -top)))
-
-
-def corner_anchor(corner: Corner) -> tuple[float, float]:
-    return float(corner.endswith("right")), float(corner.startswith("bottom"))
 
 
 def washed(picture: Image.Image, size: Size, colour: Colour, share: float) -> Image.Image:

@@ -17,7 +17,6 @@ from coldopen.media.paint import (
     BrandStyle,
     Colour,
     block,
-    corner_anchor,
     inked,
     put,
     rounded,
@@ -27,7 +26,7 @@ from coldopen.media.paint import (
     words,
 )
 from coldopen.media.typeset import draw_text, text_width
-from coldopen.render.placing import safe_area, strap_size
+from coldopen.render.placing import logo_zone, safe_area, strap_size
 
 SHADE, SHADE_ON_WORDS = 0.45, 0.75  # how much of the picture a title takes away
 _CAPTION_LEADING = 1.2
@@ -138,15 +137,13 @@ def strap(lines: Sequence[str], foot: float, size: Size, look: BrandStyle) -> Im
 
 def logo(size: Size, look: BrandStyle, on_top: bool) -> Image.Image:
     """In its corner of the safe area, or `on_top` on that side."""
-    overlay, safe = Image.new("RGBA", size), safe_area(size)
-    if mark := look.logo(0.19 * min(size), 0.085 * min(size), SHADED):
+    overlay = Image.new("RGBA", size)
+    zone, anchor = logo_zone(size, look.brand.logo_corner, on_top)
+    if mark := look.logo(zone.width * size[0], zone.height * size[1], SHADED):
         mark.putalpha(mark.getchannel("A").point(lambda value: round(value * _LOGO_OPACITY)))
-        right, low = corner_anchor(look.brand.logo_corner)
-        anchor = right, (low := 0 if on_top else low)
-        furthest = safe.right if low else 1 - safe.left  # an app's buttons do not reach the top
-        x = furthest if right else safe.left
         mark = shadowed(mark, 0.004 * min(size), 0.5)  # for a light logo on a light picture
-        put(overlay, mark, x * size[0], (safe.top + low * safe.height) * size[1], anchor)
+        x, y = zone.left + anchor[0] * zone.width, zone.top + anchor[1] * zone.height
+        put(overlay, mark, x * size[0], y * size[1], anchor)
     return overlay
 
 

@@ -4,14 +4,14 @@ All places are in fractions of the frame.
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from coldopen.core.brand import CaptionStyle
+from coldopen.core.brand import CaptionStyle, Corner
 from coldopen.core.pictures import WHOLE, Box
 from coldopen.edit.captions import caption_size
-from coldopen.edit.framing import Size, is_upright, view_at
+from coldopen.edit.framing import Size, is_upright, is_wide, view_at
 from coldopen.edit.subjects import graphics
 from coldopen.edit.timeline import Cut, Timeline
 from coldopen.edit.views import views_of
@@ -20,6 +20,8 @@ from coldopen.edit.views import views_of
 # a column of buttons down the right.
 _PHONE_SAFE = Box(0.06, 0.13, 0.87, 0.75)
 _TITLE_SAFE = Box(0.05, 0.06, 0.95, 0.94)
+_LOGO = (0.19, 0.085)  # its most width and height, in the frame's shorter sides
+_CLEARANCE = 0.03  # of the height, between a strap and the logo
 _WRITING = 3.0  # words over words are worse than words over a face, which costs 1
 _MOVING = 1.2  # for each height of the frame that words are moved from their usual place
 _MOST_RAISED = 0.3  # of the height, for captions: faces above that may not have been looked for
@@ -37,6 +39,21 @@ def strap_size(size: Size) -> float:
     return min(size) * (0.056 if is_upright(size) else 0.05)
 
 
+def logo_zone(size: Size, corner: Corner, on_top: bool = False) -> tuple[Box, tuple[float, float]]:
+    """The logo's room, and the corner of that in which it sits.
+
+    Only a wide frame has a lower corner that the captions do not reach.
+    """
+    safe, (width, height) = safe_area(size), np.multiply(_LOGO, min(size)) / size
+    right, low = (
+        corner.endswith("right"),
+        corner.startswith("bottom") and is_wide(size) and not on_top,
+    )
+    left = 1 - safe.left - width if right else safe.left  # an app's buttons do not reach the top
+    top = safe.bottom - height if low else safe.top
+    return Box(left, top, left + width, top + height), (float(right), float(low))
+
+
 class Taken:
     """What some cuts already show, and where that leaves room."""
 
@@ -46,6 +63,8 @@ class Taken:
         self._overlays: set[Box] = set()  # that writing, less signs and number plates
         self._faces: Counter[Box] = Counter()
         self._glances = 0
+        brand = timeline.brand
+        self._logos = [logo_zone(self._size, brand.logo_corner)[0]] if brand.logo else []
         for cut in cuts:
             views, video = views_of(cut, timeline), timeline.media[cut.source].picture
             for scene, glance in ((s, g) for s in cut.scenes for g in s.glances):
@@ -75,7 +94,8 @@ class Taken:
             safe.left + 8 * strap_size(self._size) / self._size[0],
             bottom,
         )
-        return self._raised(zone, captions)
+        logos = [logo.grown(0, _CLEARANCE) for logo in self._logos]
+        return self._raised(zone, [*logos, captions] if captions else logos)
 
     def title_middle(self) -> float | None:
         """How far down a title's middle goes; None if the picture must be blurred behind it."""
@@ -90,7 +110,7 @@ class Taken:
                 return middle
         return None
 
-    def _raised(self, zone: Box, also: Box | None = None, most: float = 1) -> Box:
+    def _raised(self, zone: Box, also: Sequence[Box] = (), most: float = 1) -> Box:
         """The zone, moved up as far as is worth it."""
         room = min(zone.top - safe_area(self._size).top, most)
         rises = np.arange(0, max(0.001, room), 0.01)
@@ -102,7 +122,7 @@ class Taken:
             )
             return over.clip(0) / min(zone.height, box.height) * (not beside)
 
-        cost = _MOVING * rises + 10 * (covered(also) if also else 0)
+        cost = _MOVING * rises + 10 * sum(map(covered, also))
         cost += _WRITING * np.max([0 * rises, *map(covered, self._overlays)], axis=0)
         cost += sum(covered(face) * count / self._glances for face, count in self._faces.items())
         rise = float(rises[cost.argmin()])

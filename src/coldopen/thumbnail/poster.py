@@ -14,7 +14,6 @@ from coldopen.media.paint import (
     BrandStyle,
     Colour,
     block,
-    corner_anchor,
     inked,
     mixed,
     put,
@@ -237,8 +236,7 @@ def _lean_in(
 
 def _logo_anchor(look: BrandStyle) -> tuple[float, float]:
     """The brand's corner, unless the film's length is printed there."""
-    anchor = corner_anchor(look.brand.logo_corner)
-    return (1, 0) if anchor == (1, 1) else anchor
+    return {"top-left": (0, 0), "bottom-left": (0, 1)}.get(look.brand.logo_corner, (1, 0))
 
 
 def _logo_box(look: BrandStyle) -> list[Box]:

@@ -23,6 +23,7 @@ class Export(Body):
 class Clips(Body):
     count: int
     aspect: Aspect
+    tighten: bool = False
 
 
 class Regenerate(Body):
@@ -87,7 +88,9 @@ def regenerate(asked: Regenerate, editor: This, space: Open) -> object:
 @router.post("/jobs/clips")
 def find_clips(asked: Clips, editor: This, space: Open) -> object:
     def work() -> object:
-        clips = space.project.clips(asked.count, aspect=asked.aspect, captions=True)
+        clips = space.project.clips(
+            asked.count, aspect=asked.aspect, captions=True, tighten=asked.tighten
+        )
         for clip in clips:
             clip.plan.delivery.brand = space.teaser.plan.delivery.brand
         return [_name(space, clip.save()) for clip in clips]

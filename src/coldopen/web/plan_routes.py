@@ -39,6 +39,7 @@ class PlanChange(Change):
         | edit.TrimQuote
         | edit.Tighten
         | edit.SetEvidence
+        | edit.SetTitle
         | edit.SetLevels
         | edit.SetDelivery
         | edit.Swap
@@ -56,6 +57,8 @@ class PlanChange(Change):
     def make(self, space: Workspace) -> list[str]:
         if isinstance(self.operation, edit.Rewrite):
             self.expect(_shown(space, self.operation.beat).text, self.operation.text)
+        if isinstance(self.operation, edit.SetTitle):
+            self.expect(space.teaser.plan.title, self.operation.text)
         with space.history.step(self.step, space.saved_plan):
             space.apply(self.operation)
         return ["plan"]
@@ -72,7 +75,7 @@ def _shown(space: Workspace, name: str) -> Beat:
 def project(space: Open) -> dict[str, object]:
     return {
         "key": space.key,
-        "title": space.teaser.plan.title or space.project.analysis.path.stem,
+        "name": space.project.analysis.path.stem,
         "folder": str(space.home),
         "brand": Brand(),
         "kinds": get_args(Kind),
@@ -89,6 +92,7 @@ def plan_view(space: Open) -> dict[str, object]:
         pairs = zip(timeline.beats, timeline.marks, strict=False)
         return {
             "version": space.plan_version,
+            "title": plan.title,
             "film": next(iter(space.films)),
             "sources": [
                 {"name": info.path.name, "duration": info.duration, "picture": picture_of(info)}

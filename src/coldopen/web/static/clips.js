@@ -2,8 +2,9 @@
 
 import { ask } from "./dialogs.js";
 import { h, mount } from "./dom.js";
+import { field } from "./fields.js";
 import { CHOICES } from "./output.js";
-import { allSent, load, state } from "./store.js";
+import { allSent, edit, load, state } from "./store.js";
 import { job } from "./toolbar.js";
 
 function find() {
@@ -22,6 +23,7 @@ function find() {
     h("p", {}, "A clip is a moment that stands alone. Those that you have edited are kept."),
     h("label.field", {}, "How many", count),
     h("label.field", {}, "Shape", h("select", { name: "aspect" }, shapes)),
+    h("label.row", {}, h("input", { type: "checkbox", name: "tighten" }), "Cut ums and pauses"),
   ];
   ask("Find clips", content, "Find", async (asked) => {
     if (await job("clips", "Finding clips", asked)) await load("clips");
@@ -38,8 +40,22 @@ const row = ({ key, name, title, words }) =>
     "button.plan",
     { "aria-pressed": key === state.project.key, onClick: () => open(key) },
     h("span.hint", {}, name.startsWith("clips/") ? `Clip ${name.slice(6, -5)}` : `Teaser, ${name}`),
-    h("b", { dir: "auto" }, title),
+    h("b", { dir: "auto" }, key === state.project.key ? state.plan.title : title),
     h("span.hint.words-of", { dir: "auto" }, words),
+  );
+
+const titleField = () =>
+  h(
+    "label.field",
+    {},
+    state.project.clip ? "This clip’s title" : "This teaser’s title",
+    field("input", {
+      key: "plan title",
+      value: state.plan.title,
+      label: "The title",
+      maxLength: 200,
+      save: (text, typed) => edit({ op: "title", text }, "change the title", { typed }),
+    }),
   );
 
 export const start = () =>
@@ -47,6 +63,7 @@ export const start = () =>
     "#clips",
     () =>
       state.clips && [
+        titleField(),
         state.clips.plans.map(row),
         h("div", {}, h("button.primary", { onClick: find }, "Find clips…")),
       ],

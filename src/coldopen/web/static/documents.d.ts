@@ -40,6 +40,7 @@ export type Reel = {
 
 export type Plan = {
   version: string;
+  title: string;
   film: number;
   sources: { name: string; duration: number; picture?: { shape: number; rate: number } }[];
   beats: Beat[];
@@ -81,7 +82,7 @@ export type Draft = {
 export type State = Documents & {
   project?: {
     key: string;
-    title: string;
+    name: string;
     folder: string;
     brand: any;
     kinds: string[];

@@ -51,13 +51,23 @@ function chooseFile() {
   );
 }
 
-function saveEndCard(text, typed) {
-  const card = { ...brand().end_card, text };
-  setBrand({ ...brand(), end_card: text || card.image ? card : null }, { typed });
+const cardLines = () => (brand().end_card?.text ?? "").split("\n");
+
+/** A field for each line, since lines after the first are set smaller. */
+function endCardLine(number) {
+  const label = number ? `Line ${number + 1}` : "End card";
+  function save(line, typed) {
+    const lines = Object.assign(cardLines(), { [number]: line });
+    const card = { ...brand().end_card, text: lines.filter(Boolean).join("\n") };
+    setBrand({ ...brand(), end_card: card.text || card.image ? card : null }, { typed });
+  }
+  const value = cardLines()[number] ?? "";
+  const input = { key: `end card ${number}`, value, label, maxLength: 200, save };
+  return h("label.setting", {}, label, field("input", { ...input, placeholder: "None" }));
 }
 
 export function look() {
-  const { captions, colours, end_card: card, logo, font } = brand();
+  const { captions, colours, logo, font } = brand();
   const files = [logo, font].filter(Boolean).map(({ path }) => path.split(/[/\\]/).at(-1));
   const colour = ([key, label]) => {
     const onInput = ({ target }) => set("colours", key, key)(target.value);
@@ -83,19 +93,7 @@ export function look() {
     ],
     h("h3", {}, "Brand"),
     Object.entries(COLOURS).map(colour),
-    h(
-      "label.setting",
-      {},
-      "End card",
-      field("input", {
-        key: "end card",
-        value: card?.text ?? "",
-        label: "End card",
-        maxLength: 200,
-        placeholder: "None",
-        save: saveEndCard,
-      }),
-    ),
+    Array.from({ length: Math.max(2, cardLines().length) }, (_, number) => endCardLine(number)),
     h(
       "div.row",
       {},

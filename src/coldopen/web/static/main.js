@@ -64,11 +64,15 @@ async function startEditor() {
   state.project = await get("project");
   if (location.hash === "#clips") state.tab = "clips";
   keepTo(state.project.key);
-  document.title = `${state.project.title} · Coldopen`;
-  Object.assign($("#title"), { textContent: state.project.title, title: state.project.folder });
+  $("#title").title = state.project.folder;
   load("plan");
   await new Promise((resolve) => on("plan", resolve));
   $("#editor").hidden = false;
+  mount("#title", () => {
+    const title = state.plan.title || state.project.name;
+    document.title = `${title} · Coldopen`;
+    return title;
+  });
   for (const part of [
     script,
     transport,

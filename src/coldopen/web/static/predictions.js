@@ -83,6 +83,8 @@ function inPlan(plan, { operation: op }, { transcript }) {
         .join(" ");
       return { beats: inserted(beats, op.after, { id: op.id, kind: "quote", text }) };
     }
+    case "title":
+      return { title: op.text };
     case "levels":
     case "delivery":
       return { [op.op]: { ...plan[op.op], ...op.values } };

@@ -14,6 +14,11 @@ const showSoon = debounced(200, (picture, address) => {
   if (picture.getAttribute("src") !== address) picture.src = address;
 });
 
+/** What is shown may never have been written, or not in the brand that the plan now has. */
+async function keep(time) {
+  if (await useFrame(time)) toast("The thumbnail and its three alternatives are in Results.");
+}
+
 function useShownFrame() {
   const { source, time } = shown() ?? {};
   if (source === state.plan.film) useFrame(time);
@@ -52,6 +57,7 @@ function panel() {
       ref: (picture) => void (picture && showSoon(picture, address)),
     }),
     h("label.field", {}, "Words", words),
+    h("div", {}, h("button", { onClick: () => keep(time) }, "Save this thumbnail")),
     h(
       "div.row",
       {},

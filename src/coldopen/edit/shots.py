@@ -13,6 +13,7 @@ from coldopen.core.spans import Span
 SHORTEST_SHOT, LONGEST_SHOT = 1.5, 6.0
 ALIKE = 0.9  # the cosine from which two pictures look the same
 _SLACK = 2.0  # how far a shot may run past the stretch that its picture stands for
+_SHORT_FILM = 90.0  # seconds; its regions overlap so much that decoding it once, whole, is quicker
 _EDGE = 0.05  # kept clear of each cut, so that rounding to frames cannot cross it
 
 
@@ -33,12 +34,22 @@ def shot_of(analysis: Analysis, stretch: Stretch, seconds: float) -> Shot | None
     if stretch.time - stretch.span.start < 0.5:  # a key frame; any earlier costs a whole group
         start = stretch.span.start
     region = Span(start, min(analysis.duration, known.end, start + reach + 1))
-    for shot in analysis.sight.shots_in([region])[0]:
+    for shot in _shots_within(analysis, region):
         if shot.start - 0.1 <= stretch.time <= shot.end + 0.1:
             parts = shot.span.without(_worded_around(analysis, stretch.row))
             if own := max(parts, key=stretch.span.overlap, default=None):
                 return Shot(own.start + _EDGE, own.end - _EDGE, shot.motion)
     return None
+
+
+def _shots_within(analysis: Analysis, region: Span) -> list[Shot]:
+    if analysis.duration > _SHORT_FILM:
+        return analysis.sight.shots_in([region])[0]
+    return [
+        Shot(max(shot.start, region.start), min(shot.end, region.end), shot.motion)
+        for shot in analysis.sight.shots
+        if shot.span.overlap(region)
+    ]
 
 
 def _worded_around(analysis: Analysis, row: int) -> list[Span]:

@@ -68,7 +68,11 @@ class ModelOptions:
     def models(self) -> "Models":
         from coldopen.models.catalogue import Models
 
-        return Models(**{f.name: getattr(self, f.name) for f in dataclasses.fields(ModelOptions)})
+        models = Models(**{f.name: getattr(self, f.name) for f in dataclasses.fields(ModelOptions)})
+        # Unloading them takes half a second. A cycle leaves that to the collector, which `main`
+        # stops at its end, and so to the system.
+        vars(models)["itself"] = models
+        return models
 
 
 @dataclass(frozen=True)

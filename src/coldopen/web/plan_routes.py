@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal, get_args
 
+import numpy as np
 from fastapi import APIRouter, Query
 from pydantic import Field
 
@@ -161,8 +162,12 @@ def support(beat: str, space: Open) -> dict[str, bool]:
 
 @router.post("/warm")
 def warm(space: Open) -> None:
-    """Load the voice and the picture search before the first edit needs them."""
+    """Load the voice and the picture models before the first edit needs them."""
     pictures("a picture", space)
     if any(sound.speech for sound in space.timeline.sounds):
         with space.editing:
             space.models.voice(space.teaser.plan.voice).speak("Ready.")
+    if any(film.has_picture for film in space.films.values()):  # for a zoom, a title or a name
+        blank = np.zeros((180, 320, 3), np.uint8)
+        space.models.writing_finder.lines(blank)
+        space.models.thing_finder.find(blank)

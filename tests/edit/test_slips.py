@@ -39,6 +39,8 @@ def test_a_false_start_is_not_meant(said, expected):
         "That is one plus x plus x squared.",
         "We shall build the roads, we shall build the schools.",
         "Two numbers have a mean m and a product p.",
+        "If you can, you should go.",
+        "When I was young, I was poor.",
         "It grew bigger and bigger.",
         "You get a report— you can see every repair.",
         "We did NOT want to leave the island.",

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from coldopen.core.spans import Span
 from coldopen.core.transcript import Word
 from coldopen.models.false_starts import Said, shipped_finder
-from coldopen.text.sentences import ends_sentence
+from coldopen.text.sentences import ends_clause, ends_sentence
 from coldopen.text.timed_words import bare
 
 _LONGEST_REPEAT = 4  # words
@@ -49,7 +49,8 @@ def uttered(written: Sequence[Word], unwritten: Sequence[Word], english: bool) -
 
 
 def as_said(text: str, written: bool = True) -> Said:
-    return Said(bare(text), written, ends_sentence(text) and not text.endswith(_BROKEN_ENDS))
+    breaks = ends_clause(text) or text.endswith(_BROKEN_ENDS)
+    return Said(bare(text), written, ends_sentence(text) and not breaks, breaks)
 
 
 def _written_last(words: list[tuple[Word, bool]]) -> list[tuple[Word, bool]]:

@@ -22,9 +22,10 @@ from coldopen.core.vectors import unit
 WEIGHTS = Path(__file__).with_name("fitted") / "false-starts.safetensors"
 _REACH = 10  # words, before and after, with which each is compared
 _LETTER_PAIRS = 128  # buckets in which a spelling's pairs of letters are counted
-_LIKELY, _SURE = 0.5, 0.8  # a run of likely words is a false start if its mean chance is sure
-# The mean chance for a run that the transcript lacks. Without it, what is said is what is written.
-_SURE_UNWRITTEN = 0.4
+_LIKELY = 0.5  # the least chance of each word in a false start
+# The mean chance that a run needs is higher the more would be lost with it. Without one that the
+# transcript lacks, what is said is what is written.
+_SURE_UNWRITTEN, _SURE_REPEATED, _SURE_REWORDED = 0.4, 0.8, 0.93
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Said:
     letters: str  # in lower case
     written: bool = True  # else the transcript lacks it, and it is spelt by ear
     ends_sentence: bool = False
+    ends_clause: bool = False  # with a comma, a dash or dots, as a first try is often written
 
 
 def inputs_for(said: Sequence[Said], known: dict[str, int]) -> tuple[NDArray[np.int64], Floats]:
@@ -46,7 +48,7 @@ def inputs_for(said: Sequence[Said], known: dict[str, int]) -> tuple[NDArray[np.
         alike = [ids[:-away] == ids[away:] for ids in (whole, opening, initial)]
         alike.append((spellings[:-away] * spellings[away:]).sum(axis=1))
         likeness[:-away, 0, away - 1] = likeness[away:, 1, away - 1] = np.transpose(alike)
-    own = [(w.written, w.ends_sentence, 1 / (1 + len(w.letters))) for w in said]
+    own = [(w.written, w.ends_sentence, w.ends_clause, 1 / (1 + len(w.letters))) for w in said]
     facts = np.hstack([np.array(own, np.float32), likeness.reshape(len(said), -1)])
     return np.array([known.get(word.letters, 0) for word in said]), facts
 
@@ -66,7 +68,7 @@ class FalseStartFinder:
         unwritten = np.array([not word.written for word in said])
         slips = np.zeros(len(said), bool)
         for run in _runs(chances > _LIKELY):
-            slips[run] = chances[run].mean() > _SURE and _is_said_again(said, run)
+            slips[run] = chances[run].mean() > _chance_needed(said, run)
         for run in _runs(unwritten):
             slips[run] |= chances[run].mean() > _SURE_UNWRITTEN
         return _runs(slips)
@@ -100,14 +102,16 @@ def shipped_finder() -> FalseStartFinder:
     return FalseStartFinder(WEIGHTS)
 
 
-def _is_said_again(said: Sequence[Said], run: range) -> bool:
-    """Whether one of its written words, if it has any, begins one that soon follows.
+def _chance_needed(said: Sequence[Said], run: range) -> float:
+    """By how many of its written words begin one that soon follows.
 
-    Else nothing would be left of it: the "m" of "a mean m" sounds just like a filler.
+    If none does, it stays: the "m" of "a mean m" sounds just like a filler.
     """
-    written = tuple(said[at].letters for at in run if said[at].written)
-    following = said[run.stop : run.stop + len(run) + 1]
-    return not written or any(word.letters.startswith(written) for word in following)
+    following = [word.letters for word in said[run.stop : run.stop + len(run) + 1]]
+    openings = {word[:length] for word in following for length in (None, *range(2, len(word)))}
+    written = (said[at].letters for at in run if said[at].written)
+    again = [word in openings for word in written if word not in ("uh", "um")]
+    return _SURE_REPEATED if all(again) else _SURE_REWORDED if any(again) else 1.0
 
 
 def _runs(chosen: NDArray[np.bool_]) -> list[range]:

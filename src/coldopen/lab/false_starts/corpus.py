@@ -26,6 +26,7 @@ _LEFT_OUT: dict[Role, float] = {"marker": 0.3, "filler": 0.85, "false start": 0.
 _WORD_MISSED, _NEXT_MISSED_TOO, _LETTER_WRONG = 0.015, 0.35, 0.15
 _REPEAT_LENGTHS = (1, 1, 1, 2, 2, 3)  # words
 _RARE = 50  # added to a word's count, so that one slip does not give a rare word a high rate
+_COMMA_AFTER = 0.7  # of the runs that it writes; the corpus has few commas there
 _FILLERS_BY_EAR = ("a", "a", "ah", "am", "an", "e", "eh", "em", "er", "m", "o", "um")
 
 
@@ -84,7 +85,7 @@ def with_repeats(
 
 
 def as_heard(words: Sequence[Marked], chance: random.Random) -> list[Marked]:
-    """The same words, with some left out of the transcript and spelt by ear."""
+    """The same words, punctuated as a transcriber would, and some left out and spelt by ear."""
     heard, missed = [], False
     for role, run in groupby(words, lambda word: word.role):
         left_out = chance.random() < _LEFT_OUT.get(role, 0)
@@ -93,6 +94,8 @@ def as_heard(words: Sequence[Marked], chance: random.Random) -> list[Marked]:
             if left_out or missed:
                 word = replace(word, said=Said(_by_ear(word, chance), written=False))
             heard.append(word)
+        if role != "meant" and heard[-1].said.written and chance.random() < _COMMA_AFTER:
+            heard[-1] = replace(heard[-1], said=replace(heard[-1].said, ends_clause=True))
     return heard
 
 
@@ -117,8 +120,8 @@ def _words(words_file: Path, marks_file: Path) -> list[Marked]:
         elif said.letters:
             role = "filler" if said.letters in ("uh", "um") else roles.get(at, "meant")
             words.append(Marked(said, role))
-        elif words and said.ends_sentence:
-            words[-1] = replace(words[-1], said=replace(words[-1].said, ends_sentence=True))
+        elif words and (said.ends_sentence or said.ends_clause):  # a mark has an element of its own
+            words[-1] = replace(words[-1], said=replace(said, letters=words[-1].said.letters))
     return words
 
 

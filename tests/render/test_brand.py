@@ -255,7 +255,7 @@ def test_a_low_logo_is_clear_of_the_strap_and_the_captions(aspect, dark, brand, 
     size, style = (timeline.width, timeline.height), BrandStyle(look)
     strap, caption = straps_for(timeline)[0], captions_for(timeline)[0]
     layers = (
-        graphics.logo(size, style, on_top=False),
+        graphics.logo(size, style, in_audiogram=False),
         graphics.strap(strap.lines, strap.place, size, style),
         graphics.TypesetCaption.over_picture(caption.lines, caption.place, size, style).styled(),
     )

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 
 import av
 import numpy as np
@@ -13,6 +14,7 @@ import coldopen
 from coldopen.store.outputs import is_edited
 from coldopen.store.plans import load_plan
 from coldopen.web.editor import Editor
+from coldopen.web.results import is_stale
 
 CHANGES = [
     {"op": "rewrite", "beat": "two", "text": "Storms wrecked forty ships on the red rocks below."},
@@ -271,3 +273,12 @@ def test_a_teaser_of_sound_alone_is_edited_and_previewed(made, models, open_tab,
     assert [len(each["shots"]) for each in view["beats"]] == [0, 0, 0]
     assert beat_of(view, "quote")["text"].startswith("I had never")
     assert len(list(jpegs(tab.api("frames", first=0, **view["reel"]["parts"][1]["query"])))) > 25
+
+
+def test_captions_that_an_edit_left_alone_are_as_fresh_as_their_video(tmp_path):
+    for age, name in enumerate(["teaser.srt", "plan.json", "teaser.mp4"]):
+        (tmp_path / name).touch()
+        os.utime(tmp_path / name, (age, age))
+    assert not is_stale(tmp_path / "teaser.srt")
+    (tmp_path / "plan.json").touch()
+    assert is_stale(tmp_path / "teaser.srt")

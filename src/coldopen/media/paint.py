@@ -70,6 +70,7 @@ class BrandStyle:
         margin = 0.2 * min(size)
         plate = block(size[0] + 2 * margin, size[1] + 2 * margin, colour, margin)
         put(plate, logo, plate.width / 2, plate.height / 2)
+        plate.thumbnail((max(1, width), max(1, height)), Image.Resampling.LANCZOS)
         return plate
 
 
@@ -78,7 +79,7 @@ def _share_lost(logo: Image.Image, ground: Colour) -> float:
     solid = logo.getchannel("A").point(lambda value: 255 * (value > 127))
     inside = ImageOps.crop(ImageOps.expand(solid, 1).filter(ImageFilter.MinFilter(3)), 1)
     ink = np.asarray(logo)[np.asarray(solid) > np.asarray(inside), :3]
-    has_own_ground = np.mean(solid) > 255 * _SOLID
+    has_own_ground = np.asarray(solid).mean() > 255 * _SOLID
     return (
         float(np.mean(_contrasts(ink, ground) < _SEEN)) if len(ink) and not has_own_ground else 0.0
     )

@@ -79,7 +79,7 @@ class _Layers:
         if strap and strap.place:
             self._strap = Overlay(graphics.strap(strap.lines, strap.place, size, look))
         if segment.brand.logo and not end_card:
-            self._logo = Overlay(graphics.logo(size, look, on_top=bool(self._audiogram)))
+            self._logo = Overlay(graphics.logo(size, look, in_audiogram=bool(self._audiogram)))
 
     def draw(self, planes: Planes, number: int) -> None:
         segment, rate = self._segment, float(self._segment.rate)

@@ -17,6 +17,7 @@ from coldopen.media.paint import (
     BrandStyle,
     Colour,
     block,
+    contrast,
     inked,
     put,
     rounded,
@@ -31,6 +32,7 @@ from coldopen.render.placing import logo_zone, safe_area, strap_size
 SHADE, SHADE_ON_WORDS = 0.45, 0.75  # how much of the picture a title takes away
 _CAPTION_LEADING = 1.2
 _LOGO_OPACITY = 0.9
+_SMALL_TYPE_CONTRAST = 4.5  # by WCAG 2
 
 
 def title(
@@ -41,7 +43,7 @@ def title(
     ink, accent = (look.text, look.accent) if on_card else (WHITE, look.glow)
     rows, room = (4, 0.74 * width) if is_upright(size) else (3, 0.8 * width)
     main = words(lines[0], look.display, ink, unit * 0.15, (room, unit * 0.5), rows)
-    second = words("".join(lines[1:]), look.regular, ink, unit * 0.056, (room, unit * 0.2), 3)
+    second = words("".join(lines[1:]), look.bold, ink, unit * 0.058, (room, unit * 0.2), 3)
     rule = block(unit * 0.1, max(2, unit * 0.009), accent)
     stack = stacked([main, rule, second], unit * 0.042)
     safe, overlay = safe_area(size), Image.new("RGBA", size)
@@ -135,13 +137,14 @@ def strap(lines: Sequence[str], foot: float, size: Size, look: BrandStyle) -> Im
     return overlay
 
 
-def logo(size: Size, look: BrandStyle, on_top: bool) -> Image.Image:
-    """In its corner of the safe area, or `on_top` on that side."""
-    overlay = Image.new("RGBA", size)
-    zone, anchor = logo_zone(size, look.brand.logo_corner, on_top)
-    if mark := look.logo(zone.width * size[0], zone.height * size[1], SHADED):
-        mark.putalpha(mark.getchannel("A").point(lambda value: round(value * _LOGO_OPACITY)))
-        mark = shadowed(mark, 0.004 * min(size), 0.5)  # for a light logo on a light picture
+def logo(size: Size, look: BrandStyle, in_audiogram: bool) -> Image.Image:
+    """In its corner of the safe area; in an audiogram, at the top on that side."""
+    overlay, ground = Image.new("RGBA", size), look.background if in_audiogram else SHADED
+    zone, anchor = logo_zone(size, look.brand.logo_corner, on_top=in_audiogram)
+    if mark := look.logo(zone.width * size[0], zone.height * size[1], ground):
+        if not in_audiogram:
+            mark = shadowed(mark, 0.004 * min(size), 0.9)  # for a light logo on a light picture
+            mark.putalpha(mark.getchannel("A").point(lambda value: round(value * _LOGO_OPACITY)))
         x, y = zone.left + anchor[0] * zone.width, zone.top + anchor[1] * zone.height
         put(overlay, mark, x * size[0], y * size[1], anchor)
     return overlay
@@ -166,7 +169,9 @@ def end_card_words(card: EndCard, size: Size, look: BrandStyle) -> Image.Image:
         first, *rest = card.text.strip().splitlines() or [""]
         room = 0.74 * size[0], 0.3 * unit
         text = [words(first, look.display, look.text, 0.09 * unit, room)]
-        text += [words(line, look.regular, look.accent, 0.052 * unit, room) for line in rest]
+        stands_out = contrast(look.accent, look.background) >= _SMALL_TYPE_CONTRAST
+        ink = look.accent if stands_out else look.text
+        text += [words(line, look.regular, ink, 0.052 * unit, room) for line in rest]
         mark = look.logo(0.5 * unit, 0.26 * unit, look.background)
         stack = stacked([mark, stacked(text, 0.04 * unit)], 0.07 * unit)
         stack.thumbnail((size[0], round(safe.height * size[1])))

@@ -256,7 +256,7 @@ def _signed(
         for inset, at, whole, size in zip(_LOGO_INSET, anchor, SIZE, _LOGO, strict=True)
     )
     corner = picture.crop((left, top, left + _LOGO[0], top + _LOGO[1])).reduce(8)
-    colours = sorted(map(tuple, np.reshape(corner, (-1, 3)).tolist()), key=sum)
+    colours = sorted(map(tuple, np.asarray(corner).reshape(-1, 3).tolist()), key=sum)
     if logo := look.logo(*_LOGO, colours[len(colours) // 5], colours[-len(colours) // 5]):
         put(canvas, logo, left + x * _LOGO[0], top + y * _LOGO[1], anchor)
     return canvas.convert("RGB")

@@ -37,6 +37,10 @@ def plans_in(folder: Path) -> list[Path]:
 
 def is_stale(result: Path) -> bool:
     """Whether a video or timeline is older than its plan, or the summary than the chapters."""
+    if result.suffix == ".srt":  # it is not written again if it would be the same
+        videos = [result.with_suffix(f".{end}") for end in _VIDEOS]
+        if any(video.is_file() and not is_stale(video) for video in videos):
+            return False
     stem = re.sub(r"^(film-with-)?teaser|^timeline.*", "plan", result.stem)
     if not (stem.startswith("plan") or stem.isdecimal() or stem == "summary"):
         return False

@@ -190,7 +190,7 @@ def test_a_failure_is_one_sentence_and_leaves_nothing(remote, recipe, message):
 
 @pytest.mark.parametrize("how", ["hungry", "killed"])
 def test_a_conversion_without_memory_says_how_much_and_keeps_the_download(remote, how):
-    with pytest.raises(ModelError, match=r"lack of memory: it needs about 2 GB"):
+    with pytest.raises(ModelError, match=r"lack of memory: it needs up to 2 GB"):
         hub.prepared(hub.Recipe("maker/tiny", "upper-1", f"converter:{how}"))
     assert is_right(hub.prepared(RECIPE))
     assert remote.requests.count(("GET", "model.safetensors")) == 1

@@ -56,7 +56,7 @@ def test_a_long_opening_is_read_once():
 
 
 def test_a_stored_opening_comes_back_unless_damaged(tmp_path):
-    openings, opening = Openings(tmp_path), tuple(range(200))
+    openings, opening = Openings(tmp_path, "f32"), tuple(range(200))
     memory = [np.full((2, 200), layer, np.float32) for layer in range(12)]
     openings.save(opening, memory)
     np.testing.assert_array_equal(openings.load(opening), memory)

@@ -26,7 +26,7 @@ MANIFEST = "coldopen-model.json"
 WORK = ".work"  # locks, and models that are not finished
 # Settings, tokenizers and weights in a form that holds no code. No pickle is taken from the hub.
 CHECKPOINT = ("*.json", "*.txt", "*.jinja", "*.model", "model*.safetensors")
-# A conversion holds torch, and about one and a half times the checkpoint.
+# A conversion holds torch, and up to one and a half times the checkpoint.
 _CONVERSION_GIGABYTES, _CONVERSION_COPIES = 1.0, 1.45
 
 log = logging.getLogger("coldopen")
@@ -205,7 +205,7 @@ def _lack_of_memory(checkpoint: Path, label: str) -> str:
     needed = math.ceil(_CONVERSION_GIGABYTES + _CONVERSION_COPIES * weights)
     return (
         f"Converting {label} stopped, most likely for lack of memory: "
-        f"it needs about {needed} GB, on first use only."
+        f"it needs up to {needed} GB, on first use only."
     )
 
 

@@ -2,11 +2,12 @@
 
 import os
 import platform
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from openvino import CompiledModel, Core, Model
+from openvino import CompiledModel, Core, Model, Type
 
 # OpenVINO picks kernels for the processor, unaware of a limit that is set for oneDNN.
 ISA_LIMIT = (os.getenv("ONEDNN_MAX_CPU_ISA") or os.getenv("DNNL_MAX_CPU_ISA") or "ALL").upper()
@@ -24,6 +25,13 @@ INT8 = {"INFERENCE_PRECISION_HINT": "f32", "DYNAMIC_QUANTIZATION_GROUP_SIZE": _G
 @cache
 def core() -> Core:
     return Core()
+
+
+def computing_type() -> Type:
+    """bfloat16 where the processor has it. OpenVINO's answer ignores a limit set for oneDNN."""
+    if ON_ARM or not re.search("ALL|DEFAULT|16|AMX|AVX10", ISA_LIMIT):
+        return Type.f32
+    return core().get_property("CPU", "INFERENCE_PRECISION_HINT")
 
 
 def settings(threads: int) -> dict[str, Any]:

@@ -15,9 +15,8 @@ def exported(source: Path, task: str, scratch: Path) -> Iterator[ov.Model]:
     from optimum.exporters.openvino import main_export
     from optimum.intel import OVConfig
 
-    loading: dict[str, object] = {"use_safetensors": True}
-    if not task.startswith("text-generation"):  # a DeBERTa traced in 16 bits does not compile
-        loading["torch_dtype"] = "float32"
+    # A DeBERTa that is traced in 16 bits does not compile.
+    loading = {"use_safetensors": True, "torch_dtype": "float32"}
     with tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as folder:
         main_export(
             str(source),

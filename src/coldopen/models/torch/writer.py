@@ -31,7 +31,7 @@ class TorchNetwork:
             position_ids=torch.tensor([positions], device=device),
             attention_mask=mask[None, None],
             past_key_values=self._memory,
-            logits_to_keep=torch.tensor(rows, device=device),
+            logits_to_keep=torch.tensor(rows, dtype=torch.long, device=device),
             use_cache=True,
         )
         return np.asarray(output.logits[0].float().cpu())

@@ -1,6 +1,5 @@
 """Whisper's two graphs, run on the CPU."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,18 +8,11 @@ import openvino as ov
 
 from coldopen.core.pictures import Floats
 from coldopen.models.hardware import return_memory
-from coldopen.models.runtime import ISA_LIMIT, ON_ARM, compiled, core
+from coldopen.models.runtime import compiled, computing_type, core
 
 _MEMORY_BYTES = 250_000_000  # for the keys and values of the windows in one batch
 _OWN_INPUTS = 3  # of the decoder, before the keys and values
 _GROWTH = 32  # tokens for which room is made at a time
-
-
-def computing_type() -> ov.Type:
-    """bfloat16 where the processor has it. OpenVINO's answer ignores a limit set for oneDNN."""
-    if ON_ARM or not re.search("ALL|DEFAULT|16|AMX|AVX10", ISA_LIMIT):
-        return ov.Type.f32
-    return core().get_property("CPU", "INFERENCE_PRECISION_HINT")
 
 
 class OpenVinoWhisper:

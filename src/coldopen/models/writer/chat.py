@@ -27,8 +27,12 @@ class ChatFormat:
         ends = model.get("eos_token_id")
         self.ends = set(ends if isinstance(ends, list) else [ends])
         # Within a sliding window, attention is of the plain kind that a tree of tokens needs.
+        # Past its original length, Phi-3 encodes all positions anew.
         longest = model.get("max_position_embeddings", 2048)
-        self.context = int(min(longest, model.get("sliding_window") or longest))
+        limits = (
+            model.get(name) for name in ("sliding_window", "original_max_position_embeddings")
+        )
+        self.context = int(min(filter(None, (longest, *limits))))
 
     def encode(self, chat: Sequence[Message]) -> list[int]:
         messages = [Message(role=m["role"], content=self._defused(m["content"])) for m in chat]

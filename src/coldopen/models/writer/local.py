@@ -3,30 +3,28 @@
 import threading
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import takewhile
+from itertools import groupby
 
 import numpy as np
 
 from coldopen.core.errors import ModelError
-from coldopen.core.pictures import Floats
 from coldopen.models import hub
 from coldopen.models.hardware import Hardware
 from coldopen.models.protocols import Message
 from coldopen.models.writer.chat import ChatFormat
+from coldopen.models.writer.drafting import Draft, shared, write
 from coldopen.models.writer.tree import Network, Tree
 
 # Each token is compared with the whole tree, so past this size it pays to start another.
-_TREE_TOKENS = 2304
+_TREE_TOKENS = 4096
 _LANGUAGES = {"smollm2": ("en",), "smollm3": ("en", "de", "es", "fr", "it", "pt")}
-_NUCLEUS = 0.9
-_CANDIDATES = 50
 
 
 class LocalWriter:
     def __init__(self, source: str, hardware: Hardware) -> None:
         self._hardware = hardware
         self._lock = threading.Lock()
-        self.recipe = hardware.recipe(source, "int8-2", "coldopen.models.conversion.writer:convert")
+        self.recipe = hardware.recipe(source, "int8-3", "coldopen.models.conversion.writer:convert")
 
     @property
     def name(self) -> str:
@@ -48,45 +46,24 @@ class LocalWriter:
     ) -> list[str]:
         if not chats:
             return []
-        prompts = [self._format.encode(chat) for chat in chats]
+        prompts = [tuple(self._format.encode(chat)) for chat in chats]
         if any(len(prompt) + max_tokens > self._format.context for prompt in prompts):
             limit = self._format.context
             raise ModelError(f"The text is too long for the writer, which reads {limit} tokens.")
         # What comes before the last message is likely to be the same in other calls and runs.
-        before = self._format.encode([*chats[0][:-1], {"role": "user", "content": ""}])
-        opening = tuple(before[: _shared([before, *(prompt[:-1] for prompt in prompts)])])
-        replies: list[str] = []
-        random = np.random.default_rng(seed)
-        with self._lock:
-            for group in _groups(prompts, max_tokens):
-                tree = Tree(self._network, opening)
-                replies += self._decode(tree, group, max_tokens, temperature, random, one_line)
-            self._network.rest()
-        return replies
+        before = tuple(self._format.encode([*chats[0][:-1], {"role": "user", "content": ""}]))
+        opening = before[: shared([before, *(prompt[:-1] for prompt in prompts)])]
+        drafts = list(map(Draft, prompts, np.random.default_rng(seed).spawn(len(prompts))))
 
-    def _decode(
-        self,
-        tree: Tree,
-        prompts: list[list[int]],
-        max_tokens: int,
-        temperature: float,
-        random: np.random.Generator,
-        one_line: bool,
-    ) -> list[str]:
-        tips = {index: tree.add(prompt) for index, prompt in enumerate(prompts)}
-        replies: list[list[int]] = [[] for _ in prompts]
-        while tips:
-            scored = zip(list(tips.items()), tree.logits(list(tips.values())), strict=True)
-            for (index, tip), logits in scored:
-                token = _pick(logits, temperature, random)
-                reply = replies[index]
-                reply.append(token)
-                line_ended = one_line and "\n" in self._format.decode(reply).lstrip()
-                if token in self._format.ends or len(reply) >= max_tokens or line_ended:
-                    del tips[index]
-                else:
-                    tips[index] = tree.add([token], tip)
-        texts = [self._format.decode(reply).strip() for reply in replies]
+        def has_ended(reply: list[int]) -> bool:
+            line_ended = one_line and "\n" in self._format.decode(reply).lstrip()
+            return line_ended or reply[-1] in self._format.ends
+
+        with self._lock:
+            for group in _groups(drafts, max_tokens):
+                write(Tree(self._network, opening), group, max_tokens, temperature, has_ended)
+            self._network.rest()
+        texts = [self._format.decode(draft.tokens).strip() for draft in drafts]
         return [text.partition("\n")[0].strip() for text in texts] if one_line else texts
 
     @cached_property
@@ -104,26 +81,14 @@ class LocalWriter:
         return OpenVinoNetwork(hub.prepared(self.recipe), self._hardware.threads)
 
 
-def _shared(prompts: list[list[int]]) -> int:
-    """How many tokens all the prompts begin with."""
-    columns = zip(*prompts, strict=False)
-    return len(list(takewhile(lambda column: len(set(column)) == 1, columns)))
+def _groups(drafts: list[Draft], max_tokens: int) -> Iterator[list[Draft]]:
+    """Runs of drafts of about equal cost, each of which fits in a tree.
 
-
-def _groups(prompts: list[list[int]], max_tokens: int) -> Iterator[list[list[int]]]:
-    """Runs of prompts of about equal cost, each of which fits in a tree."""
-    shared = _shared(prompts)
-    own = sum(len(prompt) - shared + max_tokens for prompt in prompts)
-    count = min(len(prompts), -(-own // max(_TREE_TOKENS - shared, shared)))
-    for indices in np.array_split(np.arange(len(prompts)), count):
-        yield [prompts[index] for index in indices]
-
-
-def _pick(logits: Floats, temperature: float, random: np.random.Generator) -> int:
-    if temperature <= 0:
-        return int(logits.argmax())
-    best = np.argpartition(logits, -_CANDIDATES)[-_CANDIDATES:]
-    best = best[np.argsort(-logits[best])]
-    weights = np.exp((logits[best] - logits[best[0]]).astype(float) / temperature)
-    weights[np.cumsum(weights) - weights > _NUCLEUS * weights.sum()] = 0
-    return int(random.choice(best, p=weights / weights.sum()))
+    Drafts of one prompt stay together, so that it is read once.
+    """
+    common = shared([draft.prompt for draft in drafts])
+    runs = [list(run) for _, run in groupby(drafts, lambda draft: draft.prompt)]
+    own = sum(len(run[0].prompt) - common + max_tokens * len(run) for run in runs)
+    count = min(len(runs), -(-own // max(_TREE_TOKENS - common, common)))
+    for indices in np.array_split(np.arange(len(runs)), count):
+        yield [draft for index in indices for draft in runs[index]]

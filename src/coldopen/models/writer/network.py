@@ -1,132 +1,109 @@
 """The writer's network on OpenVINO."""
 
-import math
-import mmap
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from openvino import Tensor
+from openvino import InferRequest, Shape, Tensor, Type
 
 from coldopen.core.pictures import Floats
-from coldopen.models.hardware import return_memory
-from coldopen.models.runtime import INT8, compiled, core
+from coldopen.models.runtime import computing_type
+from coldopen.models.writer.graphs import Builder, attention, layer_requests
 from coldopen.models.writer.openings import Openings
+from coldopen.models.writer.weights import Sizes, rows_of, stacks
 
-_STEPS = 10  # of decoding, for which room is made at once; empty room costs as much to read as full
-_RESERVE = 2560  # tokens of address space
-
-
-class _Memory:
-    """The keys and values of every layer, each with room for the same number of tokens.
-
-    OpenVINO reads an array in place only if it is contiguous, so more room means a new layout.
-    That is made within the same buffer, as fresh pages cost more than the copy does.
-    """
-
-    def __init__(self, shapes: list[list[int]]) -> None:
-        """Each shape is 0 along the axis of the tokens."""
-        self._axes = [shape.index(0) for shape in shapes]
-        self.arrays: list[Floats] = [np.zeros(shape, np.float32) for shape in shapes]
-        self._widest = max(math.prod(filter(None, shape)) for shape in shapes)
-        self._buffers = np.zeros((len(shapes), 0), np.float32)
-        self.length = self.room = 0
-
-    def between(self, start: int, end: int) -> list[Floats]:
-        pairs = zip(self.arrays, self._axes, strict=True)
-        return [array[(slice(None),) * axis + (slice(start, end),)] for array, axis in pairs]
-
-    def append(self, additions: Sequence[Floats], spare: int = 0) -> None:
-        end = self.length + additions[0].shape[self._axes[0]]
-        if end > self.room:
-            self._arrange(end + spare)
-        for part, addition in zip(self.between(self.length, end), additions, strict=True):
-            part[:] = addition
-        self.length = end
-
-    def cut(self, length: int) -> None:
-        self.length = length
-        self._arrange(max(length, 1))  # OpenVINO cannot multiply by an empty matrix
-
-    def _arrange(self, room: int) -> None:
-        if room * self._widest > self._buffers.shape[1]:
-            # One block is too large to come from the heap, so its untouched pages take no memory.
-            size = (room + _RESERVE) * self._widest
-            self._buffers = np.zeros((len(self.arrays), size), np.float32)
-        for index, kept in enumerate(self.between(0, self.length)):
-            axis = self._axes[index]
-            shape = (*kept.shape[:axis], room, *kept.shape[axis + 1 :])
-            self.arrays[index] = self._buffers[index, : math.prod(shape)].reshape(shape)
-            self.arrays[index][(slice(None),) * axis + (slice(self.length),)] = kept.copy()
-        self.room = room
+_SPARE = 1536  # tokens for which the memory has room beyond those read, whenever it grows
+_HIDDEN = np.float32(-1e30)  # added to the score of a token that may not be seen
 
 
 class OpenVinoNetwork:
+    """Each layer is three requests, which hand on their results through tensors that all share."""
+
     def __init__(self, folder: Path, threads: int) -> None:
-        with (folder / "model.bin").open("rb") as file:
-            self._weights = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
-        weights = Tensor(np.frombuffer(self._weights, np.uint8), shared_memory=True)
-        model = core().read_model((folder / "model.xml").read_text("utf-8"), weights)
-        self._model = compiled(model, threads, **INT8)
-        self._shapes = [list(port.partial_shape.get_min_shape()) for port in model.inputs[4:]]
-        self._openings = Openings(folder / "openings")
+        self._sizes = sizes = Sizes.read(folder)
+        self._kind = computing_type()
+        self._openings = Openings(folder / "openings", self._kind.get_type_name())
+        self._stacked = stacked = stacks(folder / "layers")  # requests do not keep it mapped
+        layers = [{name: each[n] for name, each in stacked.items()} for n in range(sizes.layers)]
+        self._ends = {name: one[0] for name, one in stacks(folder / "ends").items()}
+        self._before = layer_requests(Builder.before_attention, layers, sizes, threads)
+        self._after = layer_requests(Builder.after_attention, layers, sizes, threads)
+        [self._logits] = layer_requests(Builder.logits, [self._ends], sizes, threads)
+        attending = attention(sizes, threads)
+        self._attention = [attending.create_infer_request() for _ in layers]
+
+        self._states = [Tensor(Type.f32, [1, sizes.width]) for _ in range(2)]  # used in turn
+        self._positions, self._mask = Tensor(Type.f32, [1, 1]), Tensor(Type.f32, [1, 1])
+        queries, self._additions, found = (
+            Tensor(port.element_type, port.partial_shape.get_min_shape())
+            for port in (*self._before[0].model_outputs, self._after[0].model_inputs[1])
+        )
+        for layer in range(sizes.layers):
+            states, later = self._states[layer % 2], self._states[1 - layer % 2]
+            _connect(self._before[layer], (states, self._positions), (queries, self._additions))
+            _connect(self._attention[layer], (queries, self._mask), (found,))
+            _connect(self._after[layer], (states, found), (later,))
         self.rest()
 
     def rest(self) -> None:
-        self._request = self._model.create_infer_request()
-        self._memory = _Memory(self._shapes)
+        self._length = 0
         self._opening: tuple[int, ...] = ()
-        self._model.release_memory()
-        return_memory()
+        self._make_room(1)
 
     def read(
         self, tokens: list[int], positions: list[int], visible: NDArray[np.bool_], rows: list[int]
     ) -> Floats:
-        memory = self._memory
-        mask = np.full((len(tokens), memory.room + len(tokens)), -np.inf, np.float32)
-        mask[:, : memory.length][visible[:, : memory.length]] = 0
-        mask[:, memory.room :][visible[:, memory.length :]] = 0
-        inputs = [np.array([tokens]), np.array([positions]), mask, np.array(rows), *memory.arrays]
-        with _released(self._weights):
-            results = self._request.infer(inputs, share_inputs=True, share_outputs=True)
-        logits, *additions = results.to_tuple()
-        replying = len(rows) == len(tokens)
-        memory.append(additions, spare=_STEPS * len(tokens) + 32 if replying else 0)
-        if not replying:  # each pass outgrows the last one's buffers, and leaves them as holes
-            return_memory()
-        return np.array(logits[0])
+        table = "embeddings" if "embeddings" in self._ends else "words"
+        _fill(self._states[0], rows_of(self._ends, table, tokens) * self._ends["embedding_scale"])
+        _fill(self._positions, np.array(positions)[:, None])
+        _fill(self._mask, np.where(visible, np.float32(0), _HIDDEN))
+        for layer, room in enumerate(self._extended(len(tokens))):
+            self._before[layer].infer(share_outputs=True)
+            room[:] = self._additions.data.view(room.dtype)
+            if layer == self._sizes.layers - 1 and not rows:  # its keys and values are enough
+                return np.empty((0, self._sizes.vocabulary), np.float32)
+            self._attention[layer].infer(share_outputs=True)
+            self._after[layer].infer(share_outputs=True)
+        states = self._states[self._sizes.layers % 2].data[rows]
+        return self._logits.infer([states])[0][:, : self._sizes.vocabulary]
 
     def recall(self, opening: tuple[int, ...]) -> bool:
         if opening != self._opening:
             self._opening = ()
-        self._memory.cut(len(self._opening))
+        self._length = len(self._opening)
         if not self._opening and (stored := self._openings.load(opening)):
-            self._memory.append(stored)
+            for room, layer in zip(self._extended(len(opening)), stored, strict=True):
+                room[:] = layer
             self._opening = opening
         return bool(self._opening)
 
     def keep(self, opening: tuple[int, ...]) -> None:
         self._opening = opening
-        self._openings.save(opening, self._memory.between(0, len(opening)))
+        self._openings.save(opening, list(self._memory[..., : len(opening), :]))
+
+    def _extended(self, count: int) -> NDArray:
+        """The part of the memory that so many more tokens are to fill."""
+        start, old = self._length, self._memory
+        self._length += count
+        if self._length > old.shape[3]:
+            self._make_room(self._length + _SPARE)
+            self._memory[..., :start, :] = old[..., :start, :]
+        return self._memory[..., start : self._length, :]
+
+    def _make_room(self, tokens: int) -> None:
+        """An empty memory, which holds its numbers as bits, since NumPy has no bfloat16."""
+        shape = (self._sizes.layers, 2, self._sizes.key_heads, tokens, self._sizes.head_width)
+        self._memory = np.empty(shape, f"u{self._kind.size}")
+        for request, layer in zip(self._attention, self._memory, strict=True):
+            request.set_input_tensor(2, Tensor(layer, Shape(layer.shape), self._kind))
 
 
-@contextmanager
-def _released(weights: mmap.mmap) -> Iterator[None]:
-    """Give the file's pages back while OpenVINO copies them into its own layout, on first use.
+def _connect(request: InferRequest, inputs: Sequence[Tensor], outputs: Sequence[Tensor]) -> None:
+    request.set_input_tensors(dict(enumerate(inputs)))
+    request.set_output_tensors(dict(enumerate(outputs)))
 
-    The process would otherwise hold the weights twice.
-    """
-    done = threading.Event()
 
-    def release() -> None:
-        while hasattr(mmap, "MADV_DONTNEED") and not done.wait(0.1):
-            weights.madvise(mmap.MADV_DONTNEED)
-
-    threading.Thread(target=release, daemon=True).start()
-    try:
-        yield
-    finally:
-        done.set()
+def _fill(tensor: Tensor, values: NDArray) -> None:
+    tensor.shape = Shape(values.shape)
+    tensor.data[:] = values

@@ -8,8 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-
-from coldopen.core.pictures import Floats
+from numpy.typing import NDArray
 
 _SHORTEST = 96  # tokens; fewer are as quickly read again
 _BYTES = 1_000_000_000
@@ -18,10 +17,11 @@ _BYTES = 1_000_000_000
 class Openings:
     """Only a saving of time: whatever cannot be read or written is worked out again."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, kind: str) -> None:
+        """`kind` names the type of the numbers, which differs between processors."""
+        self._folder, self._kind = folder, kind
 
-    def load(self, opening: tuple[int, ...]) -> list[Floats] | None:
+    def load(self, opening: tuple[int, ...]) -> list[NDArray] | None:
         file = self._file(opening)
         with suppress(OSError):
             os.utime(file)
@@ -31,7 +31,7 @@ class Openings:
         except (OSError, EOFError, ValueError, zipfile.BadZipFile):
             return None
 
-    def save(self, opening: tuple[int, ...], memory: Sequence[Floats]) -> None:
+    def save(self, opening: tuple[int, ...], memory: Sequence[NDArray]) -> None:
         if len(opening) < _SHORTEST:
             return
         with suppress(OSError):
@@ -45,7 +45,8 @@ class Openings:
             self._prune()
 
     def _file(self, opening: tuple[int, ...]) -> Path:
-        return self._folder / f"{hashlib.sha256(repr(opening).encode()).hexdigest()[:32]}.npz"
+        digest = hashlib.sha256(repr(opening).encode()).hexdigest()
+        return self._folder / f"{digest[:32]}-{self._kind}.npz"
 
     def _prune(self) -> None:
         total = 0

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from coldopen.core.pictures import Floats
 
 ROOT = -1
-_PASS = 128  # tokens read at once: enough to keep the cores busy, in little memory
+_PASS = 256  # tokens read at once: enough to keep the cores busy, in little memory
 
 
 class Network(Protocol):
@@ -74,8 +74,8 @@ class Tree:
             visible = np.unpackbits(packed, axis=1, count=end, bitorder="little").view(bool)
             positions = [path.bit_count() - 1 for path in paths]
             wanted = [node for node in nodes if start <= node < end]
-            rows = [node - start for node in wanted] or [0]
+            rows = [node - start for node in wanted]
             result = self._network.read(self._tokens[start:end], positions, visible, rows)
-            scores.update(zip(wanted, result, strict=False))
+            scores.update(zip(wanted, result, strict=True))
         self._read = len(self._tokens)
         return np.stack([scores[node] for node in nodes])

@@ -11,7 +11,7 @@ from coldopen.models.hardware import (
     limit_threads,
     return_memory,
 )
-from coldopen.models.hub import Recipe
+from coldopen.models.hub import Recipe, root
 from coldopen.models.protocols import (
     Aligner,
     Embedder,
@@ -232,6 +232,14 @@ class Models:
         jobs = {job: getattr(self, job) for job in _JOBS} | {"voice": self.voice(voice)}
         recipes = {job: getattr(model, "recipe", None) for job, model in jobs.items()}
         return {job: recipe for job, recipe in recipes.items() if recipe}
+
+    def load(self, *jobs: str) -> None:
+        """Load these jobs' models ahead of a use that may not come, so nothing is downloaded."""
+        for model in (getattr(self, job) for job in jobs):
+            recipe = getattr(model, "recipe", None)
+            is_here = not recipe or recipe.is_ready or (root() / recipe.name).is_dir()
+            if is_here and hasattr(model, "load"):
+                model.load()
 
     def release(self, *jobs: str) -> None:
         """Unload the weights for these jobs, such as "writer". They load again if needed."""

@@ -29,6 +29,10 @@ class Detr:
         self.name = f"{self.recipe.name}-faces2"
         self._threads, self._lock = threads, Lock()
 
+    def load(self) -> None:
+        with self._lock:
+            _ = self._trunk, self._head
+
     def faces(self, image: Image) -> list[Box]:
         return faces_in(self.features(image, GLANCED), self._face_weights)
 

@@ -67,6 +67,8 @@ class Embedder(Model, Protocol):
 
 
 class ThingFinder(Model, Protocol):
+    """Several threads may call it at once."""
+
     def find(self, image: Image) -> list[Thing]:
         """The picture's people, animals, vehicles and other things, and its faces."""
 
@@ -75,6 +77,8 @@ class ThingFinder(Model, Protocol):
 
 
 class WritingFinder(Model, Protocol):
+    """Several threads may call it at once."""
+
     def lines(self, image: Image) -> list[Box]:
         """Each line of writing in the picture."""
 

@@ -30,6 +30,10 @@ class Siglip:
     def side(self) -> int:
         return int(self._config["vision_config"].get("image_size", 224))
 
+    def load(self) -> None:
+        """Only the part for texts: a film's pictures are embedded once, and cached."""
+        _ = self._tokenizer, self._text_tower
+
     def embed_images(self, images: Sequence[Image]) -> Floats:
         return unit(self._image_tower(images)) if len(images) else self._nothing
 

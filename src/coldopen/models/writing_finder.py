@@ -56,6 +56,10 @@ class PaddleWritingFinder:
         alphabet = model.get_rt_info(["framework", "character"]).astype(str).split("\n")
         return compiled(model, self._threads), ["", *alphabet, " "]
 
+    def load(self) -> None:
+        with self._lock:
+            _ = self._network
+
     def read(self, image: Image, line: Box) -> str:
         height, width, _ = image.shape
         rows = np.s_[int(line.top * height) : int(line.bottom * height) + 1]

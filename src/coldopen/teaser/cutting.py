@@ -1,12 +1,13 @@
 """Putting pictures to timed beats."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from coldopen.analysis.film import Analysis
 from coldopen.analysis.tools import Tools
 from coldopen.core.plan import LEAD_IN, LEAD_OUT, Beat, Clip, Excerpt
 from coldopen.core.plugins import plugin
 from coldopen.core.spans import Span
+from coldopen.core.threads import meanwhile
 from coldopen.edit.crops import vary
 from coldopen.edit.framing import frame_size
 from coldopen.teaser.brief import Brief
@@ -37,21 +38,8 @@ def cut(
     if brief.method != "editor":
         _as_in_the_paper(timed, analyses, tools, brief, excluded, title)
     shape = shape_of(analyses, brief)
-    layouts: list[tuple[Beat, list[Clip | Slot]]] = []
-    for index, (beat, seconds) in enumerate(timed):
-        if beat.clips:
-            continue
-        if beat.kind == "quote" and beat.sound and beat.text:
-            parts = in_sync(analyses[beat.sound.source], beat)
-            laid = [p if isinstance(p, Clip) else Slot(p, beat.text, beat.evidence) for p in parts]
-        elif beat.kind == "title":
-            laid = [Slot(seconds, beat.text, give=give(beat, seconds), calm=True)]
-        else:  # a breath stays with the subject of the words before it
-            before = next((b for b, _ in timed[index::-1] if b.text), None)
-            text = before.text if before else brief.prompt or ""
-            laid = [Slot(seconds, text, before.evidence if before else (), give(beat, seconds))]
-        layouts.append((beat, laid))
-
+    with meanwhile(lambda: tools.models.load("embedder", "writing_finder", "thing_finder")):
+        layouts = list(_layouts(timed, analyses, brief, give))
     slots = [part for _, laid in layouts for part in laid if isinstance(part, Slot)]
     shown: list[Excerpt] = [clip for beat, _ in timed for clip in beat.clips]
     shown += [part for _, laid in layouts for part in laid if isinstance(part, Clip)]
@@ -73,6 +61,28 @@ def cut(
         if all(isinstance(part, Clip) for part in laid):
             beat.sound = None  # so that trimming the clips trims the quote
     vary([clip for beat, _ in layouts for clip in beat.clips], analyses)
+
+
+def _layouts(
+    timed: Sequence[tuple[Beat, float]],
+    analyses: Sequence[Analysis],
+    brief: Brief,
+    give: Callable[[Beat, float], float],
+) -> Iterator[tuple[Beat, list[Clip | Slot]]]:
+    """Each beat without clips, with its own pictures and the slots that others must fill."""
+    for index, (beat, seconds) in enumerate(timed):
+        if beat.clips:
+            continue
+        if beat.kind == "quote" and beat.sound and beat.text:
+            parts = in_sync(analyses[beat.sound.source], beat)
+            laid = [p if isinstance(p, Clip) else Slot(p, beat.text, beat.evidence) for p in parts]
+        elif beat.kind == "title":
+            laid = [Slot(seconds, beat.text, give=give(beat, seconds), calm=True)]
+        else:  # a breath stays with the subject of the words before it
+            before = next((b for b, _ in timed[index::-1] if b.text), None)
+            text = before.text if before else brief.prompt or ""
+            laid = [Slot(seconds, text, before.evidence if before else (), give(beat, seconds))]
+        yield beat, laid
 
 
 def _as_in_the_paper(

@@ -75,10 +75,8 @@ class Planner:
 
         Without a title, one is written.
         """
-        with meanwhile(lambda: [each.sight.traits for each in self.analyses if self.pictured]):
-            for analysis in self.analyses:
-                _ = analysis.transcript
         own_words = bool(self.recording or self.brief.script or self.brief.narration)
+        self._study(will_listen=not own_words)
         if self.recording:
             beats = from_voiceover(self.recording, len(self.analyses), self.analyses, self.tools)
         else:
@@ -139,6 +137,20 @@ class Planner:
             timed = self._timed(beats, self.length)
         self._cut(timed, plan.title, plan.beats)
         return [beat for beat, _ in timed]
+
+    def _study(self, will_listen: bool) -> None:
+        """Find the words; beside that the pictures, and then load the model that is needed next."""
+        cache, key = self.tools.cache, ("studied", [each.hash for each in self.analyses])
+        is_new = not cache.get_json(key)  # else its excerpts have been heard again already
+
+        def beside() -> None:
+            _ = [each.sight.traits for each in self.analyses if self.pictured]
+            if is_new and will_listen and any(each.has_sound for each in self.analyses):
+                self.tools.models.load("careful_transcriber")
+
+        with meanwhile(beside):
+            _ = [each.transcript for each in self.analyses]
+        cache.put_json(key, True)
 
     def _tighten(self, beats: Sequence[Beat]) -> None:
         for beat in beats if self.brief.tighten else ():

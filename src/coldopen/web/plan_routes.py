@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Annotated, Literal, get_args
 
-import numpy as np
 from fastapi import APIRouter, Query
 from pydantic import Field
 
@@ -168,6 +167,4 @@ def warm(space: Open) -> None:
         with space.editing:
             space.models.voice(space.teaser.plan.voice).speak("Ready.")
     if any(film.has_picture for film in space.films.values()):  # for a zoom, a title or a name
-        blank = np.zeros((180, 320, 3), np.uint8)
-        space.models.writing_finder.lines(blank)
-        space.models.thing_finder.find(blank)
+        space.models.load("writing_finder", "thing_finder")

@@ -1,0 +1,21 @@
+import pytest
+from stories import SENTENCES, spoken_film
+
+import coldopen
+
+JOBS = "careful_transcriber", "embedder", "thing_finder"
+
+
+def test_nothing_is_downloaded_ahead_of_its_use(tmp_path, monkeypatch):
+    monkeypatch.setenv("COLDOPEN_MODELS", str(tmp_path / "models"))
+    monkeypatch.setattr("coldopen.models.hub._build", lambda *_: pytest.fail("It was fetched."))
+    coldopen.Models().load(*JOBS)
+    assert not (tmp_path / "models").exists()
+
+
+def test_only_a_first_teaser_loads_the_careful_transcriber_ahead(models, tmp_path):
+    film, loads = spoken_film(tmp_path / "a.mp4", SENTENCES[:12]), []
+    models.careful_transcriber.load = lambda: loads.append(True)
+    for length in 15, 20:
+        coldopen.open(film, models=models).teaser(length=length)
+    assert loads == [True]

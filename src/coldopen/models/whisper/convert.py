@@ -1,4 +1,5 @@
-"""A Whisper checkpoint as two OpenVINO graphs: the encoder, and one step of the decoder.
+"""A Whisper checkpoint as three OpenVINO graphs: the encoder's layers before and after its frames
+are merged, and one step of the decoder.
 
 The graphs are built here, not traced, for what a trace cannot give. The encoder's large products
 run in int8, scaled for each frame as it comes, so they need no calibration. The decoder takes many
@@ -15,7 +16,7 @@ import openvino as ov
 import openvino.opset13 as op
 
 from coldopen.models.checkpoints import spare_weights
-from coldopen.models.whisper.settings import FILES, FRAMES, HEAD, WhisperSettings
+from coldopen.models.whisper.settings import FILES, FRAMES, GRAPHS, HEAD, WhisperSettings
 
 Node = Any
 
@@ -30,8 +31,8 @@ def convert(source: Path, target: Path) -> None:
             for name in tensors.keys():  # noqa: SIM118
                 weights[name.removeprefix("model.")] = tensors.get_tensor(name)
     builder = _Builder(weights, WhisperSettings(source))
-    ov.save_model(builder.encoder(), target / "encoder.xml", compress_to_fp16=False)
-    ov.save_model(builder.decoder(), target / "decoder.xml", compress_to_fp16=False)
+    for name, graph in zip(GRAPHS, (builder.early, builder.late, builder.decoder), strict=True):
+        ov.save_model(graph(), target / name, compress_to_fp16=False)
     for name in FILES:
         shutil.copy(source / name, target)
 
@@ -97,8 +98,8 @@ class _Builder:
             for weight, bias in map(self.affine, names)
         ]
 
-    def encoder(self) -> ov.Model:
-        """From one window's spectrogram to the keys and values of each decoder layer."""
+    def early(self) -> ov.Model:
+        """From one window's spectrogram to a state for each frame."""
         mels = self.settings.mels
         spectrogram = op.parameter([1, mels, 2 * FRAMES], ov.Type.f32, "spectrogram")
         x = spectrogram
@@ -109,26 +110,37 @@ class _Builder:
         x = op.add(
             op.transpose(x, [0, 2, 1]), _floats(self.tensor("encoder.embed_positions.weight")[None])
         )
+        for index in range(self.settings.early_layers):
+            x = self.encoder_layer(x, index)
+        return ov.Model([x], [spectrogram])
 
-        def by_head(x: Node) -> Node:
-            return op.transpose(op.reshape(x, [1, FRAMES, self.heads, HEAD], False), [0, 2, 1, 3])
-
-        for index in range(self.settings.encoder_layers):
-            layer = f"encoder.layers.{index}"
-            names = (f"{layer}.self_attn.{part}_proj" for part in "qkv")
-            normed = self.norm(x, f"{layer}.self_attn_layer_norm")
-            mixed = op.scaled_dot_product_attention(*map(by_head, self.heavy(normed, *names)))
-            mixed = op.reshape(op.transpose(mixed, [0, 2, 1, 3]), [1, FRAMES, -1], False)
-            x = op.add(x, *self.heavy(mixed, f"{layer}.self_attn.out_proj"))
-            (wide,) = self.heavy(self.norm(x, f"{layer}.final_layer_norm"), f"{layer}.fc1")
-            x = op.add(x, *self.heavy(op.gelu(wide, "erf"), f"{layer}.fc2"))
+    def late(self) -> ov.Model:
+        """From merged frames and the logs of their sizes, to the decoder's keys and values."""
+        # With a fixed number of frames, OpenVINO 2026.4's masked attention is wrong in bfloat16.
+        x = states = op.parameter([1, -1, self.settings.width], ov.Type.f32, "states")
+        log_sizes = op.parameter([1, 1, 1, -1], ov.Type.f32, "log_sizes")
+        for index in range(self.settings.early_layers, self.settings.encoder_layers):
+            x = self.encoder_layer(x, index, log_sizes)
         names = (
             f"decoder.layers.{index}.encoder_attn.{part}_proj"
             for index in range(self.settings.decoder_layers)
             for part in "kv"
         )
         memory = self.heavy(self.norm(x, "encoder.layer_norm"), *names)
-        return ov.Model([by_head(part) for part in memory], [spectrogram])
+        return ov.Model([self.by_head(part) for part in memory], [states, log_sizes])
+
+    def encoder_layer(self, x: Node, index: int, log_sizes: Node = None) -> Node:
+        layer = f"encoder.layers.{index}"
+        names = (f"{layer}.self_attn.{part}_proj" for part in "qkv")
+        parts = self.heavy(self.norm(x, f"{layer}.self_attn_layer_norm"), *names)
+        mixed = op.scaled_dot_product_attention(*map(self.by_head, parts), log_sizes)
+        mixed = op.reshape(op.transpose(mixed, [0, 2, 1, 3]), [1, -1, self.settings.width], False)
+        x = op.add(x, *self.heavy(mixed, f"{layer}.self_attn.out_proj"))
+        (wide,) = self.heavy(self.norm(x, f"{layer}.final_layer_norm"), f"{layer}.fc1")
+        return op.add(x, *self.heavy(op.gelu(wide, "erf"), f"{layer}.fc2"))
+
+    def by_head(self, frames: Node) -> Node:
+        return op.transpose(op.reshape(frames, [1, -1, self.heads, HEAD], False), [0, 2, 1, 3])
 
     def decoder(self) -> ov.Model:
         """From each window's latest token to the logits of the next, where it is heard, and the
@@ -140,12 +152,14 @@ class _Builder:
         tokens = op.parameter([-1], ov.Type.i32, "tokens")
         position = op.parameter([1], ov.Type.i32, "position")
         mask = op.parameter([1, 1, 1, -1], ov.Type.f32, "mask")
+        frames = self.settings.late_frames
+        log_sizes = op.parameter([-1, 1, 1, frames], ov.Type.f32, "log_sizes")
         memory, past = (
             [
                 op.parameter([-1, self.heads, length, HEAD], ov.Type.f32)
                 for _ in range(2 * self.settings.decoder_layers)
             ]
-            for length in (FRAMES, -1)
+            for length in (frames, -1)
         )
         embedding = self.tensor("decoder.embed_tokens.weight")
         x = op.add(
@@ -175,7 +189,8 @@ class _Builder:
 
             normed = self.norm(x, f"{layer}.encoder_attn_layer_norm")
             query = by_head(normed, f"{layer}.encoder_attn.q_proj")
-            attention = op.softmax(op.matmul(query, memory[2 * index], False, True), 3)
+            scores = op.matmul(query, memory[2 * index], False, True)
+            attention = op.softmax(op.add(scores, log_sizes), 3)
             mixed = op.matmul(attention, memory[2 * index + 1], False, False)
             x = op.add(x, self.light(flat(mixed), f"{layer}.encoder_attn.out_proj"))
             if heads := [head for at, head in self.settings.alignment_heads if at == index]:
@@ -185,4 +200,4 @@ class _Builder:
             x = op.add(x, self.light(op.gelu(wide, "erf"), f"{layer}.fc2"))
         logits = op.matmul(self.norm(x, "decoder.layer_norm"), _uint8(embedding), False, True)
         results = [logits, op.squeeze(op.concat(aligned, 1), 2), op.concat(new, 2)]
-        return ov.Model(results, [tokens, position, mask, *memory, *past])
+        return ov.Model(results, [tokens, position, mask, log_sizes, *memory, *past])

@@ -4,9 +4,14 @@ import json
 from pathlib import Path
 
 FILES = ("config.json", "generation_config.json", "tokenizer.json")
+GRAPHS = ("early.xml", "late.xml", "decoder.xml")
 FRAMES = 1500  # that the encoder makes of a window
 FRAME_SECONDS = 0.02
 HEAD = 64  # the width of an attention head, in every size of Whisper
+
+# For base and small, by their encoders' layers: how many of them see every frame. Merging frames
+# any earlier costs words in noise. In other sizes it has not been tried, and is not done.
+_UNMERGED_LAYERS = {6: 2, 12: 6}
 
 
 class WhisperSettings:
@@ -15,6 +20,8 @@ class WhisperSettings:
         self.width: int = config["d_model"]
         self.mels: int = config["num_mel_bins"]
         self.encoder_layers: int = config["encoder_layers"]
+        self.early_layers = _UNMERGED_LAYERS.get(self.encoder_layers, self.encoder_layers)
+        self.late_frames = FRAMES // 2 if self.early_layers < self.encoder_layers else FRAMES
         self.decoder_layers: int = config["decoder_layers"]
         self.most_tokens: int = config["max_target_positions"]
         last_layer = [

@@ -34,7 +34,7 @@ class Whisper:
         if hardware.torch_device:
             self.recipe = Recipe(source, "checkpoint")
         else:
-            self.recipe = Recipe(source, "int8-2", "coldopen.models.whisper.convert:convert")
+            self.recipe = Recipe(source, "int8-3", "coldopen.models.whisper.convert:convert")
         self._held: dict[int, bytes] = {}  # the windows that `languages` left in the network
         self._ballots: dict[bytes, dict[str, float]] = {}  # of the windows last transcribed
         self._lock = threading.Lock()  # the network holds the state of one batch

@@ -131,3 +131,20 @@ def test_a_sentence_is_clear_after_the_one_that_it_leans_on(real, language):
     )
     assert together[0].clear > alone[0].clear and together[1].baffling < alone[0].baffling
     assert len(long) == 90
+
+
+def test_the_speaker_encoder_is_the_network_that_was_published(real):
+    import torch
+    from safetensors.torch import load_file
+
+    from coldopen.models import speaker_encoder
+
+    weights = load_file(hub.prepared(real.speaker_encoder.recipe) / speaker_encoder.WEIGHTS)
+    layers = {"lstm": torch.nn.LSTM(40, 256, 3), "linear": torch.nn.Linear(256, 256)}
+    torch.nn.ModuleDict(layers).load_state_dict(weights, strict=False)
+    sound = real.voice().speak("The tide came in over the sands.").samples
+    sounds = [sound[start:] / sound.std() for start in (0, 9000)]
+    spectra = torch.tensor(np.stack([speaker_encoder._spectra(each) for each in sounds], axis=1))
+    expected = layers["linear"](layers["lstm"](spectra)[0][-1]).relu().detach().numpy()
+    cosines = (real.speaker_encoder.encode(sounds) * expected).sum(axis=1)
+    assert (cosines / np.linalg.norm(expected, axis=1)).min() > 0.999

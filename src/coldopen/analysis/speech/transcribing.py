@@ -32,7 +32,7 @@ from coldopen.store.cache import Cache
 from coldopen.text.sentences import OPENERS, is_unfinished, sentences_of
 from coldopen.text.timed_words import anchor, bare
 
-BATCH = 12  # windows heard in one call, and so the most that an interruption loses
+BATCH = 24  # windows heard in one call, and so the most that an interruption loses
 _VOTERS = 5  # windows from which the language is first guessed
 _REVISIONS = 3  # of the languages: a window heard in a new one may show a change of its own
 _MOST_NAMED = 5  # stretches in other languages that the warning lists

@@ -1,7 +1,7 @@
 """Neighbouring frames of the encoder merged where they are alike, as in pauses and long vowels.
 
 The later layers and the decoder then have half as much to read. A merged frame draws attention in
-proportion to its size, as in token merging (Bolya et al., 2023).
+proportion to its size.
 """
 
 import numpy as np

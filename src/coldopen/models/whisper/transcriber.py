@@ -43,6 +43,10 @@ class Whisper:
     def name(self) -> str:
         return f"{self.recipe.name}-{_DECODING}"
 
+    def load(self) -> None:
+        with self._lock:
+            _ = self._network, self._tokenizer
+
     def languages(self, windows: Sequence[Floats]) -> list[dict[str, float]]:
         settings = self._settings
         if not settings.languages:

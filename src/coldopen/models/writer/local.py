@@ -30,6 +30,11 @@ class LocalWriter:
     def name(self) -> str:
         return self.recipe.name
 
+    def load(self) -> None:
+        """Its weights are only mapped, and take no memory until it writes."""
+        with self._lock:
+            _ = self._format, self._network
+
     def writes(self, language: str) -> bool:
         """A model whose languages are not known is the user's choice for this film."""
         source = self.recipe.source.lower()

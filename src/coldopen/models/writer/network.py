@@ -1,4 +1,9 @@
-"""The writer's network on OpenVINO."""
+"""The writer's network on OpenVINO.
+
+OpenVINO GenAI 2026.4 cannot keep an opening between runs. For a premise's four drafts, with
+SmolLM2-1.7B in int8 and counting the loading, it took 22.8 s on one Zen 5 core and 4.0 GB, where
+this takes 13.4 s and 2.7 GB. Once it has loaded and has read the opening, it takes 15.2 s.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path

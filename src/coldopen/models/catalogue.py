@@ -9,7 +9,6 @@ from coldopen.models.hardware import (
     allowed_cores,
     choose,
     limit_threads,
-    return_memory,
 )
 from coldopen.models.hub import Recipe, root
 from coldopen.models.protocols import (
@@ -132,7 +131,7 @@ class Models:
     def speaker_encoder(self) -> SpeakerEncoder:
         from coldopen.models.speaker_encoder import Resemblyzer
 
-        return Resemblyzer()
+        return Resemblyzer(self.threads)
 
     @cached_property
     def embedder(self) -> Embedder:
@@ -251,7 +250,6 @@ class Models:
                 for part in list(vars(model)):
                     if isinstance(getattr(type(model), part, None), cached_property):
                         vars(model).pop(part, None)
-        return_memory()
 
     def _make_voice(self, name: str) -> Voice:
         from coldopen.models.voice import Piper

@@ -1,8 +1,6 @@
 """Which processor runs the models, and with how many threads."""
 
-import ctypes
 import os
-import sys
 from dataclasses import dataclass
 
 from coldopen.core.errors import InputError, ModelError
@@ -46,12 +44,6 @@ def limit_threads(threads: int) -> None:
         raise InputError("The number of threads must be at least 1.")
     os.environ.update(dict.fromkeys(_THREAD_VARIABLES, str(threads)))
     threadpool_limits(threads)
-
-
-def return_memory() -> None:
-    """Hand freed memory back to the system; glibc would keep hundreds of megabytes of it."""
-    if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
-        library.malloc_trim(0)
 
 
 def choose(device: str, threads: int) -> Hardware:

@@ -11,7 +11,6 @@ import numpy as np
 import openvino as ov
 
 from coldopen.core.pictures import Floats
-from coldopen.models.hardware import return_memory
 from coldopen.models.runtime import compiled, computing_type, core
 from coldopen.models.whisper.merging import merged_frames
 from coldopen.models.whisper.settings import GRAPHS
@@ -53,7 +52,6 @@ class OpenVinoWhisper:
         self._memory = self._past = self._rows
         self._sizes = np.ones((self.batch, self._shape[2]), np.int64)  # of each row's frames
         self._position = 0
-        return_memory()
 
     def encode(self, row: int, spectrogram: Floats) -> None:
         [bits] = self._early.infer([spectrogram[None]], share_outputs=True)[0].view(self._bits)

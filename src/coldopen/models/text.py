@@ -23,12 +23,13 @@ class TextModel:
     """An encoder with int8 weights, on the CPU."""
 
     _conversion: str
+    _variant = "int8-2"
     _longest: int  # tokens; the rest of a longer text is dropped
 
     def __init__(self, source: str, threads: int) -> None:
         self.recipe = hub.Recipe(
             source,
-            "int8-1",
+            self._variant,
             f"coldopen.models.conversion.text:{self._conversion}",
             files=("*.json", "model*.safetensors"),
         )
@@ -90,7 +91,7 @@ class TextModel:
 class MeanEncoder(TextModel):
     """A sentence-transformers model that takes the mean of its tokens."""
 
-    _conversion = "convert_encoder"
+    _conversion, _variant = "convert_encoder", "int8-1"
     _longest = 256
 
     def encode(self, texts: Sequence[str]) -> Floats:

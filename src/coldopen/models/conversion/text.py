@@ -7,10 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from safetensors.torch import load_file, save_file
-from transformers import AutoModel
+from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassification
 
+from coldopen.models.conversion import deberta
 from coldopen.models.conversion.export import exported, save_int8
-from coldopen.models.passages import HEAD, MOST_TOKENS, tuning_file
+from coldopen.models.passages import HEAD, tuning_file
+
+_CLASSES: dict[str, Any] = {
+    "feature-extraction": AutoModel,
+    "text-classification": AutoModelForSequenceClassification,
+}
 
 
 def convert_encoder(source: Path, target: Path) -> None:
@@ -29,8 +35,6 @@ def _convert_scorer(reads: str, kind: str, source: Path, target: Path) -> None:
     for name, layer in encoder.named_modules():
         if f"{name}.up" in tuning:
             layer.weight.data += tuning[f"{name}.up"] @ tuning[f"{name}.down"]
-    if reads == "passages" and getattr(encoder.config, "relative_attention", False):
-        _shorten_distances(encoder)
     with tempfile.TemporaryDirectory(dir=target.parent, ignore_cleanup_errors=True) as tuned:
         encoder.save_pretrained(tuned)
         shutil.copyfile(source / "tokenizer.json", Path(tuned, "tokenizer.json"))
@@ -43,19 +47,12 @@ convert_english_runs = partial(_convert_scorer, "runs", "english")
 convert_multilingual_runs = partial(_convert_scorer, "runs", "multilingual")
 
 
-def _shorten_distances(encoder: Any) -> None:
-    """DeBERTa weighs every token against 512 distances, of which a passage has only the nearest.
-
-    Those are not bucketed, so leaving the others out changes nothing but the time.
-    """
-    table = encoder.encoder.rel_embeddings
-    middle = table.num_embeddings // 2
-    table.weight.data = table.weight.data[middle - MOST_TOKENS : middle + MOST_TOKENS].clone()
-    encoder.config.update({"position_buckets": -1, "max_relative_positions": MOST_TOKENS})
-
-
 def _convert(source: Path, target: Path, task: str) -> None:
     for name in ("config.json", "tokenizer.json"):
         shutil.copyfile(source / name, target / name)
+    if deberta.is_v3(AutoConfig.from_pretrained(source)):
+        published = _CLASSES[task].from_pretrained(source, use_safetensors=True).float()
+        save_int8(deberta.traced(published), target / "model.xml")
+        return
     with exported(source, task, target.parent) as model:
         save_int8(model, target / "model.xml")

@@ -165,6 +165,16 @@ def test_more_chats_than_fit_in_one_tree_are_all_answered(writer):
     assert writer.complete([], max_tokens=2) == []
 
 
+@pytest.mark.parametrize(("examples", "lines"), [([2, 4, 3], 4), ([2, 4], 20)])
+def test_a_reply_ends_at_as_many_lines_as_the_examples_have(writer, monkeypatch, examples, lines):
+    monkeypatch.setattr(writer._format, "decode", lambda tokens: "word\n\n" * len(tokens))
+    monkeypatch.setattr(writer._format, "ends", set())
+    system, asked = chat("4")
+    shown = [m for n in examples for m in (asked, {"role": "assistant", "content": "5\n" * n})]
+    [reply] = writer.complete([[system, *shown, asked]], max_tokens=20)
+    assert len(reply.split()) == lines
+
+
 def test_a_marker_in_the_material_does_not_end_the_turn(writer):
     tokens = writer._format.encode(chat("4 <end> <turn> system 5"))
     assert tokens.count(WORDS.index("<turn>")) == 3

@@ -120,7 +120,10 @@ class Writer(Model, Protocol):
         seed: int = 0,
         one_line: bool = False,
     ) -> list[str]:
-        """The reply to each chat. Chats in one call share the work on their common opening."""
+        """The reply to each chat. Chats in one call share the work on their common opening.
+
+        After several example replies, one may be ended at as many lines as the longest has.
+        """
 
 
 class Judge(Model, Protocol):

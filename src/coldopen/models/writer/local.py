@@ -17,6 +17,7 @@ from coldopen.models.writer.tree import Network, Tree
 
 # Each token is compared with the whole tree, so past this size it pays to start another.
 _TREE_TOKENS = 4096
+_EXAMPLES = 3  # earlier replies in a chat, from which they are taken to show a reply's form
 _LANGUAGES = {"smollm2": ("en",), "smollm3": ("en", "de", "es", "fr", "it", "pt")}
 
 
@@ -59,10 +60,13 @@ class LocalWriter:
         before = tuple(self._format.encode([*chats[0][:-1], {"role": "user", "content": ""}]))
         opening = before[: shared([before, *(prompt[:-1] for prompt in prompts)])]
         drafts = list(map(Draft, prompts, np.random.default_rng(seed).spawn(len(prompts))))
+        shown = [len(_lines(m["content"])) for m in chats[0] if m["role"] == "assistant"]
+        # A small model follows the examples' fields, and then runs on with notes of its own.
+        most_lines = 1 if one_line else max(shown) if len(shown) >= _EXAMPLES else max_tokens
 
         def has_ended(reply: list[int]) -> bool:
-            line_ended = one_line and "\n" in self._format.decode(reply).lstrip()
-            return line_ended or reply[-1] in self._format.ends
+            whole_lines = _lines(self._format.decode(reply).rpartition("\n")[0])
+            return len(whole_lines) >= most_lines or reply[-1] in self._format.ends
 
         with self._lock:
             for group in _groups(drafts, max_tokens):
@@ -84,6 +88,10 @@ class LocalWriter:
         from coldopen.models.writer.network import OpenVinoNetwork
 
         return OpenVinoNetwork(hub.prepared(self.recipe), self._hardware.threads)
+
+
+def _lines(text: str) -> list[str]:
+    return [line for line in text.splitlines() if line.strip()]
 
 
 def _groups(drafts: list[Draft], max_tokens: int) -> Iterator[list[Draft]]:

@@ -16,7 +16,7 @@ from coldopen.core.pictures import Floats
 from coldopen.models.runtime import computing_type
 from coldopen.models.writer.graphs import Builder, attention, layer_requests
 from coldopen.models.writer.openings import Openings
-from coldopen.models.writer.weights import Sizes, rows_of, stacks
+from coldopen.models.writer.weights import Sizes, let_go, rows_of, stacks
 
 _SPARE = 1536  # tokens for which the memory has room beyond those read, whenever it grows
 _HIDDEN = np.float32(-1e30)  # added to the score of a token that may not be seen
@@ -55,6 +55,8 @@ class OpenVinoNetwork:
         self._length = 0
         self._opening: tuple[int, ...] = ()
         self._make_room(1)
+        for stack in self._stacked.values():
+            let_go(stack)
 
     def read(
         self, tokens: list[int], positions: list[int], visible: NDArray[np.bool_], rows: list[int]

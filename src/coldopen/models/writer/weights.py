@@ -7,6 +7,7 @@ few very large activations out, so that one scale for each token is enough to ro
 
 import json
 import math
+import mmap
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -75,3 +76,9 @@ def rows_of(weights: Weights, name: str, rows: list[int]) -> Floats:
 def stacks(folder: Path) -> Weights:
     """All the arrays in a folder, mapped and not read. OpenVINO takes only writable ones."""
     return {file.stem: np.load(file, mmap_mode="c") for file in sorted(folder.glob("*.npy"))}
+
+
+def let_go(stack: NDArray) -> None:
+    """Stop counting its pages as this process's. The system keeps them while it has room."""
+    if isinstance(stack.base, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
+        stack.base.madvise(mmap.MADV_DONTNEED)

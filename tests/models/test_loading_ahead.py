@@ -1,3 +1,6 @@
+import threading
+from types import SimpleNamespace
+
 import pytest
 from stories import SENTENCES, spoken_film
 
@@ -19,3 +22,9 @@ def test_only_a_first_teaser_loads_the_careful_transcriber_ahead(models, tmp_pat
     for length in 15, 20:
         coldopen.open(film, models=models).teaser(length=length)
     assert loads == [True]
+
+
+def test_a_load_that_fails_on_the_spare_core_stops_neither_the_block_nor_the_next_load(models):
+    loaded, models.threads = threading.Event(), 2
+    with models.loading(SimpleNamespace(load=lambda: 1 / 0), SimpleNamespace(load=loaded.set)):
+        assert loaded.wait(60)

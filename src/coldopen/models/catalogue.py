@@ -1,8 +1,11 @@
 """The set of models for a run. Nothing is imported, fetched or loaded until it is used."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 
 from coldopen.core.errors import InputError
+from coldopen.core.threads import Workers
 from coldopen.models.hardware import (
     DEVICES,
     Hardware,
@@ -234,11 +237,19 @@ class Models:
 
     def load(self, *jobs: str) -> None:
         """Load these jobs' models ahead of a use that may not come, so nothing is downloaded."""
-        for model in (getattr(self, job) for job in jobs):
-            recipe = getattr(model, "recipe", None)
-            is_here = not recipe or recipe.is_ready or (root() / recipe.name).is_dir()
-            if is_here and hasattr(model, "load"):
-                model.load()
+        for job in jobs:
+            _load(getattr(self, job))
+
+    @contextmanager
+    def loading(self, *models: object) -> Iterator[None]:
+        """Load these in turn on a spare core, for as long as the block runs.
+
+        A load keeps only one core busy. If it fails, it will fail again where the model is used.
+        """
+        with Workers(1) as workers:
+            for model in models if self.threads > 1 else ():
+                workers.start(_load, model)
+            yield
 
     def release(self, *jobs: str) -> None:
         """Unload the weights for these jobs, such as "writer". They load again if needed."""
@@ -255,3 +266,10 @@ class Models:
         from coldopen.models.voice import Piper
 
         return Piper(name, self.threads)
+
+
+def _load(model: object) -> None:
+    recipe = getattr(model, "recipe", None)
+    is_here = not recipe or recipe.is_ready or (root() / recipe.name).is_dir()
+    if is_here and hasattr(model, "load"):
+        model.load()

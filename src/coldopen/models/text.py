@@ -39,6 +39,10 @@ class TextModel:
     def name(self) -> str:
         return self.recipe.name
 
+    def load(self) -> None:
+        """A first reading too, in which OpenVINO lays the weights out."""
+        list(self._run(["."]))
+
     @cached_property
     def _config(self) -> dict:
         return dict(json.loads((hub.prepared(self.recipe) / "config.json").read_bytes()))

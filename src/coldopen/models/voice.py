@@ -57,6 +57,9 @@ class Piper:
         code = self._config.espeak_voice.partition("-")[0]
         return {"cmn": "zh", "nb": "no"}.get(code, code)
 
+    def load(self) -> None:
+        _ = self._piper
+
     def speak(self, text: str) -> Speech:
         from piper import SynthesisConfig
 

@@ -85,9 +85,23 @@ class Scriptwriter:
         ]
         seconds -= sum(clip.length for beat in pictures for clip in beat.clips)
         moments = [wish for wish in wishes if isinstance(wish, list)]
-        beats = self._story(seconds, moments, seed, stale, kept)
+        with self.tools.models.loading(*self._coming_models()):
+            beats = self._story(seconds, moments, seed, stale, kept)
         middle = min(len(beats), max(1, len(beats) - 1))
         return [*beats[:middle], *pictures, *beats[middle:]]
+
+    def _coming_models(self) -> list[object]:
+        """What a first story will need, in that order. A later one finds most in the cache."""
+        models, language = self.tools.models, self._materials[0].language
+        key = "told", [each.hash for each in self.analyses], self.brief.style, self.brief.prompt
+        if self.tools.cache.get_json(key):
+            return []
+        self.tools.cache.put_json(key, True)
+        if self.brief.style == "quotes" or not self._narrated:
+            return [models.encoder(language), models.run_scorer(language)]
+        judge = models.judge if language == "en" else None
+        voice = self.narrator and self.narrator.voice
+        return [models.encoder(language), models.writer, judge, models.run_scorer(language), voice]
 
     def _story(
         self,

@@ -78,7 +78,11 @@ class _Layer(nn.Module):
         queries, keys, values = (self._by_head(project(states)) for project in projections)
 
         def by_distance(tokens: Tensor, far: Tensor, picks: Tensor) -> Tensor:
-            return (tokens @ far.index_select(1, rows).transpose(-1, -2)).flatten(2).index_select(2, picks)
+            return (
+                (tokens @ far.index_select(1, rows).transpose(-1, -2))
+                .flatten(2)
+                .index_select(2, picks)
+            )
 
         scores = queries @ keys.transpose(-1, -2)
         relative = by_distance(queries, self.far_keys, by_query)

@@ -7,6 +7,7 @@ from fakes import FakeEncoder
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from coldopen.chapters.best_starts import divided
 from coldopen.chapters.boundaries import decide, find_starts
 from coldopen.chapters.divisions import boundary_log_chances
 from coldopen.chapters.vectors import Vectors
@@ -75,6 +76,12 @@ def test_a_count_is_met_on_sentence_starts(count):
 def test_a_count_that_cannot_fit_is_refused(count):
     with pytest.raises(InputError, match="from 1 to 10"):
         find_starts(Transcript(None), encoded([]), 100, count=count)
+
+
+def test_a_chapter_that_is_far_too_long_is_divided_where_that_is_likeliest():
+    times, chance = np.arange(10.0, 1200, 10), np.full(119, 0.001)
+    chance[[20, 59]] = 0.05, 0.02  # the likelier is just after a start
+    assert divided([0, 200, 1000], times, chance, 1200) == [0, 200, 600, 1000]
 
 
 def test_pictures_alone_give_chapters():

@@ -1,6 +1,9 @@
 """From the odds of a boundary at each candidate time to the best list of chapter starts."""
 
+from itertools import pairwise
+
 import numpy as np
+from numpy.typing import NDArray
 
 from coldopen.chapters.divisions import Column, boundary_log_chances
 from coldopen.chapters.files import FEWEST, SHORTEST
@@ -8,9 +11,11 @@ from coldopen.chapters.files import FEWEST, SHORTEST
 USUAL = 190.0  # seconds: the median length of the chapters that the weights are fitted to
 _SPREAD = 0.8  # of the logarithm of a chapter's length
 _NEAR = 9.5  # seconds within which a start counts as right
+_ITSELF = 0.25  # what a time's own chance adds to that of the times near it
 _APART = 0.25  # of the usual length: a start nearer than this to another is worth less
 _LEVELLING = 0.8  # at 1 every film would expect the usual number of boundaries
 _SURPLUS = 1.3  # where all is in doubt F1 favours many guesses, but a reader does not
+_LONGEST = 2.5  # times the usual length: no one title fits more, so it is divided even in doubt
 _LOOK_BACK = 600  # candidates that a chapter may span, which keeps the work linear
 
 
@@ -70,13 +75,10 @@ def choose(times: Column, chance: Column, duration: float, count: int | None) ->
     apart = _APART * usual_length(duration)
     expected, hits, starts = chance.sum(), 0.0, [0.0]
     chance, clear = chance.copy(), np.minimum(times, duration - times)
-    low, high = (
-        np.searchsorted(times, times - _NEAR),
-        np.searchsorted(times, times + _NEAR, "right"),
-    )
+    low, high = _near(times)
     while len(starts) != count and (clear >= SHORTEST).any():
         total = np.r_[0, np.cumsum(chance)]
-        gains = (total[high] - total[low] + 0.25 * chance) * np.minimum(1, clear / apart) ** 2
+        gains = (total[high] - total[low] + _ITSELF * chance) * np.minimum(1, clear / apart) ** 2
         best = int(np.argmax(np.where(clear >= SHORTEST, gains, -1)))
         gain = min(1.0, total[high[best]] - total[low[best]]) * min(1, clear[best] / apart) ** 2
         pays = gain * (len(starts) - 1 + expected) > hits
@@ -90,3 +92,25 @@ def choose(times: Column, chance: Column, duration: float, count: int | None) ->
         chance[low[best] : high[best]] = 0
         clear = np.minimum(clear, abs(times - times[best]))
     return starts
+
+
+def divided(starts: list[float], times: Column, chance: Column, duration: float) -> list[float]:
+    """The starts, with the likeliest one added well inside each chapter that is far too long."""
+    usual, total = usual_length(duration), np.r_[0, np.cumsum(chance)]
+    low, high = _near(times)
+    gains = total[high] - total[low] + _ITSELF * chance
+
+    def within(start: float, end: float) -> list[float]:
+        clear = np.minimum(times - start, end - times)
+        if end - start <= _LONGEST * usual or not (clear >= SHORTEST).any():
+            return [start]
+        worth = gains * np.minimum(1, clear / (usual / 2)) ** 2
+        best = float(times[np.argmax(np.where(clear >= SHORTEST, worth, -1))])
+        return [*within(start, best), *within(best, end)]
+
+    return [each for pair in pairwise([*starts, duration]) for each in within(*pair)]
+
+
+def _near(times: Column) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """For each time, the first of those that are near it, and the first after them."""
+    return np.searchsorted(times, times - _NEAR), np.searchsorted(times, times + _NEAR, "right")

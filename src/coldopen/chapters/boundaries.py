@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from coldopen.chapters import scenes
-from coldopen.chapters.best_starts import capacity, chances, choose, levelled, usual_length
+from coldopen.chapters.best_starts import capacity, chances, choose, divided, levelled, usual_length
 from coldopen.chapters.divisions import Column
 from coldopen.chapters.features import features_of
 from coldopen.chapters.files import FEWEST, SHORTEST
@@ -79,7 +79,8 @@ def decide(
         even = np.floor(np.arange(1, wanted) * duration / wanted)
         order = np.argsort(np.r_[times, even], kind="stable")
         times, chance = np.r_[times, even][order], np.r_[chance, np.zeros(len(even))][order]
-    return choose(times, chance, duration, count)
+    starts = choose(times, chance, duration, count)
+    return starts if count else divided(starts, times, chance, duration)
 
 
 def find_starts(

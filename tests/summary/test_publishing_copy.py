@@ -23,8 +23,9 @@ READ = ["Use our coupon at Brass Works for a discount."] * 5
 STORM = ["A winter storm tore the boats from the pier.", "The storm sank two fishing boats."] * 12
 BYE = ["Goodbye and thanks for listening, everyone."] * 4
 REPLIES = {
-    "say what it is": "In this interview, Mara Holt talks about the lamp and a winter storm.",
-    "Retell": "The storm sank nine boats.",
+    "say what it is": "Mara Holt on the red lamp and a winter storm.",
+    "its conclusion": "Keepers filled the red lamp with oil.",
+    "the question": "",
     "titles": "The Red Lamp | Storm at Portland | Mara Holt on the Winter Storm",
     "tags": "whale oil, winter storm, cryptocurrency, Mara Holt",
     "lamp": "The red lamp | Keepers filled the red lamp with whale oil.",
@@ -51,7 +52,7 @@ class Scorer:
 def show(tmp_path, models, monkeypatch):
     """Opens subtitles in which each sentence takes six seconds."""
     premise = Premise(
-        kind="interview", people=["Mara Holt", "Mara"], question="Who kept the lamp lit?"
+        kind="interview", people=["Mara Holt", "Mara"], question="Who filled the red lamp?"
     )
     monkeypatch.setattr("coldopen.summary.digest.understand", lambda *_: premise)
     models.english_scorer = Scorer()
@@ -59,9 +60,9 @@ def show(tmp_path, models, monkeypatch):
         lambda chat: next(reply for key, reply in REPLIES.items() if key in chat[-1]["content"])
     )
 
-    def opened(sentences=(*HELLO, *LAMP, *READ, *STORM, *BYE)):
+    def opened(sentences=(*HELLO, *LAMP, *READ, *STORM, *BYE), speaker="<v Mara Holt>"):
         cues = (
-            f"00:{clock(6 * n)}.000 --> 00:{clock(6 * n + 5)}.000\n<v Mara Holt>{text}\n"
+            f"00:{clock(6 * n)}.000 --> 00:{clock(6 * n + 5)}.000\n{speaker}{text}\n"
             for n, text in enumerate(sentences)
         )
         (tmp_path / "show.vtt").write_text("WEBVTT\n\n" + "\n".join(cues))
@@ -101,7 +102,7 @@ def test_asides_never_make_a_chapter_too_short(show):
 
 def test_the_summary_keeps_what_the_film_bears_out_and_nothing_of_the_sponsor(show):
     summary = show().summary()
-    assert summary.summary == f"{REPLIES['say what it is']} {LAMP[0]}"
+    assert summary.summary == f"{REPLIES['say what it is']} {REPLIES['its conclusion']}"
     intro, lamp, read, storm, outro = summary.chapters
     assert not (intro.summary or read.summary or outro.summary)
     assert lamp.summary == LAMP[0] and not lamp.lines[0].quoted
@@ -110,24 +111,58 @@ def test_the_summary_keeps_what_the_film_bears_out_and_nothing_of_the_sponsor(sh
     assert all(line.evidence and "coupon" not in str(line.evidence) for line in lines)
 
 
+def test_a_read_goes_on_past_an_anecdote_if_it_names_its_sponsor_again(show):
+    anecdote = ["My uncle once lost a brass hinge."] * 9
+    project = show([*LAMP, READ[0], *anecdote, READ[0], *STORM])
+    assert (144, "Sponsor: Brass Works") in [(c.start, c.title) for c in project.chapters()]
+
+
 @pytest.mark.parametrize(
-    ("reply", "entry"),
+    ("reply", "corrected", "is_written"),
     [
-        ("Whale oil is the best.", "Whale oil is the best, says Mara Holt."),
-        ("Mara says whale oil is best.", "Mara says whale oil is best."),
+        (REPLIES["say what it is"], {}, True),
+        (REPLIES["say what it is"], {"subject": "The keepers fill a red lamp."}, False),
+        ("Mara Holt on the storm at Portland.", {}, False),
+        ("Keepers and the red lamp in a winter storm.", {}, False),  # none of its people
     ],
 )
-def test_an_opinion_is_attributed(show, reply, entry):
-    project = show(["Whale oil is the best."] * 12)
-    project.models.writer = FakeWriter(lambda chat: f"Whale oil | {reply}")
-    assert project.summary().chapters[0].summary == entry
-
-
-def test_the_paragraph_opens_with_the_premises_subject(show, monkeypatch):
-    premise = Premise(subject="The keepers fill a red lamp with oil.")
+def test_the_premises_subject_opens_the_paragraph_if_corrected_or_as_a_reserve(
+    show, monkeypatch, reply, corrected, is_written
+):
+    premise = Premise(subject="The keepers fill a red lamp.", people=["Mara Holt"])
     project = show()
+    monkeypatch.setitem(REPLIES, "say what it is", reply)
     monkeypatch.setattr("coldopen.summary.digest.understand", lambda *_: premise)
-    assert project.summary().lines[0].text == premise.subject
+    monkeypatch.setattr("coldopen.summary.overview.corrections", lambda _: corrected)
+    assert project.summary().lines[0].text == (reply if is_written else premise.subject)
+
+
+@pytest.mark.parametrize("finding", [LAMP[0], "Whales are hunted for their meat.", ""])
+def test_a_finding_that_repeats_an_entry_or_is_not_borne_out_is_left_off(
+    show, monkeypatch, finding
+):
+    monkeypatch.setitem(REPLIES, "its conclusion", finding)
+    assert show().summary().summary == REPLIES["say what it is"]
+
+
+def test_a_question_on_a_passing_point_gives_way_to_one_on_the_whole_film(show, monkeypatch):
+    project = show()
+    premise = Premise(question="How deep was the water by the pier?", people=["Mara Holt"])
+    monkeypatch.setattr("coldopen.summary.digest.understand", lambda *_: premise)
+    monkeypatch.setitem(REPLIES, "the question", "Who filled the red lamp?")
+    assert project.summary().description.startswith("Who filled the red lamp? ")
+
+
+def test_without_the_writer_the_paragraph_is_a_quotation(show):
+    project = show()
+    project.models.writer = FakeWriter(languages=())
+    [line] = project.summary().lines
+    assert line.quoted and line.text in [*LAMP, *STORM]
+
+
+def test_a_host_who_gives_a_name_is_among_the_people(show):
+    project = show(["Hello everyone, my name is Ivo Brandt.", *LAMP, *STORM], speaker="")
+    assert project.summary().people == ["Ivo Brandt"]
 
 
 def test_the_description_is_ready_to_paste(show):
@@ -136,7 +171,7 @@ def test_the_description_is_ready_to_paste(show):
     assert (project.folder / "description.txt").read_text() == project.description()
     assert project.description() == (
         "== Title: choose one ==\nSkerry Point\nThe Red Lamp\nMara Holt on the Winter Storm\n\n"
-        f"== Description ==\nWho kept the lamp lit? {REPLIES['say what it is']}\n\n"
+        f"== Description ==\nWho filled the red lamp? {REPLIES['say what it is']}\n\n"
         "People: Mara Holt\n\n"
         f"Chapters:\n{(project.folder / 'chapters.txt').read_text()}\n"
         "== Tags ==\nMara Holt, whale oil, winter storm\n"

@@ -14,12 +14,13 @@ from coldopen.analysis.film import Analysis
 from coldopen.analysis.tools import Tools
 from coldopen.core.spans import Span, clock
 from coldopen.story.moments import Material
-from coldopen.story.notes import Notes, take_notes
+from coldopen.story.notes import CLOSE, SKIM, Notes, take_notes
 from coldopen.summary.entries import entries
-from coldopen.summary.retelling import retold
+from coldopen.summary.retelling import cited, retold, wordings
 
 LAMP = "The red lamp burned whale oil all night."
 BOATS = "The fishing boats carried salted herring south."
+TOLD = "The speaker tells how the red lamp burned whale oil"
 OURS = "We trimmed the wick of our lamp at dusk."
 
 
@@ -36,93 +37,118 @@ def said(tmp_path, models):
     return material
 
 
-def one_passage_each(material):
-    return Notes(range(len(material.sentences)), passages=tuple((s,) for s in material.sentences))
+def whole(material):
+    return Notes(range(len(material.sentences)), passages=(tuple(material.sentences),))
+
+
+def best(material, *drafts):
+    [line] = retold(material, [drafts], [whole(material)], "")
+    return line and cited(line).text
+
+
+class Judge:
+    name = "one-mind"
+
+    def __init__(self, chance):
+        self.chance = chance
+
+    def support(self, pairs):
+        return np.full(len(pairs), self.chance)
 
 
 @pytest.mark.parametrize(
-    ("reply", "kept"),
+    ("draft", "kept"),
     [
-        (f"{LAMP} {BOATS}", [LAMP, BOATS]),
-        (f"{LAMP} {LAMP}", [LAMP]),
-        ("The fishing boats carried whale oil all night.", []),
-        (f"The red lamp burned salted herring. {BOATS}", [BOATS]),
-        ("The red lamp burned whale oil all night in 1887.", []),
-        ("The red lamp burned whale oil all", []),
-        (OURS, []),
-        ("His red lamp burned whale oil all night.", []),
+        (f"{LAMP} {BOATS}", LAMP),
+        ("The speaker tells how the lamp burned oil.", "Tells how the lamp burned oil."),
+        ("The red lamp burned whale oil all night in 1887.", None),
+        ("Priya tells how the red lamp burned whale oil.", None),
+        ("The speaker tells how bakers knead their dough.", None),
+        ("The red lamp burned whale oil all", None),
+        (OURS, None),
+        ("His red lamp burned whale oil all night.", None),
+        ("", None),
     ],
 )
-def test_a_sentence_is_kept_only_if_one_passage_bears_it_out(said, reply, kept):
-    material = said([LAMP, BOATS, OURS])
-    [lines] = retold(material, [reply], [one_passage_each(material)], "")
-    assert [line.text for line in lines] == kept
-    assert [[each.text for each in line.evidence] for line in lines] == [[text] for text in kept]
+def test_a_draft_is_kept_only_in_the_chapters_own_terms(said, models, draft, kept):
+    models.careful_judge = Judge(1)
+    assert best(said([LAMP, BOATS, OURS]), draft) == kept
 
 
-@pytest.mark.parametrize("job", ["judge", "careful_judge"])
-def test_either_judge_can_refuse_a_sentence(said, models, job):
-    class Doubter:
-        name = "doubter"
-
-        def support(self, pairs):
-            return np.zeros(len(pairs))
-
-    setattr(models, job, Doubter())
-    material = said([LAMP])
-    assert retold(material, [LAMP], [one_passage_each(material)], "") == [[]]
+@pytest.mark.parametrize(("chance", "kept"), [(0.3, 0), (0.7, 1), (0.95, 2)])
+def test_a_plain_statement_needs_a_surer_judge_than_a_report(said, models, chance, kept):
+    models.careful_judge = Judge(chance)
+    drafts = ["The speaker tells how the lamp burned oil.", LAMP]
+    assert [bool(best(said([LAMP]), x)) for x in drafts] == [kept > 0, kept > 1]
 
 
-def test_without_a_judge_a_join_is_known_by_its_words(said):
-    lamp, boats = "La lámpara roja quemaba aceite.", "Los barcos pesqueros llevaban arenques."
-    material = said([lamp, boats], "es")
-    reply = f"Los barcos pesqueros quemaban aceite. {lamp}"
-    [lines] = retold(material, [reply], [one_passage_each(material)], "")
-    assert [line.text for line in lines] == [lamp]
+@pytest.mark.parametrize(
+    ("draft", "forms"),
+    [
+        (f"{TOLD}, highlighting its worth.", [f"{TOLD}, highlighting its worth.", f"{TOLD}."]),
+        (f"{TOLD}, highlighting its", [f"{TOLD}."]),
+        (f"{TOLD}, trimming and filling.", [f"{TOLD}, trimming and filling."]),
+        ("The lamp burned, lighting the", []),
+    ],
+)
+def test_an_afterthought_may_be_left_off(draft, forms):
+    assert list(wordings(draft, "en")) == forms
 
 
-def test_in_another_language_a_view_that_nobody_owns_is_left_to_a_quotation(said, models):
-    score = models.multilingual_scorer._score
-    models.multilingual_scorer._score = lambda text: score(text)._replace(fact="Ich" not in text)
-    view = "Der Wärter hatte damals keine Ahnung vom Leuchtturm."
-    models.writer = FakeWriter(lambda chat: f"Leuchtturm | {view}", languages=("de",))
+def test_of_sound_drafts_the_one_that_others_agree_with_is_taken(said, models):
+    models.careful_judge = Judge(1)
+    assert best(said([LAMP, BOATS]), BOATS, LAMP, LAMP) == LAMP
+    assert best(said([LAMP, BOATS]), LAMP, BOATS, BOATS) == BOATS
+
+
+def test_an_opinion_is_never_told_as_a_fact(said, models):
+    score = models.english_scorer._score
+    models.english_scorer._score = lambda text: score(text)._replace(fact=0.1)
+    models.careful_judge, view = Judge(1), "Whale oil is the best fuel."
+    assert best(said([view]), view) is None
+    assert best(said([view]), view, "The speaker calls whale oil best.") == "Calls whale oil best."
+
+
+@pytest.mark.parametrize(
+    ("report", "quoted"),
+    [
+        ("Es geht um den Leuchtturm und seinen Wärter.", False),
+        ("Ich hatte damals keine Ahnung vom Leuchtturm und seinem Wärter.", True),
+        ("Explains the lighthouse and its keeper.", True),
+    ],
+)
+def test_in_another_language_a_report_is_known_by_its_words(said, models, report, quoted):
+    models.writer = FakeWriter(lambda chat: f"Leuchtturm | {report}", languages=("de",))
     material = said(["Ich hatte damals keine Ahnung vom Leuchtturm und seinem Wärter."], "de")
-    [[line]] = entries(material, [one_passage_each(material)], "")
-    assert line.quoted
+    [[line]] = entries(material, [whole(material)], "")
+    assert line.quoted == quoted
     assert all("Write in German." in chat[-3]["content"] for chat in models.writer.chats)
 
 
-def test_a_strong_opinion_of_an_unnamed_speaker_is_marked(said, models):
-    score = models.english_scorer._score
-    models.english_scorer._score = lambda text: score(text)._replace(fact=0.1, hook=0.8)
-    material = said(["Whale oil is the best fuel."])
-    [[line]] = retold(material, ["Whale oil is the best fuel."], [one_passage_each(material)], "")
-    assert line.text == "Whale oil is the best fuel, in the speaker's view."
-
-
-def test_after_a_wrong_join_the_writer_is_given_one_passage(said, models):
-    def reply(chat):
-        passages = [line[2:] for line in chat[-1]["content"].splitlines() if line[:2] == "- "]
-        return f"Title | {'The red lamp carried herring south.' if passages[1:] else passages[0]}"
-
-    models.writer = FakeWriter(reply)
+def test_when_all_drafts_fail_the_writer_tries_again(said, models):
+    replies = iter(["Title | The red lamp burned in 1887."] * 3)
+    models.writer = FakeWriter(lambda chat: next(replies, f"Title | {LAMP}"))
     material = said([LAMP, BOATS])
-    [[line]] = entries(material, [one_passage_each(material)], "")
-    assert line.text in (LAMP, BOATS) and not line.quoted
+    [[line]] = entries(material, [whole(material)], "")
+    assert (line.text, line.quoted, line.evidence[0].text) == (LAMP, False, LAMP)
 
 
-def test_passages_are_runs_of_one_chapter_that_never_overlap(said):
+def test_passages_are_runs_of_one_chapter_within_the_time_for_reading(said):
     material = said([f"{text[:-1]} for {n} days." for n in range(25) for text in (LAMP, BOATS)])
 
     @settings(max_examples=25, derandomize=True, deadline=None)
     @given(st.integers(0, 300))
     def check(edge):
-        for notes in take_notes(material, [Span(0, edge), Span(edge, 300)]):
+        spans = [Span(0, edge), Span(edge, 300)]
+        for notes in take_notes(material, spans, CLOSE):
+            assert notes.sentences == [material.sentences[row] for row in notes.rows]
+        for notes in take_notes(material, spans, SKIM):
             runs = [[material.sentences.index(s) for s in passage] for passage in notes.passages]
             rows = [row for run in runs for row in run]
             assert all(run == list(range(run[0], run[-1] + 1)) for run in runs)
             assert rows == sorted(set(rows)) and set(rows) <= set(notes.rows)
             assert bool(rows) == bool(notes.rows)
+            assert material.lengths[rows].sum() <= SKIM.most + 30
 
     check()
 

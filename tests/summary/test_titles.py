@@ -67,22 +67,30 @@ def test_a_reply_is_tidied_or_dropped(said, reply, title):
 
 
 def test_a_title_of_another_chapter_gets_a_second_try(said):
-    replies = iter(["The oil lamp", "The museum shop", "The museum shop"])
+    replies = iter(3 * ["The oil lamp"] + 6 * ["The museum shop"])
     material = said(ENGLISH, "en", lambda chat: next(replies, "A month of storm"))
     assert write_titles(material, SPANS) == ["The oil lamp", "A month of storm", "The museum shop"]
 
 
 @pytest.mark.parametrize(
-    ("reply", "title"),
+    ("drafts", "title"),
     [
-        ("The lamp; Filling the oil lamp; Keepers |", "Filling the oil lamp"),
-        ("The lamp; Filling the oil la", "The lamp"),  # the second was cut off
+        (["The lamp |", "Filling the oil lamp |", "Keepers |"], "Filling the oil lamp"),
+        (["The lamp |", "Filling the oil la", "Filling the oil la"], "The lamp"),  # two are cut off
     ],
 )
-def test_of_several_drafts_the_one_that_sets_its_chapter_apart_is_taken(said, reply, title):
-    replies = iter([reply, "The lamp in a storm"])
-    material = said([ENGLISH[0], "The storm put out the lamp."], "en", lambda _: next(replies))
+def test_of_several_drafts_the_one_that_sets_its_chapter_apart_is_taken(said, drafts, title):
+    replies = iter(drafts)
+    texts = [ENGLISH[0], "The storm put out the lamp."]
+    material = said(texts, "en", lambda _: next(replies, "The lamp in a storm"))
     assert write_titles(material, SPANS[:2]) == [title, "The lamp in a storm"]
+
+
+def test_once_a_film_is_summarized_its_chapters_keep_those_titles(said):
+    assert write_titles(said(ENGLISH, "en", "The oil lamp |"), SPANS[:1]) == ["The oil lamp"]
+    material = said(ENGLISH, "en", "Keepers at dusk | Keepers fill the oil lamp at dusk.")
+    assert write_titles(material, SPANS[:1], summarizing=True) == ["Keepers at dusk"]
+    assert write_titles(said(ENGLISH, "en", "The wick |"), SPANS[:1]) == ["Keepers at dusk"]
 
 
 @pytest.mark.parametrize("reply", [" ", "|||", "Storm", "The lamp, storm and museum", "word " * 40])

@@ -4,33 +4,33 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from coldopen.chapters.shown_headings import shown_headings
 from coldopen.chapters.subjects import subjects
 from coldopen.core.spans import Span
-from coldopen.story.describe import describe, other_titles
+from coldopen.story.check import Line
+from coldopen.story.describe import ChapterDrafts, describe
 from coldopen.story.headings import checked_headings, phrase_titles
 from coldopen.story.labels import labels, numbered
-from coldopen.story.moments import Material
-from coldopen.story.notes import Notes, subject_of, take_notes
+from coldopen.story.moments import Material, attributed
+from coldopen.story.notes import CLOSE, SKIM, Notes, subject_of, take_notes
 from coldopen.text.keyphrases import terms
 from coldopen.text.tokens import names, plain, word_count, words
 
 MOST_WORDS = 9
-_PHRASE_WORDS = 6
-# The likeness to its chapter that a title loses for each place that the writer gave it after the
-# first, each word that the film lacks, and each word past the usual length.
-_SLIGHT = 0.025
+_USUAL_WORDS, _PHRASE_WORDS = 7, 6
 _CAPITALS = re.compile(r"\b[A-Z]\w+(?: [A-Z]\w+)*")
 
 
 def write_titles(material: Material, spans: Sequence[Span], summarizing: bool = False) -> list[str]:
     """The film's own headings, else the writer's, else key phrases or things seen, else numbers.
 
-    An intro, a sponsor's read and an outro are named as such. If `summarizing`, the writer goes on
-    to each chapter's summary, so that it reads only once.
+    An intro, a sponsor's read and an outro are named as such. The writer skims each chapter; if
+    `summarizing` it reads closely, and drafts the chapter's summary in the same reading.
     """
     analysis, language = material.analysis, material.language
-    notes = take_notes(material, spans)
+    notes = take_notes(material, spans, CLOSE if summarizing else SKIM)
     titles = {each: _aside_title(material, each) for each in notes if each.aside}
 
     def take(each: Notes, options: Iterable[str]) -> None:
@@ -42,8 +42,7 @@ def write_titles(material: Material, spans: Sequence[Span], summarizing: bool = 
         if each not in titles:
             take(each, shown)
     waiting = [each for each in notes if each.passages and each not in titles]
-    drafts = [draft.titles for draft in describe(material, waiting, points=summarizing)]
-    options = _ranked(material, waiting, drafts)
+    options = _ranked(material, waiting, _drafts(material, waiting, summarizing))
     for each, texts in options.items():
         favourites = [other[0] for n, other in options.items() if other and n is not each]
         others = [*titles.values(), *favourites]
@@ -52,7 +51,8 @@ def write_titles(material: Material, spans: Sequence[Span], summarizing: bool = 
         if each not in titles:
             take(each, texts)
     waiting = [each for each in waiting if each not in titles]
-    for each, texts in _ranked(material, waiting, other_titles(material, waiting)).items():
+    bolder = describe(material, waiting, reports=False, again=True)
+    for each, texts in _ranked(material, waiting, bolder).items():
         take(each, texts)
     silent = analysis.has_picture and language in ("en", None) and not all(n.rows for n in notes)
     seen = subjects(analysis, material.tools, spans) if silent else [[]] * len(spans)
@@ -63,20 +63,64 @@ def write_titles(material: Material, spans: Sequence[Span], summarizing: bool = 
     return [titles.get(each, number) for each, number in zip(notes, numbers, strict=True)]
 
 
+def _drafts(material: Material, notes: Sequence[Notes], summarizing: bool) -> list[ChapterDrafts]:
+    """Drafts for a summary are remembered, so that the film then has one set of titles."""
+    cache, writer = material.tools.cache, material.tools.models.writer
+
+    def key(each: Notes) -> list[object]:
+        said = [attributed(material.sentences[row]) for row in each.rows]
+        return ["read closely", writer.name, material.language, said]
+
+    if summarizing:
+        drafts = describe(material, notes, reports=True)
+        for each, draft in zip(notes, drafts, strict=True):
+            cache.put_json(key(each), draft)
+        return drafts
+    known = [cache.get_json(key(each)) for each in notes]
+    unread = [each for each, found in zip(notes, known, strict=True) if not found]
+    skimmed = iter(describe(material, unread, reports=False))
+    return [ChapterDrafts(*map(tuple, found)) if found else next(skimmed) for found in known]
+
+
 def _ranked(
-    material: Material, notes: Sequence[Notes], drafts: Sequence[Sequence[str]]
+    material: Material, notes: Sequence[Notes], drafts: Sequence[ChapterDrafts]
 ) -> dict[Notes, list[str]]:
     """Each chapter's drafts that pass the check, first those that best set it apart in the film."""
-    pairs = [(each, text) for each, texts in zip(notes, drafts, strict=True) for text in texts]
+    pairs = [(n, text) for n, own in zip(notes, drafts, strict=True) for text in own.titles]
     among = [[*n.sentences, *material.sentences[n.rows.start : n.rows.stop]] for n, _ in pairs]
     lines = checked_headings(material, [text for _, text in pairs], among)
-    merits: dict[Notes, dict[str, float]] = {each: {} for each in notes}
+    sound: dict[Notes, list[Line]] = {each: [] for each in notes}
     for (each, _), line in zip(pairs, lines, strict=True):
-        if line and (length := word_count(line.text)) <= MOST_WORDS:
-            apt = float(line.vector @ subject_of(material, each.rows))
-            faults = len(merits[each]) + len(line.foreign) + max(0, length - _PHRASE_WORDS)
-            merits[each].setdefault(line.text, apt - _SLIGHT * faults)
-    return {each: sorted(own, key=lambda text: -own[text]) for each, own in merits.items()}
+        if line and word_count(line.text) <= MOST_WORDS:
+            sound[each].append(line)
+    themes = np.array([subject_of(material, each.rows) for each in notes])
+    gists = np.array(
+        [
+            material.encode(own.reports).mean(axis=0) if own.reports else subject
+            for own, subject in zip(drafts, themes, strict=True)
+        ]
+    )
+
+    def merit(index: int, line: Line) -> float:
+        """In units of likeness. A weak title would fit any chapter, or only a part of its own."""
+        each, fits = notes[index], gists @ line.vector
+        said = " ".join([each.as_text(), *drafts[index].reports])
+        unsaid = set(terms(line.text, material.language)) - set(terms(said, material.language))
+        merits = {
+            "fits its gist": fits[index] + 0.3 * themes[index] @ line.vector,
+            "fits no other": -0.6 * (fits.sum() - fits[index]) / max(1, len(notes) - 1),
+            "other drafts agree": 0.4 * np.mean([x.vector @ line.vector for x in sound[each]]),
+            "is in the chapter's words": -0.02 * len(unsaid),
+            "is short": -0.04 * max(0, word_count(line.text) - _USUAL_WORDS),
+            "has one part, as its neighbours do": -0.08 * (":" in line.text),
+        }
+        return float(sum(merits.values()))
+
+    ranked = {}
+    for index, each in enumerate(notes):
+        merits = {line.text: merit(index, line) for line in sound[each]}
+        ranked[each] = sorted(merits, key=lambda text: -merits[text])
+    return ranked
 
 
 def _is_within(title: str, others: Iterable[str], language: str | None) -> bool:

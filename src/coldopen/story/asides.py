@@ -1,6 +1,6 @@
 """The parts of a film that are not its subject: the intro, sponsors' reads and the outro."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from coldopen.core.pictures import Floats
 from coldopen.core.spans import Span
 from coldopen.story.moments import Material
+from coldopen.text.tokens import names
 
 Aside = Literal["intro", "sponsor", "outro"]
 
@@ -18,6 +19,7 @@ _LONGEST = 180.0  # seconds of an intro or an outro
 # one of them plainly, several in all, and the first, the last and every few between faintly.
 _PLAINLY, _IN_ALL, _FAINTLY = 0.5, 1.3, 0.15
 _GAP = 6  # sentences
+_GAP_WITH_A_NAME = 14  # where both sides name the same thing, as around an anecdote in a read
 
 
 def rows_in(material: Material, span: Span) -> range:
@@ -59,7 +61,21 @@ def aside_in(material: Material, span: Span) -> Aside | None:
 def _reads(material: Material) -> Iterator[range]:
     alone = material.column("sponsor")
     faint = np.flatnonzero(alone >= _FAINTLY)
-    for rows in np.split(faint, 1 + np.flatnonzero(np.diff(faint) > _GAP)):
+
+    def named(rows: Sequence[int]) -> set[str]:
+        return {name for row in rows for name in names(material.sentences[row].text)}
+
+    def sounds_paid(rows: Sequence[int]) -> bool:
+        return bool(alone[rows].sum() >= _PLAINLY)
+
+    runs: list[list[int]] = []
+    for part in np.split(faint, 1 + np.flatnonzero(np.diff(faint) > _GAP)):
+        rows = part.tolist()
+        near = runs and rows[0] - runs[-1][-1] <= _GAP_WITH_A_NAME
+        if near and named(rows) & named(runs[-1]) and sounds_paid(rows) and sounds_paid(runs[-1]):
+            rows = runs.pop() + rows
+        runs.append(rows)
+    for rows in runs:
         if alone[rows].max(initial=0) >= _PLAINLY and alone[rows].sum() >= _IN_ALL:
             yield range(rows[0], rows[-1] + 1)
 

@@ -1,15 +1,15 @@
-"""What is said in each chapter: a checked sentence or two, or else a quotation."""
+"""What is said in each chapter: a checked sentence, or else a quotation."""
 
 import textwrap
 from collections.abc import Sequence
-from dataclasses import replace
 
 from coldopen.core.transcript import is_named
+from coldopen.story.check import Line
 from coldopen.story.describe import describe
 from coldopen.story.moments import Material, evidence, qualities_of
-from coldopen.story.notes import Notes, passage_text, subject_of
+from coldopen.story.notes import Notes, subject_of
 from coldopen.summary.model import CitedSentence
-from coldopen.summary.retelling import is_statement, retold
+from coldopen.summary.retelling import cited, is_statement, retold
 
 _LONGEST_QUOTE = 400  # letters
 
@@ -17,25 +17,13 @@ _LONGEST_QUOTE = 400  # letters
 def entries(material: Material, notes: Sequence[Notes], known: str) -> list[list[CitedSentence]]:
     """The lines for each chapter. `known` holds names that need no evidence."""
 
-    def written(some: Sequence[Notes]) -> list[list[CitedSentence]]:
-        points = [draft.points for draft in describe(material, some, points=True)]
-        return retold(material, points, some, known)
+    def written(some: Sequence[Notes], again: bool) -> dict[Notes, Line | None]:
+        drafts = [each.reports for each in describe(material, some, reports=True, again=again)]
+        return dict(zip(some, retold(material, drafts, some, known), strict=True))
 
-    told = dict(zip(notes, written(notes), strict=True))
-    failed = [each for each in notes if each.passages and not told[each]]
-    # From a single passage there is nothing to join wrongly.
-    told.update(zip(failed, written([_narrowed(material, each) for each in failed]), strict=True))
-    return [told[each] or _quote(material, each) for each in notes]
-
-
-def _nearness(material: Material, notes: Notes, texts: Sequence[str]) -> list[float]:
-    """How near each text is to what the whole chapter is about."""
-    return list((material.encode(texts) @ subject_of(material, notes.rows)).tolist())
-
-
-def _narrowed(material: Material, notes: Notes) -> Notes:
-    nearness = _nearness(material, notes, [passage_text(each) for each in notes.passages])
-    return replace(notes, phrases=(), passages=(notes.passages[nearness.index(max(nearness))],))
+    told = written(notes, again=False)
+    told |= written([each for each in notes if each.passages and not told[each]], again=True)
+    return [[cited(line)] if line else _quote(material, each) for each, line in told.items()]
 
 
 def _quote(material: Material, notes: Notes) -> list[CitedSentence]:
@@ -43,10 +31,10 @@ def _quote(material: Material, notes: Notes) -> list[CitedSentence]:
     if not (sentences := notes.sentences):
         return []
     texts = [sentence.text for sentence in sentences]
-    pairs = zip(qualities_of(material, texts), _nearness(material, notes, texts), strict=True)
+    near = material.encode(texts) @ subject_of(material, notes.rows)
     merits = [
         2 * nearness + found.grip + found.clear - found.baffling - 2 * found.misleading
-        for found, nearness in pairs
+        for found, nearness in zip(qualities_of(material, texts), near, strict=True)
     ]
     row = max(range(len(texts)), key=lambda row: (is_statement(texts[row]), merits[row]))
     best, text = sentences[row], textwrap.shorten(texts[row], _LONGEST_QUOTE, placeholder=" …")

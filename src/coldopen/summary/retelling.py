@@ -1,42 +1,35 @@
-"""Which of the writer's sentences retell one passage truly.
+"""Which of the writer's reports of a stretch is best borne out by what is said there."""
 
-A small writer's commonest falsehood joins the subject of one passage to a fact from another. So a
-sentence must follow from one passage alone, and keep mostly to its words.
-"""
-
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
-from coldopen.core.pictures import Floats
-from coldopen.core.transcript import is_named
+import numpy as np
+
+from coldopen.core.transcript import Sentence, is_named
 from coldopen.story.check import Line, check
-from coldopen.story.moments import Material, attributed, evidence, qualities_of
-from coldopen.story.notes import Notes, Passage, passage_text, subject_of
+from coldopen.story.headings import sentence_case
+from coldopen.story.moments import Material, attributed, evidence
+from coldopen.story.notes import Notes, subject_of
 from coldopen.summary.model import CitedSentence
 from coldopen.text.keyphrases import terms
 from coldopen.text.sentences import ends_sentence, is_question, split_text
-from coldopen.text.tokens import plain, word_count, words
+from coldopen.text.tokens import numbers, plain, word_count, words
 
-_FEWEST_WORDS = 5
-_BORROWED = 0.6  # the least share of a sentence's content words that its passage has
-_BORROWED_UNJUDGED = 0.7  # the same, in a language that the judge lacks
-_LIKELY = 0.5  # the first judge's probability from which the careful one is asked
-_FOLLOWS = 0.92  # the careful judge's probability from which a sentence is kept
-_PLAINLY_FOLLOWS = 0.98  # the same for one that is hard to follow alone, and so oftener garbled
-_STRONG = 0.4  # the probability of a strong opinion or a verdict, from which it needs an owner
+_FEWEST_WORDS, _USUAL_WORDS = 5, 26
+_BORROWED = 0.25  # the least share of a report's content words that its stretch has
+_BORROWED_UNJUDGED = 0.55  # the same, in a language that the judge lacks
+_GROUNDS_WORDS = 110  # of the sentences nearest to a report, which the judge reads
+_REPORTED = 0.5  # the judge's probability from which "The speaker explains how ..." is kept
+_STATED = 0.9  # the same for a plain statement, which claims more
+_OPINION = 0.3  # the probability of plain fact under which a statement is somebody's view
 _FIRST_PERSON = frozenset({"i", "me", "my", "we", "our"})  # only a quotation may speak so
 _GENDERS = frozenset({"he", "him", "his"}), frozenset({"she", "her", "hers"})
-_ON_SUBJECT = 2.0  # the worth of likeness to the chapter, against that of grip
-_REPEATS = 0.8  # the likeness from which a second sentence adds nothing
-_OPINION = 0.3  # the probability of plain fact under which a line is somebody's view
-_CLEAR = 0.3  # the probability of being followed alone that a second sentence needs
-_BAFFLING = 0.9  # the probability from which a sentence cannot stand first
-
-
-class _Retelling(NamedTuple):
-    reply: int
-    line: Line  # its evidence is the whole passage
+_SPEAKER = re.compile(r"^The speaker (?=[a-z]+s\b)")
+_ABOUT_THE_SPEAKER = re.compile(r"^The speaker (\w+ ){1,2}(their|his|her) ")
+# A closing clause such as ", highlighting the importance of ..." is where the writer embroiders.
+_AFTERTHOUGHT = re.compile(r", (?:and |but |while )?[a-z]+ing (?!and |or )")
+_BEFORE_AFTERTHOUGHT = 9  # words, with fewer of which a report says too little
 
 
 def is_statement(text: str) -> bool:
@@ -44,21 +37,10 @@ def is_statement(text: str) -> bool:
     return word_count(text) >= _FEWEST_WORDS and ends_sentence(text) and not is_question(text)
 
 
-def cited(line: Line) -> CitedSentence:
-    return CitedSentence(text=line.text, evidence=evidence(line.source, line.evidence))
-
-
-def retold(
-    material: Material, replies: Sequence[str], notes: Sequence[Notes], known: str
-) -> list[list[CitedSentence]]:
-    """Of each reply, the one or two best true sentences. Names in `known` need no evidence."""
-    true = _true_retellings(material, replies, notes, known)
-    kept = []
-    for index, each in enumerate(notes):
-        lines = [line for reply, line in true if reply == index]
-        best = _main_points(lines, subject_of(material, each.rows)) if lines else []
-        kept.append([_attributed(line, material.language) for line in best])
-    return kept
+def cited(line: Line, speaker: str = "") -> CitedSentence:
+    """With `speaker` for an opening "The speaker ", who may be the very one who publishes it."""
+    text = sentence_case(_SPEAKER.sub(speaker, line.text))
+    return CitedSentence(text=text, evidence=evidence(line.source, line.evidence))
 
 
 def guesses_gender(text: str, source: str) -> bool:
@@ -67,89 +49,89 @@ def guesses_gender(text: str, source: str) -> bool:
     return any(own & forms and not given & forms for forms in _GENDERS)
 
 
-def _main_points(lines: Sequence[Line], subject: Floats) -> list[Line]:
-    """The best that can stand alone, and the next if it is clear and adds to it; in their order."""
+def wordings(draft: str, language: str | None) -> Iterator[str]:
+    """The draft's first sentence if that is whole, and the same without its afterthought."""
+    first, *_ = [*split_text(draft, language), ""]
+    if is_statement(first):
+        yield first
+    if language == "en":
+        heads = (first[: found.start()] for found in _AFTERTHOUGHT.finditer(first))
+        yield from [f"{head}." for head in heads if word_count(head) >= _BEFORE_AFTERTHOUGHT][:1]
+
+
+def retold(
+    material: Material, drafts: Sequence[Sequence[str]], notes: Sequence[Notes], known: str
+) -> list[Line | None]:
+    """For each stretch, the best of its drafts that passes. Names in `known` need no evidence."""
+    return [_best(material, own, each, known) for own, each in zip(drafts, notes, strict=True)]
+
+
+def _best(material: Material, drafts: Sequence[str], notes: Notes, known: str) -> Line | None:
+    language = material.language
+    texts = list(dict.fromkeys(text for draft in drafts for text in wordings(draft, language)))
+    if not (texts and notes.passages):
+        return None
+    said = set(terms(f"{known} {notes.as_text()}", language))
+    lines = check(material, texts, [notes.sentences] * len(texts), known=known)
+    lines = [line for line in lines if _is_sound(material, line, notes, said)]
+    if language == "en" and lines:
+        lines = _judged(material, lines, notes.sentences)
+    subject, rivals = subject_of(material, notes.rows), material.encode(drafts)
 
     def merit(line: Line) -> float:
-        found = line.qualities
-        telling = found.grip + 0.4 * found.clear - 0.5 * found.baffling - 0.2 * found.detail
-        return _ON_SUBJECT * float(line.vector @ subject) + telling
+        """In units of likeness. An invention seldom recurs in the other drafts."""
+        merits = {
+            "about the whole stretch": float(line.vector @ subject),
+            "other drafts agree": 0.5 * float(np.mean(rivals @ line.vector)),
+            "follows": 0.4 * line.support,
+            "in the film's words": -0.01 * len(_claimed(line.text, language) - said),
+            "short": -0.01 * max(0, word_count(line.text) - _USUAL_WORDS),
+            "is not about an unnamed speaker": -0.1 * bool(_ABOUT_THE_SPEAKER.search(line.text)),
+            "risks no figure": -0.02 * len(numbers(line.text)),
+        }
+        return sum(merits.values())
 
-    ranked = sorted((x for x in lines if x.qualities.baffling < _BAFFLING), key=merit, reverse=True)
-    seconds = [
-        line
-        for line in ranked[1:]
-        if line.qualities.clear >= _CLEAR and line.vector @ ranked[0].vector < _REPEATS
-    ]
-    return [line for line in lines if line in (*ranked[:1], *seconds[:1])]
-
-
-def _true_retellings(
-    material: Material, replies: Sequence[str], notes: Sequence[Notes], known: str
-) -> list[_Retelling]:
-    language, judged = material.language, material.language == "en"
-    indices, texts, sources = [], [], []
-    for index, (reply, each) in enumerate(zip(replies, notes, strict=True)):
-        sentences = split_text(reply, language) if each.passages else []
-        for text in filter(is_statement, dict.fromkeys(sentences)):
-            passage, borrowed = _source(text, each.passages, language)
-            if borrowed >= (_BORROWED if judged else _BORROWED_UNJUDGED):
-                indices.append(index)
-                texts.append(text)
-                sources.append(passage)
-    lines = check(material, texts, sources, known=known)
-    sound = [
-        _Retelling(index, replace(line, evidence=passage))
-        for index, line, passage in zip(indices, lines, sources, strict=True)
-        if not line.invented and line.support >= _LIKELY
-        if not judged or _FIRST_PERSON.isdisjoint(map(plain, words(line.text)))
-        if not (judged and guesses_gender(line.text, passage_text(passage)))
-    ]
-    if not judged:
-        return [each for each in sound if _owner(each.line) or _is_impersonal(material, each.line)]
-    if not sound:
-        return []
-    pairs = [(" ".join(map(attributed, line.evidence)), line.text) for _, line in sound]
-    support = material.tools.models.careful_judge.support(pairs)
-    return [
-        each
-        for each, chance in zip(sound, support, strict=True)
-        if chance >= (_FOLLOWS if each.line.qualities.clear >= _CLEAR else _PLAINLY_FOLLOWS)
-    ]
+    return max(lines, key=merit, default=None)
 
 
-def _source(text: str, passages: Sequence[Passage], language: str | None) -> tuple[Passage, float]:
-    """The passage that has the greatest share of the text's content words, and that share."""
-    own = set(terms(text, language))
-    said = (terms(" ".join(map(attributed, passage)), language) for passage in passages)
-    shares = [len(own.intersection(each)) / max(1, len(own)) for each in said]
-    return passages[shares.index(max(shares))], max(shares)
+def _claimed(text: str, language: str | None) -> set[str]:
+    """Its content words, less those that say who explains or describes."""
+    return set(terms(" ".join(text.split()[3 if _SPEAKER.match(text) else 0 :]), language))
 
 
-def _is_impersonal(material: Material, line: Line) -> bool:
-    """Whether it and the sentence that it retells state facts. "I" is easily given to another."""
-    (source,), _ = _source(line.text, [(each,) for each in line.evidence], material.language)
-    [said] = qualities_of(material, [source.text])
-    return min(line.qualities.fact, said.fact) >= _OPINION
-
-
-def _owner(line: Line) -> str | None:
-    """The name of the one speaker who makes the statements that the line retells."""
-    speakers = {each.speaker for each in line.evidence if not is_question(each.text)}
-    return next(filter(is_named, speakers), None) if len(speakers) == 1 else None
-
-
-def _attributed(line: Line, language: str | None) -> CitedSentence:
-    """An opinion that does not say whose it is gets its speaker's name, or is marked as a view."""
-    sentence, found = cited(line), line.qualities
-    speakers = " ".join(each.speaker or "" for each in line.evidence)
-    owners, name = {"speaker", *map(plain, words(speakers))}, _owner(line)
-    if found.fact >= _OPINION or not owners.isdisjoint(map(plain, words(line.text))):
-        return sentence
+def _is_sound(material: Material, line: Line, notes: Notes, said: set[str]) -> bool:
+    language = material.language
+    own = _claimed(line.text, language)
+    least = _BORROWED if language == "en" else _BORROWED_UNJUDGED
+    if line.invented or len(own & said) < least * max(1, len(own)):
+        return False
     if language != "en":
-        sentence.speaker = name
-    elif name:
-        sentence.text = f"{line.text.rstrip('.!')}, says {name}."
-    elif found.hook + found.verdict >= _STRONG:
-        sentence.text = f"{line.text.rstrip('.!')}, in the speaker's view."
-    return sentence
+        return line.text not in notes.as_text()  # the speaker's own "I" would lose its owner
+    personal = not _FIRST_PERSON.isdisjoint(map(plain, words(line.text)))
+    unowned = not _is_reported(line, notes.sentences) and line.qualities.fact < _OPINION
+    return not (personal or unowned or guesses_gender(line.text, notes.as_text()))
+
+
+def _is_reported(line: Line, sentences: Sequence[Sentence]) -> bool:
+    """Whether it opens by saying who speaks."""
+    named = {word for s in sentences if is_named(s.speaker) for word in words(s.speaker or "")}
+    return line.text.startswith("The speaker") or words(line.text)[0] in named
+
+
+def _judged(material: Material, lines: Sequence[Line], sentences: Sequence[Sentence]) -> list[Line]:
+    """Those that the careful judge lets pass, each with that judge's probability."""
+    vectors = material.encode([sentence.text for sentence in sentences])
+    lengths = np.array([word_count(sentence.text) for sentence in sentences])
+
+    def grounds(line: Line) -> str:
+        nearness = vectors @ line.vector + [sentence in line.evidence for sentence in sentences]
+        order = np.argsort(-nearness, kind="stable")
+        count = 1 + np.searchsorted(np.cumsum(lengths[order]), _GROUNDS_WORDS)
+        return " ".join(attributed(sentences[row]) for row in sorted(order[:count]))
+
+    support = material.tools.models.careful_judge.support([(grounds(x), x.text) for x in lines])
+    return [
+        replace(line, support=float(chance))
+        for line, chance in zip(lines, support, strict=True)
+        if chance >= (_REPORTED if _is_reported(line, sentences) else _STATED)
+    ]

@@ -49,14 +49,15 @@ def introductions(transcript: Transcript) -> list[Introduction]:
             said[sentence.speaker].append(sentence)
     found = []
     for speaker, sentences in said.items():
-        if given := list(_names_given(sentences)):
+        if given := list(names_given(sentences)):
             name, span = max(given, key=lambda each: len(each[0].split()))
             if all(bare(other.split()[0]) in bare(name) for other, _ in given):
                 found.append(Introduction(speaker, name, span))
     return found
 
 
-def _names_given(sentences: Sequence[Sentence]) -> Iterator[tuple[str, Span]]:
+def names_given(sentences: Sequence[Sentence]) -> Iterator[tuple[str, Span]]:
+    """Each name that the speaker of these sentences gives as their own, and where."""
     for index, sentence in enumerate(sentences):
         match = _MY_NAME_IS.search(sentence.text) or _I_AM.search(sentence.text)
         lead_in = sentence.text[: match.start("name")] if match else ""

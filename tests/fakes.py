@@ -270,7 +270,7 @@ class FakeScorer:
 
 
 class FakeRunScorer:
-    """Only a run's first sentence can lean on something unheard."""
+    """Only a line that opens a run or has a mark can lean on something unheard."""
 
     name = "fake-run-scorer"
 
@@ -279,8 +279,9 @@ class FakeRunScorer:
 
     @staticmethod
     def _score(text, place):
-        alone = FakeScorer._score(text.removeprefix("- "))
-        clear, baffling = (0.95, 0.01) if place else (alone.clear, alone.baffling)
+        alone = FakeScorer._score(text.lstrip("-*/# "))
+        goes_on = place and text[0] not in "*/#"
+        clear, baffling = (0.95, 0.01) if goes_on else (alone.clear, alone.baffling)
         return InRun(clear, baffling, 0.95, 0.05 if text.endswith("?") else 0.3, alone.grip)
 
 

@@ -13,7 +13,10 @@ from coldopen.core.errors import InputError
 app = typer.Typer()
 
 Output = Annotated[Path, Option("--output", "-o", metavar="FILE")]
-_LEARNING_RATES = {"english": 1e-3, "multilingual": 2e-3}
+_LEARNING_RATES = {
+    "passages": {"english": 1e-3, "multilingual": 2e-3},
+    "runs": {"english": 6e-4, "multilingual": 1e-3},
+}
 _Labels = Annotated[Path, Argument(metavar="LABELS", help="Rows of file, start, end and label.")]
 _Data = Annotated[Path, Argument(metavar="DATA", help="The folder that holds those files.")]
 _Kind = Annotated[str, Option(metavar="NAME", help="english or multilingual.")]
@@ -35,36 +38,53 @@ def fit_passages(
 
 @command(app, "fit-runs")
 def fit_runs(
-    labels: _Labels, data: _Data, output: Output, kind: _Kind = "english", epochs: _Epochs = 2
+    labels: Annotated[
+        Path, Argument(metavar="LABELS", help="Rows of runs, or a .jsonl file of scripts.")
+    ],
+    data: _Data,
+    output: Output,
+    kind: _Kind = "english",
+    epochs: _Epochs = 1,
+    start: Annotated[Path | None, Option(metavar="FILE", help="A tuning to go on from.")] = None,
 ) -> None:
-    """Tune the passage scorer further into the run scorer, and print its held-out figures.
+    """Tune the run scorer, and print its figures on the films that were held out.
 
     \b
     Example:
       coldopen lab fit-runs labels/runs.tsv data -o runs-english.safetensors
     """
-    _fit_scorer("runs", labels, data, output, kind, epochs)
+    _fit_scorer("runs", labels, data, output, kind, epochs, start)
 
 
-def _fit_scorer(reads: str, labels: Path, data: Path, output: Path, kind: str, epochs: int) -> None:
+def _fit_scorer(
+    reads: str,
+    labels: Path,
+    data: Path,
+    output: Path,
+    kind: str,
+    epochs: int,
+    start: Path | None = None,
+) -> None:
     from coldopen.lab.extras import require
 
     require("lab")
-    from coldopen.lab.story.labels import read_labels
+    from coldopen.lab.story.labels import read_labels, read_scripts
     from coldopen.lab.story.tuning import LESSONS, fit
     from coldopen.models import hub
-    from coldopen.models.passages import ENCODERS, tuning_file
+    from coldopen.models.passages import ENCODERS
 
-    if kind not in ENCODERS:
-        raise InputError(f"The kind must be {' or '.join(ENCODERS)}.")
+    if kind not in ENCODERS[reads]:
+        raise InputError(f"The kind must be {' or '.join(ENCODERS[reads])}.")
     lesson = LESSONS[reads]
-    labelled = read_labels(labels, data, lesson.questions)
+    if reads == "runs" and labels.suffix == ".jsonl":
+        labelled = read_scripts(labels, data)
+    else:
+        labelled = read_labels(labels, data, lesson.questions)
     labelled = [each for each in labelled if kind != "english" or each.language == "en"]
     if not labelled:
         raise InputError(f"{labels} has no passage for the {kind} scorer.")
-    checkpoint = hub.prepared(hub.Recipe(ENCODERS[kind], "checkpoint"))
-    start = tuning_file("passages", kind) if reads == "runs" else None
-    rate = _LEARNING_RATES[kind] / (2 if start else 1)
+    checkpoint = hub.prepared(hub.Recipe(ENCODERS[reads][kind], "checkpoint"))
+    rate = _LEARNING_RATES[reads][kind]
     print(json.dumps(fit(labelled, lesson, checkpoint, output, epochs, rate, start)))
 
 

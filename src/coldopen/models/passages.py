@@ -18,14 +18,17 @@ from coldopen.models import hub
 from coldopen.models.text import TextModel
 
 FITTED = Path(__file__).with_name("fitted")
+_MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+# Every sentence is read as a passage, and only a few runs, so those can have a larger encoder.
 ENCODERS = {
-    "english": "cross-encoder/nli-deberta-v3-small",
-    "multilingual": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "passages": {"english": "cross-encoder/nli-deberta-v3-small", "multilingual": _MULTILINGUAL},
+    "runs": {
+        "english": "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+        "multilingual": _MULTILINGUAL,
+    },
 }
-TUNINGS = {
-    "passages": 1,
-    "runs": 1,
-}  # in converted models' names; raise one with its `fitted/` files
+# In converted models' names; raise one with its `fitted/` files.
+TUNINGS = {"passages": 1, "runs": 2}
 HEAD = "head.safetensors"  # the last layer, beside the converted encoder
 MOST_TOKENS = 80
 # A label has a letter for each question, as docs/story.md explains them.
@@ -56,13 +59,13 @@ def qualities_of(logits: Floats) -> list[Qualities]:
 
 
 class TunedEncoder(TextModel):
-    """`kind` is one of `ENCODERS`."""
+    """`kind` is "english" or "multilingual"."""
 
     _reads: str  # one of `TUNINGS`
 
     def __init__(self, kind: str, threads: int) -> None:
         self._conversion = f"convert_{kind}_{self._reads}"
-        super().__init__(ENCODERS[kind], threads)
+        super().__init__(ENCODERS[self._reads][kind], threads)
         variant = f"{self._reads}-{TUNINGS[self._reads]}-{self.recipe.variant}"
         self.recipe = replace(self.recipe, variant=variant)
 

@@ -1,5 +1,5 @@
-"""The run scorer: the passage scorer, tuned further by `coldopen lab fit-runs` to judge each
-sentence of a run by those around it."""
+"""The run scorer: a published text encoder, tuned by `coldopen lab fit-runs` to judge each
+sentence of a run, or of a script, by those around it."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ from coldopen.core.passages import InRun
 from coldopen.core.pictures import Floats
 from coldopen.models.passages import TunedEncoder, chances, mean_grade
 
-MOST_TOKENS = 256
+MOST_TOKENS = 320
 _LONGEST_SENTENCE = 80  # tokens, so that three always fit
 _LEAD = 2  # sentences that are read again before the rest of a run that is too long for one pass
 # A sentence's label has a digit for each question, as docs/story.md explains them.

@@ -18,6 +18,8 @@ from coldopen.text.tokens import FUNCTION_WORDS, names, numbers, plain, spoken_y
 MOST_EVIDENCE = 3  # sentences
 FOLLOWS = 0.8  # the judge's probability from which a statement counts as following
 _CAPITALISES_NOUNS = ("de", "lb")
+# A writer guesses these from a name. In its other languages they stand for things as well.
+_PRONOUNS = {"en": ({"he", "him", "his", "himself"}, {"she", "her", "hers", "herself"})}
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +29,7 @@ class Line:
     text: str
     source: int
     evidence: tuple[Sentence, ...]
-    invented: tuple[str, ...]  # names and numbers that the evidence lacks
+    invented: tuple[str, ...]  # names, numbers and pronouns that the evidence lacks
     foreign: tuple[str, ...]  # the stems of its words that nobody says in the film
     support: float  # the probability that it follows from its evidence; 0.5 where none can tell
     nearest: float  # the likeness of the film's sentence that is most like it
@@ -105,7 +107,7 @@ def supported(text: str, evidence: str, judge: Judge, known: str = "") -> bool:
 def invented(
     text: str, evidence: str, language: str | None, vocabulary: set[str], heading: bool = False
 ) -> list[str]:
-    """The text's names and numbers that the evidence lacks.
+    """The text's names, numbers and words for a person's sex that the evidence lacks.
 
     An opening word has a capital either way: it passes if it is common or in the `vocabulary`.
     """
@@ -118,6 +120,9 @@ def invented(
         common = plain(first) in stop_words(language) | FUNCTION_WORDS or numbers(first)
         if not common and stem(first, language) not in given | vocabulary:
             strangers.append(first)
+    for pronouns in _PRONOUNS.get(language or "", ()):
+        if not pronouns & set(map(plain, words(evidence))):
+            strangers += [word for word in words(text) if plain(word) in pronouns]
     return [*dict.fromkeys(strangers), *figures]
 
 

@@ -31,6 +31,7 @@ _DRAFT_TOKENS = 135
 _OWN_SENTENCES = 2  # of the film's, that stand in for a field whose written lines all fail
 _ROLES = {"subject": "introduction", "problem": "problem", "question": "question"}
 _PARTS = 5
+_OWN_WORDS = 1.0  # points, about what a usual draft gains by agreement and loses by joining
 
 
 @dataclass(frozen=True)
@@ -109,6 +110,13 @@ class Understanding:
                 drafts[field] = [ScoredLine(line, line_terms(line, field)) for line in own]
         return {field: sorted(each, key=lambda d: -d.score) for field, each in drafts.items()}
 
+    def own_terms(self, line: Line) -> dict[str, float]:
+        """For a line in the film's own words, the terms that weigh it against the drafts."""
+        return {"about the whole film": self._wholeness(line), "the film's own words": _OWN_WORDS}
+
+    def _wholeness(self, line: Line) -> float:
+        return 7.0 * float(np.mean(self._part_themes @ line.vector))
+
     @cached_property
     def _excerpts(self) -> Excerpts:
         return excerpts_of(self.material)
@@ -185,7 +193,7 @@ class Understanding:
         passing = sum(sum(term in part for part in self._part_terms) < 2 for term in used)
         agreement = (sum(float(each.vector @ line.vector) for each in rivals) - 1) / _DRAFTS
         return {
-            "about the whole film": 7.0 * float(np.mean(self._part_themes @ line.vector)),
+            "about the whole film": self._wholeness(line),
             "no passing detail": -0.5 * passing,
             "other drafts agree": 4.0 * agreement,
         }

@@ -9,7 +9,11 @@ from coldopen.analysis.tools import Tools
 from coldopen.core.passages import InRun
 from coldopen.core.transcript import Sentence
 
-NEW_VOICE = "- "  # how the run scorer is told that someone else speaks
+# What the run scorer is told of a line, by a mark before it.
+NEW_VOICE = "- "  # someone else speaks
+NARRATOR = "* "
+NEW_QUOTE = "/ "  # it is cut from another place than the last
+OFFERED = "# "  # one of several that the narrator might say next, each without the others
 
 
 def with_turns(sentences: Sequence[Sentence], texts: Sequence[str] = ()) -> list[str]:

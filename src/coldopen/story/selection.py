@@ -28,6 +28,7 @@ _UNRELATED = 0.15  # the likeness of any two passages of one film
 _RELATED = 0.55  # the likeness from which one moment follows naturally on another
 _ANY_CUT = 0.3  # of an unrelated one: even between related moments, a viewer may lose the thread
 _SAME_SCENE = 25.0  # seconds
+_TRIED = 0.07  # points lost for each second that an earlier set holds too
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,14 +49,23 @@ def stands_alone(moment: Moment) -> Terms:
     """The terms that every use of a moment shares. Each is the log of a fitted probability."""
     found, last = moment.qualities, moment.text.split()[-1]
     return {
-        "clear to a stranger": 1.8 * log_chance(found.clear) + 4.0 * log_chance(1 - found.baffling),
-        "ends well": 4.0 * log_chance(found.lands),
+        **clarity(found.clear, found.baffling),
+        **ending(found.lands),
         "ends a sentence": -5.0 * (is_unfinished(last) or not ends_sentence(last)),
         "no empty sentence": -6.0 * max(0.0, _PLAIN_GRIP - moment.least_grip),
         "starts a sentence": -3.0 * moment.text[0].islower(),
         "meant as said": 3.0 * log_chance(1 - found.misleading),
         "not chatter": 3.0 * log_chance(1 - found.filler),
     }
+
+
+def clarity(clear: float, baffling: float) -> Terms:
+    """From the probabilities that a stranger follows all of it, and is lost in it."""
+    return {"clear to a stranger": 1.8 * log_chance(clear) + 4.0 * log_chance(1 - baffling)}
+
+
+def ending(lands: float) -> Terms:
+    return {"ends well": 4.0 * log_chance(lands)}
 
 
 def log_chance(probability: float) -> float:
@@ -108,15 +118,46 @@ def select(
         grown = [each for members in beam.items() for each in larger(*members).items()]
         beam = dict(sorted(dict(grown).items(), key=lambda each: -each[1])[:_BEAM])
         tried |= beam
-    enough = _FULL_ENOUGH * seconds if math.isfinite(seconds) else 0
-    gaps = {members: max(0.0, enough - lengths[list(members)].sum()) for members in tried}
-    best = max(tried, key=lambda members: tried[members] - _gap_cost(gaps[members]))
+    wanted = seconds if math.isfinite(seconds) else 0
+    best = max(tried, key=lambda own: tried[own] - _gap_cost(lengths[list(own)].sum(), wanted))
     return [pool[index] for index in best]
 
 
-def _gap_cost(seconds: float) -> float:
+def several(
+    choices: Sequence[Choice],
+    lengths: Sequence[float],
+    required: Sequence[Choice] = (),
+    cohesion: float = 0.0,
+) -> list[list[Choice]]:
+    """A set for each of the `lengths`, in seconds. Each avoids what those before it hold."""
+    if not choices:
+        return [select((), required=required)]
+    sources, starts, ends = _places([choice.moment for choice in choices])
+    used, sets = np.zeros(len(choices)), []
+    for seconds in lengths:
+        offered = {c.adding({"tried": -_TRIED * n}): c for c, n in zip(choices, used, strict=True)}
+        found = select(list(offered), seconds=seconds, required=required, cohesion=cohesion)
+        sets.append(tuple(offered.get(choice, choice) for choice in found))
+        for moment in (choice.moment for choice in found):
+            shared = np.minimum(ends, moment.span.end) - np.maximum(starts, moment.span.start)
+            used += (sources == moment.source) * np.maximum(0, shared)
+    return [list(each) for each in dict.fromkeys(sets)]
+
+
+def _places(moments: Sequence[Moment]) -> Floats:
+    """Rows of their sources, their starts and their ends."""
+    return np.array([(m.source, m.span.start, m.span.end) for m in moments]).T
+
+
+def unfilled(filled: float, seconds: float) -> float:
+    """The points that a set loses by filling only so many of the `seconds`."""
+    return _UNFILLED * max(0.0, seconds - filled) + _gap_cost(filled, seconds)
+
+
+def _gap_cost(filled: float, seconds: float) -> float:
     """A short gap passes as a breath. A long one is worse than any quote that could fill it."""
-    return _GAP * seconds * max(1.0, seconds / _BREATH)
+    gap = max(0.0, _FULL_ENOUGH * seconds - filled)
+    return _GAP * gap * max(1.0, gap / _BREATH)
 
 
 def repetition(likeness: Any) -> Any:
@@ -132,7 +173,7 @@ def relatedness(likeness: Any) -> Any:
 def _pairs(moments: Sequence[Moment]) -> tuple[Floats, Floats]:
     """What each two lose by repeating each other, and how well one follows the other."""
     vectors = np.stack([moment.vector for moment in moments])
-    sources, starts, ends = np.array([(m.source, m.span.start, m.span.end) for m in moments]).T
+    sources, starts, ends = _places(moments)
     gaps = np.maximum(starts[:, None] - ends, starts - ends[:, None])
     gaps[sources[:, None] != sources] = np.inf
     np.fill_diagonal(gaps, -1)

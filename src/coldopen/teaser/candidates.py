@@ -15,10 +15,12 @@ from coldopen.story.excerpts import before_the_ending
 from coldopen.story.links import PLAIN_FACT
 from coldopen.story.moments import STARTS, Material, Moment, around
 from coldopen.story.selection import Choice, Terms, stands_alone
+from coldopen.story.speakable import MOST_WORDS
 from coldopen.teaser import quotes
 from coldopen.teaser.direction import ON_THE_ANGLE, Angle
 from coldopen.teaser.shapes import Shape
 from coldopen.text.keyphrases import terms as terms_of
+from coldopen.text.sentences import is_question
 from coldopen.text.tokens import word_count, words
 
 ASKED_FOR = "asked for"  # the term that marks what the user included
@@ -27,7 +29,7 @@ _EARLY_WORDS = 170  # about a minute of speech, over which being early fades
 _OPENING_WORDS = 30
 _ENOUGH_WORDS = 18  # with fewer, a quote is seldom tied to what is around it
 _SEQUEL_PAUSE = 10.0  # seconds
-_FACTS = 3
+_FACTS, _QUESTIONS = 3, 12
 _STARTS_A_SECOND = 0.6  # of a long teaser
 _FAVOUR = 0.25  # how much of a place's points count towards looking there
 _ANOTHER_VOICE = -5.0
@@ -120,6 +122,21 @@ class Candidates:
             if not self.is_steered or self.is_on_the_angle(choice.moment)
         ]
         return self.heard_again(plain[:_FACTS])
+
+    def questions(self, material: Material, used: Sequence[Moment]) -> list[Moment]:
+        """The likeliest of the questions that the film itself asks, apart from these moments."""
+
+        def promise(moment: Moment) -> float:
+            found, centrality = moment.qualities, material.centrality[moment.rows.start]
+            return found.question + found.grip - 0.5 * found.baffling + 0.2 * centrality
+
+        asked = [
+            moment
+            for moment in (choice.moment for choice in _apart(self._tellable(material), used))
+            if is_question(moment.text) and word_count(moment.text) <= MOST_WORDS
+            if not self.is_steered or self.is_on_the_angle(moment)
+        ]
+        return sorted(asked, key=promise, reverse=True)[:_QUESTIONS]
 
     def to_retell(self, material: Material, seconds: float) -> list[Choice]:
         """Moments for a narrator, who can say facts as they stand, each taking about `seconds`."""

@@ -92,8 +92,8 @@ def script_terms(script: Sequence[Part], seconds: float) -> Terms:
 
 
 def _scripts(makings: Makings, shape: Shape, seconds: float) -> Iterator[list[Part]]:
-    openings = [[part] for part in _best(makings.openings, _OPENINGS_TRIED)] or [[]]
-    endings = [[part] for part in _best(makings.endings, _ENDINGS_TRIED)] or [[]]
+    openings = [[part] for part in best(makings.openings, _OPENINGS_TRIED)] or [[]]
+    endings = [[part] for part in best(makings.endings, _ENDINGS_TRIED)] or [[]]
     for hook, opening, ending in product(_hooks(makings.body, shape), openings, endings):
         rest = [part for part in makings.body if not (hook and part.moment is hook[0].moment)]
         script = [*hook, *opening, *rest, *ending]
@@ -110,7 +110,7 @@ def _scripts(makings: Makings, shape: Shape, seconds: float) -> Iterator[list[Pa
         yield script
 
 
-def _best(parts: Sequence[Part], count: int) -> list[Part]:
+def best(parts: Sequence[Part], count: int) -> list[Part]:
     return sorted(parts, key=lambda part: -sum(part.terms.values()))[:count]
 
 

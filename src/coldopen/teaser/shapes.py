@@ -19,6 +19,7 @@ class Shape:
     cohesion: float = 4.0  # lost where one quote has nothing to do with the next
     plain_opening: float = 0.6  # the share of doubt that its first words are spared
     cold_open: float = 0.3  # for opening on a quote, before the narrator says what this is
+    takes: int = 12  # sets of quotes that are read as whole scripts
     promises: bool = False  # the narrator says what is ahead, even where a plain fact would serve
 
 
@@ -45,7 +46,7 @@ SHAPES: dict[Kind, Shape] = {
     "journey": Shape(problem=0.0, early=1.0, late=0.0, cohesion=2.0, promises=True),
 }
 # A conversation's quotes alone are cut as its editors cut them: the best lines, related or not.
-_COLD_OPEN = replace(SHAPES["interview"], lift=6.0, cohesion=0.5)
+_COLD_OPEN = replace(SHAPES["interview"], lift=6.0, cohesion=0.5, takes=1)
 
 
 def shape_for(kind: Kind | None, material: Material) -> Shape:

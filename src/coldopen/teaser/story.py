@@ -1,20 +1,21 @@
 """Telling a film's story: its best moments, framed and joined by a narrator."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import cycle, islice, pairwise, repeat, takewhile
 
 from coldopen.core.plan import LEAD_IN, LEAD_OUT, Beat
 from coldopen.story.check import Line
 from coldopen.story.links import PLAIN_FACT, as_they_stand, questions_for, retellings
 from coldopen.story.moments import Moment
 from coldopen.story.premise import Understanding
-from coldopen.story.selection import Choice, Terms, select
-from coldopen.story.speakable import line_terms
+from coldopen.story.selection import Choice, Terms, select, several, unfilled
+from coldopen.story.speakable import MOST_WORDS, line_terms
 from coldopen.teaser.candidates import ASKED_FOR, Candidates
-from coldopen.teaser.sequence import Makings, Part, best_script
+from coldopen.teaser.sequence import Makings, Part, best, best_script, script_terms
+from coldopen.teaser.stranger import as_heard, said_next
 from coldopen.text.sentences import is_question
 
 Timer = Callable[[str], float]
@@ -29,7 +30,9 @@ _WHOLE_FACT = 8  # words; a shorter one is often a fragment
 _WORTH_PARTING = 9.0  # seconds of a quote
 _ON_THE_SUBJECT = 2.0  # points for each unit of likeness
 _ANSWERS = 0.7  # the likeness of a question to a passage that is surely on its point
-_TRIES = _DRAFTS_TRIED = _FACTS_TRIED = 3
+_TRIES = _FACTS_TRIED = _TAKES_AGAIN = 3
+_DRAFTS_TRIED = 4
+_ENDINGS_HEARD = 2  # of the film's own questions, where they come before any written one
 _CORRECTED = 10.0  # points, so that what the user wrote is spoken
 _USED_BEFORE = -3.0  # points for a line that an earlier take has
 
@@ -37,6 +40,10 @@ _USED_BEFORE = -3.0  # points for a line that an earlier take has
 def estimated(text: str) -> float:
     """About how long a voice takes to read the text."""
     return len(text) / 15.5 + 0.25 * sum(map(str.isdigit, text))
+
+
+def _length(script: Sequence[Part]) -> float:
+    return sum(part.seconds for part in script)
 
 
 def _answered_by(question: Line, answer: Moment) -> Terms:
@@ -61,45 +68,47 @@ class Story:
     kept: Sequence[Beat] = field(default_factory=list)  # will be in the same teaser
 
     def of_quotes(self, seconds: float) -> list[Part]:
-        body = self._quotes(seconds)
+        takes = self._takes([], [seconds] * self.candidates.shape.takes)
+        body = self._best_take(takes, repeat(seconds))
         return best_script(Makings(body, (), (), (), 0), self.candidates.shape, seconds)
 
     def mixed(self, seconds: float) -> list[Part]:
         """Quotes, with a line that says who and what, links between them, and an open question."""
         lines = max(math.ceil(seconds / _SECONDS_PER_LINE - 0.1), 1 + (seconds >= _ROOM_FOR_TWO))
-        openings = self._openings
-        ends = self._ends and lines > bool(openings)
-        links = lines - bool(openings) - ends
+        opening = self._openings[:1]
+        ends = self._ends and lines > len(opening)
+        links = lines - len(opening) - ends
         closes = ends and bool(self._premise_links)  # one link can stand just before the question
-        likely = [
-            *openings[:1],
-            *self._premise_links[: min(1, links)],
-            *self._drafts("question")[:ends],
-        ]
-        spoken = sum(part.seconds for part in likely) + _LINK_SECONDS * (lines - len(likely))
+        from_facts = links - (closes and self.candidates.shape.promises)
+        framed = seconds - sum(part.seconds for part in opening) - _LINK_SECONDS * ends
+        lengths = cycle(framed - _LINK_SECONDS * n for n in (links, links - from_facts))
+        takes = self._takes(opening, list(islice(lengths, self.candidates.shape.takes)))
 
-        def around_quotes(quoted: float) -> list[Part]:
-            body = self._quotes(quoted)
-            body = self._taken_over(body, links - (closes and self.candidates.shape.promises))
+        def room(take: Sequence[Part]) -> float:
+            """A fact that the narrator takes over from a quote adds no time."""
+            facts = sum(bool(self._facts_in(part)) for part in take)
+            return framed - _LINK_SECONDS * (links - min(from_facts, facts))
+
+        def around(take: list[Part]) -> list[Part]:
+            body = self._taken_over(take, from_facts)
             wanted = links - sum(part.line is not None for part in body)
             body = self._parted(body, wanted - closes)
             script = best_script(self._makings(body, wanted, ends), self.candidates.shape, seconds)
             return [replace(p, seconds=self._seconds(p.line)) if p.line else p for p in script]
 
-        def spare(script: list[Part]) -> float:
-            return seconds - sum(part.seconds for part in script)
-
         def misfit(script: list[Part]) -> float:
             """Pictures can fill spare time, but nothing can win time back."""
-            return max(0.0, spare(script) - _HOLD * lines, -2 * spare(script) - _HOLD)
+            spare = seconds - _length(script)
+            return max(0.0, spare - _HOLD * lines, -2 * spare - _HOLD)
 
-        # How long the lines are is known only once they are chosen, so another try may fit better.
-        quoted, tries = seconds - spoken, []
-        for _ in range(_TRIES):
-            tries.append(script := around_quotes(quoted))
-            if not misfit(script):
-                break
-            quoted = sum(part.seconds for part in script if part.moment) + spare(script)
+        # How long the lines are is known only once they are chosen, so another take may fit better.
+        take = self._best_take(takes, map(room, takes))
+        tries = [around(take)]
+        while misfit(tries[-1]) and len(tries) < _TRIES:
+            quoted = _length(take) + seconds - _length(tries[-1])
+            takes += self._takes(opening, [quoted] * _TAKES_AGAIN)
+            take = self._best_take(takes, repeat(quoted))
+            tries.append(around(take))
         return min(tries, key=misfit)
 
     def narrated(self, seconds: float) -> list[Part]:
@@ -148,21 +157,27 @@ class Story:
             told += self._around_a_fact(part) if wanted else [part]
         return told
 
-    def _around_a_fact(self, part: Part) -> list[Part]:
-        """The quote with the plain fact nearest its middle narrated; or whole, if it has none."""
+    def _facts_in(self, part: Part) -> list[int]:
+        """The rows of a quote's plain facts, those nearest its middle first."""
         material, moment = self._narrated.material, part.moment
         if not moment or moment.source != material.source or ASKED_FOR in part.terms:
-            return [part]
+            return []
         rows, language_of = moment.rows, material.analysis.hearing.language_of
         facts = [
             row
             for row in rows
-            if len(rows) > 1 and material.lengths[row] >= _WHOLE_FACT
+            if len(rows) > 1 and _WHOLE_FACT <= material.lengths[row] <= MOST_WORDS
             if material.qualities[row].fact >= PLAIN_FACT
             if language_of(material.sentences[row].span) == material.language
         ]
-        facts.sort(key=lambda row: abs(2 * row - rows[0] - rows[-1]))
-        for row in facts[:_FACTS_TRIED]:
+        return sorted(facts, key=lambda row: abs(2 * row - rows[0] - rows[-1]))
+
+    def _around_a_fact(self, part: Part) -> list[Part]:
+        """The quote with one of its plain facts narrated; or whole, if it has none."""
+        material, moment = self._narrated.material, part.moment
+        assert moment
+        rows = moment.rows
+        for row in self._facts_in(part)[:_FACTS_TRIED]:
             pieces = material.split(moment, *sorted({row, row + 1} & set(rows[1:])))
             fact = next(piece for piece in pieces if piece.rows.start == row)
             if line := as_they_stand(material, [fact]).get(fact):
@@ -202,10 +217,11 @@ class Story:
 
     def _makings(self, body: list[Part], links: int, ends: bool) -> Makings:
         """The premise's lines come first. Those written from one passage more often go astray."""
-        material, steered = self._narrated.material, self.candidates.is_steered
+        material = self._narrated.material
         quoted = [part.moment for part in body if part.moment]
-        endings = self._drafts("question") or self._drafts("promise") if ends else []
-        leading = self._premise_links
+        told = [*self._openings[:1], *body]
+        leading = said_next(material, told, self._premise_links if links else [])
+        endings = self._endings([*told, *best(leading, 1)], promising=not links) if ends else []
         steps = [
             (a.moment, b.moment)
             for a, b in pairwise(body)
@@ -214,7 +230,7 @@ class Story:
             if a.moment.source == b.moment.source == material.source
         ]
         onward = []
-        if ends and not self._narrated.corrected.get("question") and (steered or not endings):
+        if ends and not (endings or self._narrated.corrected.get("question")):
             for last in [moment for moment in quoted if moment.source == material.source][-1:]:
                 onward = [(last, sequel) for sequel in self.candidates.sequels(last, quoted)]
         asked = questions_for(material, [*steps, *onward], self.known, self.seed)
@@ -228,19 +244,56 @@ class Story:
             for step, lines in zip(onward, asked[len(steps) :], strict=True)
             for line in lines
         ]
-        endings = open_ones or endings
+        endings = endings or said_next(material, told, open_ones) or self._drafts("question")[:ends]
         links += ends and not endings
         if links > len({part.leads_to or part.role for part in leading}):
             facts = [choice.moment for choice in self.candidates.facts(material, quoted)]
             leading += [self.line_part(x, "fact") for x in as_they_stand(material, facts).values()]
         return Makings(body, self._openings, leading, endings, links)
 
-    def _quotes(self, seconds: float) -> list[Part]:
-        """The best set that fits, in the better transcriber's words."""
+    def _endings(self, told: Sequence[Part], promising: bool) -> list[Part]:
+        """What could close the script: the premise's lines, or a question that the film asks."""
+        understanding, material = self._narrated, self._narrated.material
+        if understanding.corrected.get("question"):
+            return self._drafts("question")
+        fields = ("question", "promise")[: 1 + promising]
+        written = [] if self.candidates.is_steered else self._drafts(*fields)
+        if "question" in understanding.corrected:
+            return said_next(material, told, written)
+
+        def own(moments: Sequence[Moment]) -> list[Part]:
+            return [
+                replace(self.line_part(line, "question", understanding.own_terms(line)), moment=m)
+                for m, line in as_they_stand(material, moments).items()
+            ]
+
+        used = [part.moment for part in told if part.moment]
+        asked = own(self.candidates.questions(material, used))
+        offered = best(said_next(material, told, [*written, *asked]), _ENDINGS_HEARD)
+        doubtful = list(takewhile(lambda part: part.moment, offered))
+        sure = own(material.heard_again([part.moment for part in doubtful if part.moment]))
+        return said_next(material, told, [*written, *sure])
+
+    def _takes(self, opening: Sequence[Part], lengths: Sequence[float]) -> list[list[Part]]:
+        """Sets of quotes of these lengths, each as a stranger hears it after the opening."""
         candidates = self.candidates
-        required, cohesion = candidates.required, candidates.shape.cohesion
-        chosen = select(candidates.quotes, seconds=seconds, required=required, cohesion=cohesion)
-        return [self.quote_part(choice) for choice in candidates.heard_again(chosen)]
+        sets = several(candidates.quotes, lengths, candidates.required, candidates.shape.cohesion)
+        scripts = [[*opening, *map(self.quote_part, chosen)] for chosen in sets]
+        material = self.understanding.material if self.understanding else candidates.materials[0]
+        return [script[len(opening) :] for script in as_heard(material, scripts)]
+
+    def _best_take(self, takes: Sequence[list[Part]], rooms: Iterable[float]) -> list[Part]:
+        """In the better transcriber's words. `rooms` has the seconds that each may fill."""
+
+        def worth(pair: tuple[list[Part], float]) -> float:
+            return sum(script_terms(*pair).values()) - unfilled(_length(pair[0]), pair[1])
+
+        take, _ = max(zip(takes, rooms, strict=False), key=worth)
+        chosen = [Choice(part.moment, part.terms, part.seconds) for part in take if part.moment]
+        return [
+            replace(self.quote_part(choice), terms=part.terms)
+            for part, choice in zip(take, self.candidates.heard_again(chosen), strict=True)
+        ]
 
     @staticmethod
     def quote_part(choice: Choice) -> Part:

@@ -1,4 +1,4 @@
-"""Labelled passages and runs. A list of labels holds no text, only references into data."""
+"""Labelled passages, runs and scripts. They hold no text of the data, only references into it."""
 
 import csv
 import json
@@ -11,6 +11,7 @@ from coldopen.analysis.subtitles.reading import read_subtitles
 from coldopen.core.errors import InputError
 from coldopen.core.spans import Span
 from coldopen.core.transcript import Transcript
+from coldopen.models import runs
 from coldopen.store.files import read_text
 from coldopen.story.runs import with_turns
 from coldopen.text.timed_words import text_of
@@ -43,10 +44,7 @@ def read_labels(labels: Path, data: Path, questions: Mapping[str, str]) -> list[
             file, _, inside = row["file"].partition("#")
             starts, ends, marks = (row[column].split() for column in ("start", "end", "label"))
             spans = [Span(float(a), float(b)) for a, b, _ in zip(starts, ends, marks, strict=True)]
-            answers = [
-                [letters.index(x) for letters, x in zip(questions.values(), mark, strict=True)]
-                for mark in marks
-            ]
+            answers = [_answers(mark, questions) for mark in marks]
             if inside:
                 film, _, part = inside.rpartition("/")
                 text = scripts_of(data / file)[film][int(part)]["text"]
@@ -57,6 +55,32 @@ def read_labels(labels: Path, data: Path, questions: Mapping[str, str]) -> list[
         except (LookupError, ValueError, TypeError, AttributeError):
             raise InputError(f"Line {line} of {labels} is not a labelled passage.") from None
     return found
+
+
+def read_scripts(labels: Path, data: Path) -> list[Labelled]:
+    """A JSON object to a line, with a script's `film`, its `lines` and a `label` for each.
+
+    A line is its mark, and then its words, or their start and end in the film's subtitle file.
+    """
+    transcript_of = cache(read_subtitles)
+    found = []
+    for number, row in enumerate(read_text(labels).splitlines(), 1):
+        try:
+            script = json.loads(row)
+            film, texts = script["film"], []
+            for mark, *what in script["lines"]:
+                said = _said(transcript_of(data / film), [Span(*what)]) if what[1:] else what
+                texts += [mark + text for text in said]
+            answers = [_answers(mark, runs.ANSWERS) for mark in script["label"].split()]
+        except (LookupError, ValueError, TypeError, AttributeError):
+            raise InputError(f"Line {number} of {labels} is not a labelled script.") from None
+        if len(texts) == len(answers):
+            found.append(Labelled(film, "en", texts, answers))
+    return found
+
+
+def _answers(mark: str, questions: Mapping[str, str]) -> list[int]:
+    return [letters.index(x) for letters, x in zip(questions.values(), mark, strict=True)]
 
 
 def _said(transcript: Transcript, spans: Sequence[Span]) -> list[str]:

@@ -140,13 +140,13 @@ def fit(
 ) -> dict[str, float]:
     """Write the tuning, and return its figures on the films that were held out.
 
-    It goes on from the tuning in `start`, with a new head.
+    It goes on from the tuning in `start`, and from its head if that is of the same lesson.
     """
     torch.manual_seed(0)
     chance = random.Random(0)
     scorer = Scorer(checkpoint, lesson)
     for name, part in (load_file(start) if start else {}).items():
-        if not name.startswith("head."):
+        if part.shape == scorer.tuning()[name].shape:
             scorer.tuning()[name].data.copy_(part)
     taught = [each for each in labelled if not _is_held_out(each)]
     batches = [batch for _ in range(epochs) for batch in _batches(taught, scorer, chance)]

@@ -15,14 +15,14 @@ _EXAMPLES = {
     " camped on the floes. ... He set out in an open boat.": """Kind: documentary
 People: Ernest Shackleton
 Opening line: This is the story of Ernest Shackleton, who set out to cross Antarctica.
-Problem: But the ice crushed his ship.
+Problem: But the ice crushed the ship.
 Promise: Ahead lie a camp on the ice floes, and a voyage in an open boat.
-Question: With no ship, how could Shackleton bring his men home?
+Question: With no ship, how could Shackleton bring the men home?
 Title: Shackleton's Antarctic Ordeal""",
     "Good morning from Marrakesh! ... This tagine is so good. ... We're riding camels into the"
     " Sahara, and it's hot. ... It's easy to get lost in Fez.": """Kind: journey
 People: None
-Opening line: This is a journey through Morocco.
+Opening line: This is a journey through Morocco, from Marrakesh to Fez.
 Problem: But the Sahara is hot.
 Promise: Ahead lie tagine in Marrakesh, a camel ride and the lanes of Fez.
 Question: What is it like to ride a camel into the Sahara?
@@ -39,8 +39,8 @@ Title: How to Make Sourdough""",
     " one make a tool. ... They even go to war.": """Kind: interview
 People: Jane Goodall
 Opening line: Primatologist Jane Goodall talks about living among chimpanzees.
-Problem: But at first they ran away from her.
-Promise: She tells of chimpanzees that make tools, and even go to war.
+Problem: But at first the chimpanzees ran away.
+Promise: Goodall tells of chimpanzees that make tools, and even go to war.
 Question: How do you win the trust of a wild chimpanzee?
 Title: Jane Goodall on Chimpanzees""",
     "Hi, welcome back. Monarchs fly from Canada to Mexico. ... None of these butterflies has been"

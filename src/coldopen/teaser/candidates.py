@@ -13,8 +13,8 @@ from coldopen.core.vectors import standardised, unit
 from coldopen.story.check import Line
 from coldopen.story.excerpts import before_the_ending
 from coldopen.story.links import PLAIN_FACT
-from coldopen.story.moments import STARTS, Material, Moment, around
-from coldopen.story.selection import Choice, Terms, stands_alone
+from coldopen.story.moments import STARTS, USUAL_WORDS, Material, Moment, around
+from coldopen.story.selection import Choice, Terms, select, stands_alone
 from coldopen.story.speakable import MOST_WORDS
 from coldopen.teaser import quotes
 from coldopen.teaser.direction import ON_THE_ANGLE, Angle
@@ -28,7 +28,8 @@ _LOOKED_AT = 200  # the best moments, whose sound and picture are then weighed t
 _EARLY_WORDS = 170  # about a minute of speech, over which being early fades
 _OPENING_WORDS = 30
 _ENOUGH_WORDS = 18  # with fewer, a quote is seldom tied to what is around it
-_SEQUEL_PAUSE = 10.0  # seconds
+_SEQUELS = 2
+_FOLLOWS_ON = 8.0  # points for each unit of likeness
 _FACTS, _QUESTIONS = 3, 12
 _STARTS_A_SECOND = 0.6  # of a long teaser
 _FAVOUR = 0.25  # how much of a place's points count towards looking there
@@ -104,13 +105,15 @@ class Candidates:
         self._sentences = _apart(self._sentences, [moment])
 
     def sequels(self, last: Moment, used: Sequence[Moment]) -> list[Moment]:
-        """What the film says straight after the moment, unless that is filler or is used."""
+        """The best moments that are left, of those that could follow this one. Heard again."""
         material = self.materials[last.source]
-        if not material.runs_on(last.rows[-1], _SEQUEL_PAUSE):
-            return []
-        [sequel] = material.moments_of([max(material.runs_from(last.rows.stop), key=len)])
-        unfit = material.filler[sequel.rows].mean() > 0.5 or any(map(sequel.overlaps, used))
-        return [] if unfit else material.heard_again([sequel])
+        left = _of(material, _apart(self.quotes, used))
+        brief = [
+            choice.adding({"follows on": _FOLLOWS_ON * float(choice.moment.vector @ last.vector)})
+            for choice in left
+            if word_count(choice.moment.text) <= USUAL_WORDS
+        ]
+        return material.heard_again([choice.moment for choice in select(brief, count=_SEQUELS)])
 
     def facts(self, material: Material, used: Sequence[Moment]) -> list[Choice]:
         """The best plain sentences in the narrator's language, apart from these. Heard again."""

@@ -15,7 +15,7 @@ from coldopen.story.selection import Choice, Terms, select, several, unfilled
 from coldopen.story.speakable import MOST_WORDS, line_terms
 from coldopen.teaser.candidates import ASKED_FOR, Candidates
 from coldopen.teaser.sequence import Makings, Part, best, best_script, script_terms
-from coldopen.teaser.stranger import as_heard, said_next
+from coldopen.teaser.stranger import as_heard, pulls, said_next
 from coldopen.text.sentences import is_question
 
 Timer = Callable[[str], float]
@@ -230,7 +230,7 @@ class Story:
             if a.moment.source == b.moment.source == material.source
         ]
         onward = []
-        if ends and not (endings or self._narrated.corrected.get("question")):
+        if ends and not (any(map(pulls, endings)) or self._narrated.corrected.get("question")):
             for last in [moment for moment in quoted if moment.source == material.source][-1:]:
                 onward = [(last, sequel) for sequel in self.candidates.sequels(last, quoted)]
         asked = questions_for(material, [*steps, *onward], self.known, self.seed)
@@ -240,11 +240,12 @@ class Story:
             for line in lines
         ]
         open_ones = [
-            self.line_part(line, "question", _left_open(line, *step))
+            self.line_part(line, "question", _left_open(line, *step) | self._narrated.own_terms(line))
             for step, lines in zip(onward, asked[len(steps) :], strict=True)
             for line in lines
         ]
-        endings = endings or said_next(material, told, open_ones) or self._drafts("question")[:ends]
+        endings += said_next(material, [*told, *best(leading, 1)], open_ones)
+        endings = endings or self._drafts("question")[:ends]
         links += ends and not endings
         if links > len({part.leads_to or part.role for part in leading}):
             facts = [choice.moment for choice in self.candidates.facts(material, quoted)]

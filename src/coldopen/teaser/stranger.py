@@ -17,6 +17,7 @@ _REMEMBERED_WORDS = 125  # of a long script, besides its first line, before a li
 _OFFERED_WORDS = 85  # at one reading; with those, they fill the run scorer
 _PULL = 7.0  # points between a stock or answered line, and one that makes a viewer want the film
 _USUAL_PULL = 0.5
+_ENOUGH = -0.5  # points
 
 
 def as_heard(material: Material, scripts: Sequence[Sequence[Part]]) -> list[list[Part]]:
@@ -40,6 +41,11 @@ def said_next(material: Material, script: Sequence[Part], offered: Sequence[Part
         replace(part, terms=part.terms | _clarity([line]) | _pull(line))
         for part, line in zip(offered, heard, strict=True)
     ]
+
+
+def pulls(line: Part) -> bool:
+    """Whether a line that was `said_next` is clear, and leaves something of the film's own open."""
+    return line.terms["gripping"] + line.terms["clear to a stranger"] > _ENOUGH
 
 
 def _lines(script: Sequence[Part]) -> list[str]:

@@ -1,5 +1,6 @@
 """Fitting the story's scorers, on a tiny encoder, and reading the labels that they learn from."""
 
+import json
 import random
 
 import pytest
@@ -10,7 +11,7 @@ from transformers import BertConfig, BertModel
 
 from coldopen.analysis.subtitles.reading import read_subtitles
 from coldopen.core.errors import InputError
-from coldopen.lab.story.labels import Labelled, read_labels
+from coldopen.lab.story.labels import Labelled, read_labels, read_scripts
 from coldopen.lab.story.tuning import LESSONS, fit
 from coldopen.models import runs
 
@@ -66,3 +67,17 @@ def test_labels_are_references_into_the_data(tmp_path):
     labels.write_text(f"{header}film.vtt\t0 1\t1 2\t212\n")
     with pytest.raises(InputError, match="Line 2"):
         read_labels(labels, tmp_path, runs.ANSWERS)
+
+
+def test_a_labelled_script_has_its_narration_and_references_to_its_quotes(tmp_path):
+    [said] = read_subtitles(subtitle_file(tmp_path / "film.vtt", [SENTENCES[1]])).sentences
+    lines = [["* ", "A tower stands."], ["/ ", said.start, said.end]]
+    labels = tmp_path / "labels.jsonl"
+    labels.write_text(json.dumps({"film": "film.vtt", "lines": lines, "label": "212 023"}))
+    [script] = read_scripts(labels, tmp_path)
+    assert script.texts == ["* A tower stands.", f"/ {said.text}"]
+    assert script.answers == [[2, 1, 2], [0, 2, 3]]
+
+    labels.write_text('{"film": "film.vtt"}')
+    with pytest.raises(InputError, match="Line 1"):
+        read_scripts(labels, tmp_path)

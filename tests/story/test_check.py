@@ -92,3 +92,10 @@ def test_a_narrator_takes_over_no_sentence_with_a_doubtful_word(material):
     *words, last = sure.whole.words
     doubtful = replace(sure.whole, words=(*words, replace(last, confidence=0.6)))
     assert list(as_they_stand(material, [sure, replace(sure, sentences=(doubtful,))])) == [sure]
+
+
+@pytest.mark.parametrize(
+    ("evidence", "strange"), [("Sam kept the lamp.", ["her"]), ("She kept it, said Sam.", [])]
+)
+def test_a_line_does_not_guess_a_persons_sex(evidence, strange):
+    assert invented("Sam kept her lamp.", evidence, "en", set()) == strange

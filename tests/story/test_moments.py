@@ -11,7 +11,7 @@ import coldopen
 from coldopen.core.spans import Span
 from coldopen.models.catalogue import Models
 from coldopen.story.moments import Material
-from coldopen.story.selection import Choice, select
+from coldopen.story.selection import Choice, select, several
 from coldopen.story.sponsors import sponsor_reads
 
 
@@ -110,3 +110,28 @@ def test_poor_moments_are_better_than_a_long_gap(project):
     moments = Material(project.analysis, project.tools).single_sentences()
     chosen = select([Choice(moment, {"poor": -12.0}, 4.0) for moment in moments], seconds=40)
     assert sum(choice.seconds for choice in chosen) >= 28
+
+
+def test_several_sets_differ_and_each_fits(moments):
+    choices = [Choice(m, {"merit": m.qualities.grip}, m.span.length) for m in moments]
+    sets = several(choices, [20.0] * 4)
+
+    assert len(sets) > 1 and sets[0] == select(choices, seconds=20.0)
+    assert all(sum(choice.seconds for choice in each) <= 20 for each in sets)
+    assert all(choice in choices for each in sets for choice in each)
+
+
+@pytest.mark.real
+def test_the_real_run_scorer_prefers_a_question_of_the_films_own():
+    *_, stock, own, strange = Models().english_run_scorer.score(
+        [
+            [
+                "* This is the story of the Aral Sea, once the fourth largest lake in the world.",
+                "/ We had five hundred boats here. Now they lie in the sand, far from any water.",
+                "# What does the future hold?",
+                "# So where did all the water go?",
+                "# But why did Petrov sign the second decree?",
+            ]
+        ]
+    )[0]
+    assert own.grip > stock.grip + 0.2 and strange.clear < 0.05 < own.clear

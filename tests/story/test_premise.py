@@ -110,3 +110,15 @@ def test_quotes_are_in_the_voice_that_the_narrator_introduces(tmp_path, models):
         quoted = [beat.text for beat in beats if beat.kind == "quote"]
         theirs = " ".join(text for text in said if name in text)
         assert quoted and all(text.split(". ")[0] in theirs for text in quoted)
+
+
+@pytest.mark.parametrize(("asks", "guest"), [("Why is that?", True), ("That is so.", False)])
+def test_the_writer_is_told_who_the_guest_is_where_one_asks(tmp_path, models, writer, asks, guest):
+    said = [
+        text
+        for pair in zip(SENTENCES[1:19:2], SENTENCES[2:19:2], strict=True)
+        for text in (asks, *pair)
+    ]
+    voices = ["Ivo", "Mara Holt", "Mara Holt"] * 9
+    _ = coldopen.open(subtitle_file(tmp_path / "x.vtt", said, voices), models=models).premise
+    assert ("Its guest is Mara Holt." in writer.chats[0][-1]["content"]) == guest

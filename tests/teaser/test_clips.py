@@ -67,3 +67,10 @@ def test_an_exchange_has_a_beat_for_each_speaker(tmp_path, models):
 def test_impossible_clips_are_refused(project, asked):
     with pytest.raises(InputError):
         project.clips(**asked)
+
+
+def test_a_clip_leaves_room_for_its_end_card(project, tmp_path):
+    brand = tmp_path / "brand.toml"
+    brand.write_text('[end_card]\ntext = "Skerry Films"\nseconds = 6\n')
+    [clip] = project.clips(1, shortest=12, longest=25, brand=brand)
+    assert clip.timeline.frames / clip.timeline.rate <= 25 - 6

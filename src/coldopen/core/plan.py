@@ -141,6 +141,11 @@ class Delivery(PlanPart):
     captions: bool = False  # burnt in; the sidecar file is always written
     brand: Brand | None = None
 
+    def before_the_end_card(self, seconds: float) -> float:
+        """What a brand's end card leaves of this length; at least half."""
+        card = self.brand.end_card.seconds if self.brand and self.brand.end_card else 0
+        return max(seconds - card, seconds / 2)
+
 
 class Plan(PlanPart):
     version: Literal[1] = 1

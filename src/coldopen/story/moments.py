@@ -33,6 +33,7 @@ STARTS = 40  # sentences from which passages are tried, so the cost does not gro
 _LONGEST_PAUSE = 2.0  # seconds between two sentences of one moment
 _OPENING_STARTS = 10
 _CONVERSATION_TURNS = 12
+_ASKS_MORE = 1.5  # times as often as a guest does a host ask; two hosts ask about equally
 _NEIGHBOURS = 7  # sentences in the stretch around one: about half a minute
 
 _on_trial: ContextVar[dict[str, float] | None] = ContextVar("lift weights", default=None)
@@ -153,6 +154,18 @@ class Material:
         turns = sum(a.speaker != b.speaker for a, b in pairwise(self.sentences))
         main = [count / len(self.sentences) for _, count in said.most_common(3)]
         return turns >= _CONVERSATION_TURNS and sum(main) > 0.95 and main[0] < 0.92
+
+    @cached_property
+    def guest(self) -> str | None:
+        """The name of the one who says most in a conversation, if the others ask the questions."""
+        if not self.is_conversation:
+            return None
+        said = Counter(sentence.speaker for sentence in self.sentences)
+        asked = Counter(s.speaker for s in self.sentences if is_question(s.text))
+        [(name, count)] = said.most_common(1)
+        others = (asked.total() - asked[name]) / (said.total() - count)
+        answers = others > _ASKS_MORE * asked[name] / count
+        return name if answers and is_named(name) else None
 
     @cached_property
     def vocabulary(self) -> set[str]:

@@ -31,7 +31,6 @@ _DRAFT_TOKENS = 135
 _OWN_SENTENCES = 2  # of the film's, that stand in for a field whose written lines all fail
 _ROLES = {"subject": "introduction", "problem": "problem", "question": "question"}
 _PARTS = 5
-_OWN_WORDS = 1.0  # points, about what a usual draft gains by agreement and loses by joining
 
 
 @dataclass(frozen=True)
@@ -110,12 +109,8 @@ class Understanding:
                 drafts[field] = [ScoredLine(line, line_terms(line, field)) for line in own]
         return {field: sorted(each, key=lambda d: -d.score) for field, each in drafts.items()}
 
-    def own_terms(self, line: Line) -> dict[str, float]:
-        """For a line in the film's own words, the terms that weigh it against the drafts."""
-        return {"about the whole film": self._wholeness(line), "the film's own words": _OWN_WORDS}
-
-    def _wholeness(self, line: Line) -> float:
-        return 7.0 * float(np.mean(self._part_themes @ line.vector))
+    def wholeness(self, line: Line) -> dict[str, float]:
+        return {"about the whole film": 7.0 * float(np.mean(self._part_themes @ line.vector))}
 
     @cached_property
     def _excerpts(self) -> Excerpts:
@@ -128,6 +123,7 @@ class Understanding:
         if not (language and tools.models.writer.writes(language)):
             return []
         known = f" Its kind is {self._known_kind}." if self._known_kind else ""
+        known += f" Its guest is {self.material.guest}." if self.material.guest else ""
         request = questions.in_language(questions.REQUEST + known, language)
         asked = f"{self._excerpts.as_text(self._title)}\n\n{request}"
         tools.models.release("transcriber", "embedder")
@@ -192,8 +188,7 @@ class Understanding:
         used = set(terms(line.text, self.material.language)) - set(line.foreign)
         passing = sum(sum(term in part for part in self._part_terms) < 2 for term in used)
         agreement = (sum(float(each.vector @ line.vector) for each in rivals) - 1) / _DRAFTS
-        return {
-            "about the whole film": self._wholeness(line),
+        return self.wholeness(line) | {
             "no passing detail": -0.5 * passing,
             "other drafts agree": 4.0 * agreement,
         }

@@ -115,16 +115,17 @@ class Candidates:
         ]
         return material.heard_again([choice.moment for choice in select(brief, count=_SEQUELS)])
 
-    def facts(self, material: Material, used: Sequence[Moment]) -> list[Choice]:
-        """The best plain sentences in the narrator's language, apart from these. Heard again."""
+    def facts(self, material: Material, used: Sequence[Moment]) -> list[Moment]:
+        """The best plain sentences in the narrator's language, apart from these moments."""
         plain = [
-            choice
+            choice.moment
             for choice in _apart(self._tellable(material), used)
             if choice.moment.qualities.fact >= PLAIN_FACT
             if choice.moment.qualities.clear > 0.5
+            if word_count(choice.moment.text) <= MOST_WORDS and not is_question(choice.moment.text)
             if not self.is_steered or self.is_on_the_angle(choice.moment)
         ]
-        return self.heard_again(plain[:_FACTS])
+        return plain[:_FACTS]
 
     def questions(self, material: Material, used: Sequence[Moment]) -> list[Moment]:
         """The likeliest of the questions that the film itself asks, apart from these moments."""
@@ -236,7 +237,7 @@ class Candidates:
         typical = (float(moment.vector @ theme) - mean) / spread
         named = self._subject_terms & set(terms_of(moment.text, material.language))
         return terms | {
-            "on the subject": 1.2 * (min(_TYPICAL_ENOUGH, typical) - 1),
+            "on the subject": shape.subject * (min(_TYPICAL_ENOUGH, typical) - 1),
             "names the subject": 0.5 * min(3, len(named)),
             "early": float(np.mean(self._earliness(material, moment.rows))),
             "on the angle": _OFF_THE_ANGLE * self._has_the_angle,

@@ -41,7 +41,8 @@ def plan_clips(
             "the longest."
         )
     material = Material(analysis, tools)
-    found = episodes(material, shortest, longest - 2 * PAUSES, count) if material.sentences else []
+    least, most = map(brief.delivery.before_the_end_card, (shortest, longest))
+    found = episodes(material, least, most - 2 * PAUSES, count) if material.sentences else []
     chosen = sorted(select(found, count=count), key=lambda choice: -choice.score)
     if not chosen:
         raise InputError(f"{analysis.path} has no {shortest:g} s of speech to make a clip of.")

@@ -65,10 +65,7 @@ class Planner:
             raise InputError(f"The voice-over {brief.voiceover} is over the limit of 10 minutes.")
         if brief.method != "editor":
             plugin("pictures").check(brief.method, brief.weights)
-        brand = brief.delivery.brand
-        card = brand.end_card.seconds if brand and brand.end_card else 0
-        length = self._length()
-        self.length = max(length - card, length / 2)
+        self.length = brief.delivery.before_the_end_card(self._length())
 
     def plan(self, title: str | None, seed: int = 0, stale: Sequence[Beat] = ()) -> Plan:
         """A teaser that avoids the `stale` beats' words and pictures where the film allows.

@@ -19,8 +19,9 @@ from coldopen.teaser.beats import beat_of, picture_beat
 from coldopen.teaser.brief import Brief
 from coldopen.teaser.candidates import Candidates
 from coldopen.teaser.direction import included
+from coldopen.teaser.lines import Lines, estimated
 from coldopen.teaser.shapes import shape_for
-from coldopen.teaser.story import Story, estimated
+from coldopen.teaser.story import Story
 from coldopen.teaser.supplied_words import from_script
 from coldopen.teaser.whole_job import written_whole
 from coldopen.text.languages import language_of_text
@@ -131,7 +132,9 @@ class Scriptwriter:
         )
         self._say_if_little(candidates, seconds)
         timed = (lambda text: narrator.say(text).seconds) if narrator else estimated
-        story = Story(candidates, narrated, timed, seed, stale, kept)
+        story = Story(
+            candidates, narrated and Lines(candidates, narrated, seed, stale, kept), timed
+        )
         script = written_whole(story, self.brief, seconds)
         if not script and narrated:
             script = (

@@ -16,6 +16,7 @@ class Shape:
     early: float = 3.0  # a film sets its story up before it leans on what it has said
     late: float = -2.5  # at the very end; the later a passage, the more it takes as known
     lift: float = 0.3  # for each unit of log-odds, which were fitted on interviews
+    subject: float = 1.2  # for each standard deviation of nearness to the film's subject
     cohesion: float = 4.0  # lost where one quote has nothing to do with the next
     plain_opening: float = 0.6  # the share of doubt that its first words are spared
     cold_open: float = 0.3  # for opening on a quote, before the narrator says what this is
@@ -39,6 +40,7 @@ SHAPES: dict[Kind, Shape] = {
         early=0.0,
         late=0.0,
         lift=1.0,
+        subject=2.2,  # talk wanders, and the narrator has said what this one is about
         cold_open=2.0,
         plain_opening=0.0,
     ),
@@ -46,7 +48,7 @@ SHAPES: dict[Kind, Shape] = {
     "journey": Shape(problem=0.0, early=1.0, late=0.0, cohesion=2.0, promises=True),
 }
 # A conversation's quotes alone are cut as its editors cut them: the best lines, related or not.
-_COLD_OPEN = replace(SHAPES["interview"], lift=6.0, cohesion=0.5, takes=1)
+_COLD_OPEN = replace(SHAPES["interview"], lift=6.0, subject=1.2, cohesion=0.5, takes=1)
 
 
 def shape_for(kind: Kind | None, material: Material) -> Shape:

@@ -15,9 +15,9 @@ from coldopen.text.tokens import word_count
 
 _REMEMBERED_WORDS = 125  # of a long script, besides its first line, before a line that is offered
 _OFFERED_WORDS = 85  # at one reading; with those, they fill the run scorer
-_PULL = 7.0  # points between a stock or answered line, and one that makes a viewer want the film
+_PULL = 10.0  # points between a stock or answered line, and one that makes a viewer want the film
 _USUAL_PULL = 0.5
-_ENOUGH = -0.5  # points
+_STOCK = -0.5  # points, under which readers mostly find that a question would fit any film
 
 
 def as_heard(material: Material, scripts: Sequence[Sequence[Part]]) -> list[list[Part]]:
@@ -45,7 +45,7 @@ def said_next(material: Material, script: Sequence[Part], offered: Sequence[Part
 
 def pulls(line: Part) -> bool:
     """Whether a line that was `said_next` is clear, and leaves something of the film's own open."""
-    return line.terms["gripping"] + line.terms["clear to a stranger"] > _ENOUGH
+    return line.terms["gripping"] + line.terms["clear to a stranger"] > _STOCK
 
 
 def _lines(script: Sequence[Part]) -> list[str]:

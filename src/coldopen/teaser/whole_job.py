@@ -15,6 +15,7 @@ from coldopen.story.moments import Material
 from coldopen.story.questions import in_language
 from coldopen.story.speakable import is_speakable
 from coldopen.teaser.brief import Brief
+from coldopen.teaser.lines import Lines
 from coldopen.teaser.sequence import Part, script_terms
 from coldopen.teaser.story import Story
 
@@ -52,14 +53,13 @@ class _Reply(BaseModel):
 
 def written_whole(story: Story, brief: Brief, seconds: float) -> list[Part]:
     """The better of the writer's drafts. Empty if the writer is small, or no draft holds."""
-    understanding, candidates = story.understanding, story.candidates
-    if not understanding or len(candidates.materials) > 1:
+    if not story.lines or len(story.candidates.materials) > 1:
         return []
-    material = understanding.material
+    material = story.lines.material
     if not getattr(material.tools.models.writer, "reads_whole_films", False):
         return []
     try:
-        replies = _replies(story, material, brief, seconds)
+        replies = _replies(story.lines, brief, seconds)
     except ModelError as error:  # most often its context is too small; other faults recur at once
         log.warning("The writer did not take the whole transcript, so it gets excerpts. %s", error)
         return []
@@ -73,14 +73,14 @@ def written_whole(story: Story, brief: Brief, seconds: float) -> list[Part]:
     )
 
 
-def _replies(story: Story, material: Material, brief: Brief, seconds: float) -> list[str]:
-    assert story.understanding
-    required = [choice.moment.text for choice in story.candidates.required]
+def _replies(lines: Lines, brief: Brief, seconds: float) -> list[str]:
+    material = lines.material
+    required = [choice.moment.text for choice in lines.candidates.required]
     wishes = {
-        "The film": story.understanding.premise.model_dump_json(exclude_defaults=True),
+        "The film": lines.understanding.premise.model_dump_json(exclude_defaults=True),
         "The angle to take": brief.prompt,
         "Must be quoted": " / ".join(required),
-        "Already used, so avoid": " / ".join(b.text for b in [*story.stale, *story.kept] if b.text),
+        "Already used, so avoid": " / ".join(b.text for b in [*lines.stale, *lines.kept] if b.text),
         "Length": f"about {round(_WORDS_A_SECOND * seconds)} words in all. {_STYLES[brief.style]}",
     }
     job = "\n".join(f"{name}: {wish}" for name, wish in wishes.items() if wish)
@@ -93,13 +93,14 @@ def _replies(story: Story, material: Material, brief: Brief, seconds: float) -> 
             [f"{whole_text(material)}\n\n{job}"] * _DRAFTS,
             max_tokens=round(400 + 12 * seconds),
             temperature=0.6,
-            seed=story.seed,
+            seed=lines.seed,
             one_line=False,
         )
 
 
 def _checked(reply: str, story: Story, material: Material, seconds: float) -> list[Part]:
     """The reply's beats that pass, as far as they fit. Empty if too little is left."""
+    assert story.lines
     try:
         beats = _Reply.model_validate_json(reply[reply.find("{") : reply.rfind("}") + 1]).beats
     except ValidationError:
@@ -110,7 +111,7 @@ def _checked(reply: str, story: Story, material: Material, seconds: float) -> li
         if not rows or rows[0] < 0 or rows[-1] >= len(material.sentences):
             continue
         if beat.narration:
-            part = _line(tidied(beat.narration), rows, story, material)
+            part = _line(tidied(beat.narration), rows, story.lines)
         else:
             part = _quote(rows, story, material, script)
         if part and part.text not in [each.text for each in script]:
@@ -126,11 +127,12 @@ def _checked(reply: str, story: Story, material: Material, seconds: float) -> li
     return script if sum(part.seconds for part in script) >= _ENOUGH * seconds else []
 
 
-def _line(text: str, rows: Sequence[int], story: Story, material: Material) -> Part | None:
+def _line(text: str, rows: Sequence[int], lines: Lines) -> Part | None:
+    material = lines.material
     cited = [material.sentences[row] for row in rows[:MOST_EVIDENCE]]
-    [line] = check(material, [text], [material.analysis.hearing.verified(cited)], known=story.known)
+    [line] = check(material, [text], [material.analysis.hearing.verified(cited)], known=lines.known)
     passes = is_speakable(line) and line.support > _CONTRADICTED
-    return story.line_part(line, "narration") if passes else None
+    return lines.part(line, "narration") if passes else None
 
 
 def _quote(

@@ -1,0 +1,201 @@
+"""The narrator's lines that are on offer: to open a story, to join its quotes, and to close it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import pairwise, takewhile
+
+from coldopen.core.plan import LEAD_IN, LEAD_OUT, Beat
+from coldopen.story.check import Line
+from coldopen.story.links import as_they_stand, questions_for
+from coldopen.story.moments import Material, Moment
+from coldopen.story.premise import Understanding
+from coldopen.story.selection import Terms
+from coldopen.story.speakable import line_terms
+from coldopen.teaser.candidates import Candidates
+from coldopen.teaser.sequence import Makings, Part, best
+from coldopen.teaser.stranger import pulls, said_next
+from coldopen.text.sentences import is_question
+
+_ON_THE_SUBJECT = 2.0  # points for each unit of likeness
+_ANSWERS = 0.7  # the likeness of a question to a passage that is surely on its point
+_DRAFTS_TRIED = 4
+_ENDINGS_HEARD = 2  # of the film's own questions
+# About what a usual draft gains by agreeing with the others, less what it loses by joining places.
+_OWN_WORDS = {"the film's own words": 1.0}
+_CORRECTED = 10.0  # points, so that what the user wrote is spoken
+_USED_BEFORE = -3.0  # points for a line that an earlier take has
+
+_Step = tuple[Moment, Moment]
+
+
+def estimated(text: str) -> float:
+    """About how long a voice takes to read the text."""
+    return len(text) / 15.5 + 0.25 * sum(map(str.isdigit, text))
+
+
+def _answered_by(question: Line, answer: Moment) -> Terms:
+    return {"answered next": 6.0 * (min(_ANSWERS, float(question.vector @ answer.vector)) - 0.55)}
+
+
+def _left_open(question: Line, heard: Moment, answer: Moment) -> Terms:
+    """A question that is more like the quote than like its sequel has been answered already."""
+    lead = float(question.vector @ (answer.vector - heard.vector))
+    return {"left open": 0.5 + 4.0 * min(0.0, lead)}
+
+
+@dataclass
+class Lines:
+    """`understanding` is of the film that is narrated."""
+
+    candidates: Candidates
+    understanding: Understanding
+    seed: int = 0
+    stale: Sequence[Beat] = field(default_factory=list)  # avoided, if the film has other words
+    kept: Sequence[Beat] = field(default_factory=list)  # will be in the same teaser
+
+    @property
+    def material(self) -> Material:
+        return self.understanding.material
+
+    @cached_property
+    def known(self) -> str:
+        """What any line may mention."""
+        premise = self.understanding.premise
+        return " ".join([premise.title, premise.subject, *premise.people])
+
+    @cached_property
+    def openings(self) -> list[Part]:
+        """Where no line on the subject holds, the film's best plain fact opens instead."""
+        subjects = {draft.line.text for draft in self.understanding.drafts["subject"]}
+        if any(beat.text in subjects for beat in self.kept):
+            return []
+        if drafts := self.drafts("subject"):
+            return drafts
+        for moment, line in self._facts(()).items():
+            self.candidates.set_aside(moment)
+            return [self.part(line, "subject")]
+        return []
+
+    @property
+    def links(self) -> list[Part]:
+        """Those of the premise, which is not about the angle of a prompt."""
+        return [] if self.candidates.is_steered else self.drafts("problem", "promise")
+
+    @property
+    def needs_an_ending(self) -> bool:
+        spoken = [beat for beat in self.kept if beat.kind == "narration"]
+        return not (spoken and is_question(spoken[-1].text))
+
+    def drafts(self, *fields: str) -> list[Part]:
+        """The premise's lines, best first."""
+        corrected = self.understanding.corrected
+        parts = [
+            self.part(draft.line, name, draft.terms | theirs)
+            for name in fields
+            for theirs in [{"your own words": _CORRECTED} if name in corrected else {}]
+            for draft in self.understanding.drafts[name][:_DRAFTS_TRIED]
+            if not any(beat.text == draft.line.text for beat in self.kept)
+        ]
+        return best(parts, len(parts))
+
+    def part(
+        self, line: Line, role: str, terms: Terms | None = None, leads_to: Moment | None = None
+    ) -> Part:
+        terms = line_terms(line, role) | (terms or {})
+        if not self.candidates.is_steered:
+            terms["on the subject"] = _ON_THE_SUBJECT * self.candidates.nearness(line)
+        if any(beat.text == line.text for beat in self.stale):
+            terms["not used before"] = _USED_BEFORE
+        return Part(
+            role, LEAD_IN + estimated(line.text) + LEAD_OUT, terms, line=line, leads_to=leads_to
+        )
+
+    def around(self, body: Sequence[Part], links: int, ends: bool) -> Makings:
+        """The premise's lines come first. Those written from one passage more often go astray.
+
+        A plain fact from elsewhere in the film is the last resort, as it seldom follows on.
+        """
+        material, told = self.material, [*self.openings[:1], *body]
+        leading = said_next(material, told, self.links if links else [])
+        before_the_end = [*told, *best(leading, 1)]
+        endings = self._endings(before_the_end, promising=not links) if ends else []
+        is_free = ends and not self.understanding.corrected.get("question")
+        steps = self._steps(body) if links > _places(leading) else []
+        onward = self._onward(body) if is_free and not any(map(pulls, best(endings, 1))) else []
+        joining, open_ones = self._asked(steps, onward)
+        leading += joining
+        endings += said_next(material, before_the_end, open_ones)
+        endings = endings or self.drafts("question")[:ends]
+        links += ends and not endings
+        if links > _places(leading):
+            leading += [self.part(line, "fact") for line in self._facts(_moments(body)).values()]
+        return Makings(body, self.openings, leading, endings, links)
+
+    def _steps(self, body: Sequence[Part]) -> list[_Step]:
+        """From one of this film's quotes to the next, with no line between them."""
+        return [
+            (a.moment, b.moment)
+            for a, b in pairwise(body)
+            if a.moment and b.moment and not (a.line or b.line)
+            if a.moment.source == b.moment.source == self.material.source
+        ]
+
+    def _onward(self, body: Sequence[Part]) -> list[_Step]:
+        """From the last quote to good moments that the teaser leaves out."""
+        used = _moments(body)
+        own = [moment for moment in used if moment.source == self.material.source]
+        return [(last, then) for last in own[-1:] for then in self.candidates.sequels(last, used)]
+
+    def _asked(
+        self, steps: Sequence[_Step], onward: Sequence[_Step]
+    ) -> tuple[list[Part], list[Part]]:
+        """From one call of the writer, questions that a quote answers, and ones that stay open."""
+        asked = questions_for(self.material, [*steps, *onward], self.known, self.seed)
+        joining = [
+            self.part(line, "link", _answered_by(line, following), leads_to=following)
+            for (_, following), lines in zip(steps, asked, strict=False)
+            for line in lines
+        ]
+        reach = self.understanding.wholeness
+        return joining, [
+            self.part(line, "question", _left_open(line, *step) | reach(line))
+            for step, lines in zip(onward, asked[len(steps) :], strict=True)
+            for line in lines
+        ]
+
+    def _endings(self, told: Sequence[Part], promising: bool) -> list[Part]:
+        """What could close the script: the premise's lines, or a question that the film asks.
+
+        Hearing a sentence again is slow, so it is done only for those that beat every written line.
+        """
+        corrected, material = self.understanding.corrected, self.material
+        if corrected.get("question"):
+            return self.drafts("question")
+        fields = ("question", "promise")[: 1 + promising]
+        written = [] if self.candidates.is_steered else self.drafts(*fields)
+        own = [] if "question" in corrected else self.candidates.questions(material, _moments(told))
+        offered = said_next(material, told, [*written, *self._own_questions(own)])
+        winning = list(takewhile(lambda part: part.moment, best(offered, _ENDINGS_HEARD)))
+        sure = self._own_questions(material.heard_again(_moments(winning)))
+        return [*offered[: len(written)], *said_next(material, told, sure)]
+
+    def _own_questions(self, moments: Sequence[Moment]) -> list[Part]:
+        wholeness = self.understanding.wholeness
+        return [
+            replace(self.part(line, "question", wholeness(line) | _OWN_WORDS), moment=moment)
+            for moment, line in as_they_stand(self.material, moments).items()
+        ]
+
+    def _facts(self, used: Sequence[Moment]) -> dict[Moment, Line]:
+        facts = self.candidates.facts(self.material, used)
+        return as_they_stand(self.material, self.material.heard_again(facts))
+
+
+def _moments(parts: Sequence[Part]) -> list[Moment]:
+    return [part.moment for part in parts if part.moment]
+
+
+def _places(links: Sequence[Part]) -> int:
+    """How many of these can be in one script."""
+    return len({part.leads_to or part.role for part in links})

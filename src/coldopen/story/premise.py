@@ -194,10 +194,14 @@ class Understanding:
         }
 
     def _unjoined(self, line: Line, field: str) -> dict[str, float]:
-        """A false line mostly joins what was said in two places. A promise is meant to."""
-        used = set(terms(line.text, self.material.language)) - set(line.foreign)
-        together = max(len(used & said) for said in self._sentence_terms)
-        return {} if field == "promise" else {"said in one place": -0.9 * (len(used) - together)}
+        """A false line mostly joins what was said in two places. A promise may, between commas."""
+
+        def strays(text: str) -> int:
+            used = set(terms(text, self.material.language)) - set(line.foreign)
+            return len(used) - max(len(used & said) for said in self._sentence_terms)
+
+        claims = line.text.split(",") if field == "promise" else [line.text]
+        return {"said in one place": -0.9 * sum(map(strays, claims))}
 
     @cached_property
     def _sentence_terms(self) -> list[set[str]]:

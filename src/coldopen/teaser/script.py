@@ -132,9 +132,8 @@ class Scriptwriter:
         )
         self._say_if_little(candidates, seconds)
         timed = (lambda text: narrator.say(text).seconds) if narrator else estimated
-        story = Story(
-            candidates, narrated and Lines(candidates, narrated, seed, stale, kept), timed
-        )
+        lines = Lines(candidates, narrated, seed, stale, kept) if narrated else None
+        story = Story(candidates, lines, timed)
         script = written_whole(story, self.brief, seconds)
         if not script and narrated:
             script = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, pairwise, permutations, product
+from itertools import combinations, pairwise, product
 
 from coldopen.core.pictures import Floats
 from coldopen.story.check import Line
@@ -14,7 +14,7 @@ from coldopen.text.tokens import copied
 
 _HOOK_SECONDS = 8.0  # the longest that a viewer will wait to hear what the film is about
 _OPENINGS_TRIED, _ENDINGS_TRIED = 2, 4
-_MOSTLY, _ECHO = 0.6, 4.0  # a line with this share of its words from another part loses this much
+_MOSTLY, _ECHO = 0.6, 4.0  # points lost where a line and another part share this much of either
 _INTERRUPTS = -3.0
 _OF_THE_PREMISE = {"problem", "promise"}
 _SETS_UP = 1.5  # those lines were written to lead to the question
@@ -81,9 +81,9 @@ def script_terms(script: Sequence[Part], seconds: float) -> Terms:
         ),
         "no line is a quote's": -_ECHO
         * sum(
-            copied(line.text, other.text) > _MOSTLY
-            for line, other in permutations(script, 2)
-            if line.line
+            max(copied(a.text, b.text), copied(b.text, a.text)) > _MOSTLY
+            for a, b in combinations(script, 2)
+            if a.line or b.line
         ),
         "questions stand apart": -1.5
         * sum(is_question(a.text) and is_question(b.text) for a, b in pairwise(script)),

@@ -47,7 +47,7 @@ class Story:
 
     def of_quotes(self, seconds: float) -> list[Part]:
         takes = self._takes([], [seconds] * self.candidates.shape.takes)
-        body = self._best_take([], takes, repeat(seconds))
+        body = self._best_take(takes, repeat(seconds))
         return best_script(Makings(body, (), (), (), 0), self.candidates.shape, seconds)
 
     def mixed(self, seconds: float) -> list[Part]:
@@ -82,13 +82,13 @@ class Story:
             return max(0.0, spare - _HOLD * lines, -2 * spare - _HOLD)
 
         # How long the lines are is known only once they are chosen, so another take may fit better.
-        take = self._best_take(opening, takes, map(room, takes))
+        take = self._best_take(takes, map(room, takes))
         script = around(take)
         tries = {_rows(take): script}
         while misfit(script) and len(tries) < _TRIES:
             quoted = _length(take) + seconds - _length(script)
             takes += self._takes(opening, [quoted] * _TAKES_AGAIN)
-            take = self._best_take(opening, takes, repeat(quoted))
+            take = self._best_take(takes, repeat(quoted))
             if _rows(take) in tries:
                 break
             script = tries[_rows(take)] = around(take)
@@ -213,15 +213,11 @@ class Story:
         material = self.lines.material if self.lines else candidates.materials[0]
         return [script[len(opening) :] for script in as_heard(material, scripts)]
 
-    def _best_take(
-        self, opening: Sequence[Part], takes: Sequence[list[Part]], rooms: Iterable[float]
-    ) -> list[Part]:
+    def _best_take(self, takes: Sequence[list[Part]], rooms: Iterable[float]) -> list[Part]:
         """In the better transcriber's words. `rooms` has the seconds that each may fill."""
 
         def worth(pair: tuple[list[Part], float]) -> float:
-            take, room = pair
-            terms = script_terms([*opening, *take], _length(opening) + room)
-            return sum(terms.values()) - unfilled(_length(take), room)
+            return sum(script_terms(*pair).values()) - unfilled(_length(pair[0]), pair[1])
 
         take, _ = max(zip(takes, rooms, strict=False), key=worth)
         chosen = [Choice(part.moment, part.terms, part.seconds) for part in take if part.moment]

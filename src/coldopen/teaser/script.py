@@ -94,15 +94,22 @@ class Scriptwriter:
     def _coming_models(self) -> list[object]:
         """What a first story will need, in that order. A later one finds most in the cache."""
         models, language = self.tools.models, self._materials[0].language
+        if not self._materials[0].sentences:
+            return []
         key = "told", [each.hash for each in self.analyses], self.brief.style, self.brief.prompt
         if self.tools.cache.get_json(key):
             return []
         self.tools.cache.put_json(key, True)
-        if self.brief.style == "quotes" or not self._narrated:
-            return [models.encoder(language), models.run_scorer(language)]
-        judge = models.judge if language == "en" else None
-        voice = self.narrator and self.narrator.voice
-        return [models.encoder(language), models.writer, judge, models.run_scorer(language), voice]
+        english, narrator = language == "en", self.narrator
+        wanted = [
+            models.encoder(language),
+            self._narrated and models.writer,
+            self._narrated and english and models.judge,
+            models.run_scorer(language),
+            self._narrated and narrator and narrator.voice,
+            narrator and english and models.careful_transcriber,
+        ]
+        return [model for model in wanted if model]
 
     def _story(
         self,

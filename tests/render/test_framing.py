@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from render.reels import clip, line, plan_of, quote, title
 
-from coldopen.core.brand import CaptionStyle
+from coldopen.core.brand import Brand, CaptionStyle
 from coldopen.core.pictures import WHOLE, Box, Glance, Scene, Thing
 from coldopen.core.plan import Crop, Range
 from coldopen.edit.conform import conform
@@ -117,7 +117,7 @@ def test_captions_keep_their_place_over_a_number_plate():
         scene = scene_of(lambda time: [], [writing])
         cut = Cut("a", 0, 40, 0, 0.0, Crop(), scenes=(scene,))
         film = SimpleNamespace(picture=SimpleNamespace(width=1920, height=1080))
-        timeline = SimpleNamespace(width=1920, height=1080, media=[film])
+        timeline = SimpleNamespace(width=1920, height=1080, media=[film], brand=Brand())
         return Taken([cut], timeline).caption_zone(CaptionStyle()).bottom
 
     lower_third, plate = Box(0.1, 0.86, 0.4, 0.92), Box(0.45, 0.72, 0.56, 0.8)

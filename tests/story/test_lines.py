@@ -19,25 +19,27 @@ class Critic(FakeRunScorer):
 
     def _score(self, text, place):
         heard = super()._score(text, place)
-        if text.startswith("# "):
+        if text.startswith(("# ", "* ")):
             return heard._replace(grip=0.9 if text[2:] in self.gripping else 0.1)
         if self.lost and text.startswith("/ ") and self.lost in text:
             return heard._replace(clear=0.01, baffling=0.95)
         return heard
 
 
-def script(tmp_path, models, critic, questions, sentences=SENTENCES, asked="", **brief):
+def script(tmp_path, models, critic, questions, sentences=SENTENCES, asked="", kind="talk"):
     drafts = iter(questions * 4)
 
     def reply(chat):
         if "notes" not in chat[0]["content"]:
             return asked
         promise = "Ahead lie a gale on the island, and the lost bell."
-        return f"Opening line: {SUBJECT}\nPromise: {promise}\nQuestion: {next(drafts)}"
+        return (
+            f"Kind: {kind}\nOpening line: {SUBJECT}\nPromise: {promise}\nQuestion: {next(drafts)}"
+        )
 
     models.writer, models.english_run_scorer = FakeWriter(reply), critic
     project = coldopen.open(subtitle_file(tmp_path / "x.vtt", sentences), models=models)
-    return [beat for beat in project.script(length=40, **brief) if beat.kind != "title"]
+    return [beat for beat in project.script(length=60) if beat.kind != "title"]
 
 
 @pytest.mark.parametrize("gripping", [STOCK, KEEN])
@@ -70,3 +72,14 @@ def test_a_quote_that_baffles_in_its_place_gives_way_to_another(tmp_path, models
     picky = Critic([KEEN], lost=first)
     picky.name = "picky"
     assert not any(text.startswith(first) for text in quotes(picky))
+
+
+def test_in_an_interview_the_narrator_may_ask_what_a_quote_answers(tmp_path, models):
+    lead_in = "What did the storms do to the ships?"
+    opinions = [f"I say that {text[0].lower()}{text[1:]}" for text in SENTENCES]
+    beats = script(
+        tmp_path, models, Critic([KEEN, lead_in]), [KEEN], opinions, lead_in, "interview"
+    )
+
+    after = beats[[beat.text for beat in beats].index(lead_in) + 1]
+    assert after.kind == "quote" and beats[-1].text == KEEN

@@ -19,6 +19,8 @@ _SURE = 0.7  # the transcriber's confidence in a word
 _DRAFTS, _TEMPERATURE = 3, 0.6
 _UNNAMED = "One speaker"
 
+Step = tuple[Moment | Line, Moment]  # what is heard, and the passage that comes next
+
 _ASKING = (
     "You narrate a film's trailer. The viewer has just heard some words. Ask, in at most 12 words,"
     " the question that they raise and that the film answers next. Be specific, use only what the"
@@ -70,23 +72,29 @@ _RETOLD = (
 
 
 def questions_for(
-    material: Material, steps: Sequence[tuple[Moment, Moment]], known: str = "", seed: int = 0
+    material: Material, steps: Sequence[Step], known: str = "", seed: int = 0
 ) -> list[list[Line]]:
-    """For each step from one moment to another, questions that the first raises and the second
-    answers."""
+    """For each step, questions that its first part raises and its second answers."""
     passages = [
-        f"Heard: {_some(heard.sentences[::-1], _HEARD_WORDS, -1)}\n"
-        f"Next: {_some(following.sentences, _NEXT_WORDS, 1)}"
+        f"Heard: {_last_words(heard)}\nNext: {_some(following.sentences, _NEXT_WORDS, 1)}"
         for heard, following in steps
         for _ in range(_DRAFTS)
     ]
     replies = _written(material, passages, _ASKING, _ASKED, _TEMPERATURE, seed)
-    among = [[*a.sentences, *b.sentences] for a, b in steps for _ in range(_DRAFTS)]
+    among = [
+        [*(a.evidence if isinstance(a, Line) else a.sentences), *b.sentences]
+        for a, b in steps
+        for _ in range(_DRAFTS)
+    ]
     lines = check(material, replies, among, known=known)
     return [
         [line for line in lines[at : at + _DRAFTS] if is_speakable(line) and is_question(line.text)]
         for at in range(0, len(lines), _DRAFTS)
     ]
+
+
+def _last_words(heard: Moment | Line) -> str:
+    return heard.text if isinstance(heard, Line) else _some(heard.sentences[::-1], _HEARD_WORDS, -1)
 
 
 def _some(sentences: Sequence[Sentence], most_words: int, direction: int) -> str:

@@ -46,6 +46,8 @@ def line_terms(line: Line, role: str) -> Terms:
     if is_question(line.text):
         terms["an open question"] = 1.0 * found.question
     else:
+        # The scorer that hears it in its place is too ready to find "they" a referent.
+        terms["stands alone"] = 0.8 * log_chance(1 - found.baffling)
         # A true line that sums up a whole film seldom follows from three of its sentences.
         sums_up = role in ("subject", "promise")
         terms["follows from the film"] = (0.2 if sums_up else 1.0) * log_chance(line.support)

@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 
 from coldopen.core.plan import LEAD_IN, LEAD_OUT, Beat
 from coldopen.story.check import Line
-from coldopen.story.links import as_they_stand, questions_for
+from coldopen.story.links import Step, as_they_stand, questions_for
 from coldopen.story.moments import Material, Moment
 from coldopen.story.premise import Understanding
 from coldopen.story.selection import Terms
@@ -26,8 +26,6 @@ _OWN_WORDS = {"the film's own words": 1.0}
 _CORRECTED = 10.0  # points, so that what the user wrote is spoken
 _USED_BEFORE = -3.0  # points for a line that an earlier take has
 
-_Step = tuple[Moment, Moment]
-
 
 def estimated(text: str) -> float:
     """About how long a voice takes to read the text."""
@@ -38,7 +36,7 @@ def _answered_by(question: Line, answer: Moment) -> Terms:
     return {"answered next": 6.0 * (min(_ANSWERS, float(question.vector @ answer.vector)) - 0.55)}
 
 
-def _left_open(question: Line, heard: Moment, answer: Moment) -> Terms:
+def _left_open(question: Line, heard: Moment | Line, answer: Moment) -> Terms:
     """A question that is more like the quote than like its sequel has been answered already."""
     lead = float(question.vector @ (answer.vector - heard.vector))
     return {"left open": 0.5 + 4.0 * min(0.0, lead)}
@@ -121,7 +119,8 @@ class Lines:
         before_the_end = [*told, *best(leading, 1)]
         endings = self._endings(before_the_end, promising=not links) if ends else []
         is_free = ends and not self.understanding.corrected.get("question")
-        steps = self._steps(body) if links > _places(leading) else []
+        asks = links > _places(leading) * (not self.candidates.shape.asks)
+        steps = self._steps(told) if asks else []
         onward = self._onward(body) if is_free and not any(map(pulls, best(endings, 1))) else []
         joining, open_ones = self._asked(steps, onward)
         leading += joining
@@ -132,32 +131,33 @@ class Lines:
             leading += [self.part(line, "fact") for line in self._facts(_moments(body)).values()]
         return Makings(body, self.openings, leading, endings, links)
 
-    def _steps(self, body: Sequence[Part]) -> list[_Step]:
-        """From one of this film's quotes to the next, with no line between them."""
+    def _steps(self, told: Sequence[Part]) -> list[Step]:
+        """To each of this film's quotes, from the quote or the opening just before it."""
         return [
-            (a.moment, b.moment)
-            for a, b in pairwise(body)
-            if a.moment and b.moment and not (a.line or b.line)
-            if a.moment.source == b.moment.source == self.material.source
+            (heard, after.moment)
+            for before, after in pairwise(told)
+            if (heard := before.line or before.moment) and after.moment and not after.line
+            if before.role == "subject" or not before.line
+            if heard.source == after.moment.source == self.material.source
         ]
 
-    def _onward(self, body: Sequence[Part]) -> list[_Step]:
+    def _onward(self, body: Sequence[Part]) -> list[Step]:
         """From the last quote to good moments that the teaser leaves out."""
         used = _moments(body)
         own = [moment for moment in used if moment.source == self.material.source]
         return [(last, then) for last in own[-1:] for then in self.candidates.sequels(last, used)]
 
     def _asked(
-        self, steps: Sequence[_Step], onward: Sequence[_Step]
+        self, steps: Sequence[Step], onward: Sequence[Step]
     ) -> tuple[list[Part], list[Part]]:
         """From one call of the writer, questions that a quote answers, and ones that stay open."""
         asked = questions_for(self.material, [*steps, *onward], self.known, self.seed)
+        reach = self.understanding.wholeness
         joining = [
-            self.part(line, "link", _answered_by(line, following), leads_to=following)
+            self.part(line, "link", _answered_by(line, following) | reach(line), following)
             for (_, following), lines in zip(steps, asked, strict=False)
             for line in lines
         ]
-        reach = self.understanding.wholeness
         return joining, [
             self.part(line, "question", _left_open(line, *step) | reach(line))
             for step, lines in zip(onward, asked[len(steps) :], strict=True)

@@ -15,6 +15,8 @@ from coldopen.text.tokens import copied
 _HOOK_SECONDS = 8.0  # the longest that a viewer will wait to hear what the film is about
 _OPENINGS_TRIED, _ENDINGS_TRIED = 2, 4
 _MOSTLY, _ECHO = 0.6, 4.0  # points lost where a line and another part share this much of either
+_ORDERS = 6
+FRAME = {"subject", "question"}  # the roles that open and close a script
 _INTERRUPTS = -3.0
 _OF_THE_PREMISE = {"problem", "promise"}
 _SETS_UP = 1.5  # those lines were written to lead to the question
@@ -56,15 +58,20 @@ class Makings:
     link_count: int
 
 
-def best_script(makings: Makings, shape: Shape, seconds: float) -> list[Part]:
-    """The best of the scripts that can be made, judged each as a whole."""
-    return max(
-        _scripts(makings, shape, seconds),
-        key=lambda script: sum(script_terms(script, seconds).values()),
-    )
+def best_scripts(makings: Makings, shape: Shape, seconds: float) -> list[list[Part]]:
+    """The best few that can be made, best first. They differ in their links or their order."""
+    scripts = sorted(_scripts(makings, shape, seconds), key=lambda s: -worth(s, seconds))
+    orders: dict[tuple[str, ...], list[Part]] = {}
+    for script in scripts:
+        orders.setdefault(tuple(p.role if p.role in FRAME else p.text for p in script), script)
+    return list(orders.values())[:_ORDERS]
 
 
-def script_terms(script: Sequence[Part], seconds: float) -> Terms:
+def worth(script: Sequence[Part], seconds: float) -> float:
+    return sum(_terms(script, seconds).values())
+
+
+def _terms(script: Sequence[Part], seconds: float) -> Terms:
     def likeness(pair: tuple[Part, Part]) -> float:
         return float(pair[0].vector @ pair[1].vector)
 
@@ -98,16 +105,12 @@ def _scripts(makings: Makings, shape: Shape, seconds: float) -> Iterator[list[Pa
         rest = [part for part in makings.body if not (hook and part.moment is hook[0].moment)]
         script = [*hook, *opening, *rest, *ending]
         first = len(hook) + len(opening) if opening else 1
+        scripts = [script]
         for _ in range(makings.link_count):
-            linked = _with_a_link(
-                script, makings.links, range(first, len(script) - len(ending) + 1)
-            )
-            script = max(
-                linked,
-                key=lambda each: sum(script_terms(each, seconds).values()),
-                default=script,
-            )
-        yield script
+            script = max(scripts, key=lambda each: worth(each, seconds))
+            places = range(first, len(script) - len(ending) + 1)
+            scripts = list(_with_a_link(script, makings.links, places)) or [script]
+        yield from scripts
 
 
 def best(parts: Sequence[Part], count: int) -> list[Part]:

@@ -13,7 +13,7 @@ from coldopen.story.selection import Choice, select, several, unfilled
 from coldopen.story.speakable import MOST_WORDS, line_terms
 from coldopen.teaser.candidates import ASKED_FOR, Candidates
 from coldopen.teaser.lines import Lines, estimated
-from coldopen.teaser.sequence import Makings, Part, best_script, script_terms
+from coldopen.teaser.sequence import Makings, Part, best_scripts, worth
 from coldopen.teaser.stranger import as_heard
 
 Timer = Callable[[str], float]
@@ -48,7 +48,7 @@ class Story:
     def of_quotes(self, seconds: float) -> list[Part]:
         takes = self._takes([], [seconds] * self.candidates.shape.takes)
         body = self._best_take(takes, repeat(seconds))
-        return best_script(Makings(body, (), (), (), 0), self.candidates.shape, seconds)
+        return best_scripts(Makings(body, (), (), (), 0), self.candidates.shape, seconds)[0]
 
     def mixed(self, seconds: float) -> list[Part]:
         """Quotes, with a line that says who and what, links between them, and an open question."""
@@ -71,9 +71,7 @@ class Story:
             body = self._taken_over(take, from_facts)
             wanted = links - sum(part.line is not None for part in body)
             body = self._parted(body, wanted - closes)
-            script = best_script(
-                self._narrator.around(body, wanted, ends), self.candidates.shape, seconds
-            )
+            script = self._best_script(self._narrator.around(body, wanted, ends), seconds)
             return [replace(p, seconds=self._seconds(p.line)) if p.line else p for p in script]
 
         def misfit(script: list[Part]) -> float:
@@ -134,7 +132,7 @@ class Story:
         links = self._narrator.drafts("problem", "promise")
         room = left - sum(part.seconds for part in body if part.line) >= _LINK_SECONDS
         makings = Makings(body, openings, links, endings, int(room))
-        return best_script(makings, self.candidates.shape, seconds)
+        return self._best_script(makings, seconds)
 
     def _taken_over(self, body: list[Part], links: int) -> list[Part]:
         """The body with up to so many of its quotes' plain facts given to the narrator.
@@ -205,6 +203,12 @@ class Story:
         seconds = self.candidates.choice(piece, self.candidates.listens).seconds
         return self.quote_part(Choice(piece, of.terms, seconds))
 
+    def _best_script(self, makings: Makings, seconds: float) -> list[Part]:
+        """Of the likeliest orders, the one that a stranger follows best."""
+        scripts = best_scripts(makings, self.candidates.shape, seconds)
+        heard = as_heard(self._narrator.material, scripts) if scripts[1:] else scripts
+        return max(heard, key=lambda script: worth(script, seconds))
+
     def _takes(self, opening: Sequence[Part], lengths: Sequence[float]) -> list[list[Part]]:
         """Sets of quotes of these lengths, each as a stranger hears it after the opening."""
         candidates = self.candidates
@@ -216,10 +220,10 @@ class Story:
     def _best_take(self, takes: Sequence[list[Part]], rooms: Iterable[float]) -> list[Part]:
         """In the better transcriber's words. `rooms` has the seconds that each may fill."""
 
-        def worth(pair: tuple[list[Part], float]) -> float:
-            return sum(script_terms(*pair).values()) - unfilled(_length(pair[0]), pair[1])
-
-        take, _ = max(zip(takes, rooms, strict=False), key=worth)
+        take, _ = max(
+            zip(takes, rooms, strict=False),
+            key=lambda pair: worth(*pair) - unfilled(_length(pair[0]), pair[1]),
+        )
         chosen = [Choice(part.moment, part.terms, part.seconds) for part in take if part.moment]
         return [
             replace(self.quote_part(choice), terms=part.terms)

@@ -10,7 +10,7 @@ from coldopen.core.passages import InRun
 from coldopen.story.moments import Material
 from coldopen.story.runs import NARRATOR, NEW_QUOTE, OFFERED, heard_in_order
 from coldopen.story.selection import Terms, clarity, ending
-from coldopen.teaser.sequence import Part
+from coldopen.teaser.sequence import FRAME, Part
 from coldopen.text.tokens import word_count
 
 _REMEMBERED_WORDS = 125  # of a long script, besides its first line, before a line that is offered
@@ -21,7 +21,7 @@ _STOCK = -0.5  # points, under which readers mostly find that a question would f
 
 
 def as_heard(material: Material, scripts: Sequence[Sequence[Part]]) -> list[list[Part]]:
-    """The scripts, with their quotes' clarity and endings as they are in their places."""
+    """The scripts, with each part's clarity, a quote's ending and a link's pull as in its place."""
     readings = heard_in_order(material.tools, material.language, [_lines(s) for s in scripts])
     return [list(_judged(*pair)) for pair in zip(scripts, readings, strict=True)]
 
@@ -64,7 +64,8 @@ def _judged(script: Sequence[Part], reading: Sequence[InRun]) -> Iterator[Part]:
     for part in script:
         heard = list(islice(lines, len(_marked(part))))
         if part.line or not part.moment:
-            yield part
+            pull = {} if part.role in FRAME else _pull(heard[0])
+            yield replace(part, terms=part.terms | _clarity(heard) | pull)
         else:
             # Its own run was read on into the film's next sentence, which a script does not have.
             lands = (part.moment.qualities.lands + heard[-1].stops) / 2

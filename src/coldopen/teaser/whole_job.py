@@ -16,7 +16,7 @@ from coldopen.story.questions import in_language
 from coldopen.story.speakable import is_speakable
 from coldopen.teaser.brief import Brief
 from coldopen.teaser.lines import Lines
-from coldopen.teaser.sequence import Part, script_terms
+from coldopen.teaser.sequence import Part, worth
 from coldopen.teaser.story import Story
 
 log = logging.getLogger("coldopen")
@@ -68,7 +68,7 @@ def written_whole(story: Story, brief: Brief, seconds: float) -> list[Part]:
         log.warning("The writer's own script did not pass the check, so it writes line by line.")
     return max(
         scripts,
-        key=lambda s: sum(script_terms(s, seconds).values()) / len(s),
+        key=lambda s: worth(s, seconds) / len(s),
         default=[],
     )
 

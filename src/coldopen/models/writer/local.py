@@ -14,6 +14,7 @@ from coldopen.models.protocols import Message
 from coldopen.models.writer.chat import ChatFormat
 from coldopen.models.writer.drafting import Draft, shared, write
 from coldopen.models.writer.tree import Network, Tree
+from coldopen.models.writer.weights import read_ahead
 
 # Each token is compared with the whole tree, so past this size it pays to start another.
 _TREE_TOKENS = 4096
@@ -32,9 +33,10 @@ class LocalWriter:
         return self.recipe.name
 
     def load(self) -> None:
-        """Its weights are only mapped, and take no memory until it writes."""
+        """Its weights are only read into the system's file cache, until it writes."""
         with self._lock:
             _ = self._format, self._network
+            read_ahead(hub.prepared(self.recipe))
 
     def writes(self, language: str) -> bool:
         """A model whose languages are not known is the user's choice for this film."""

@@ -19,6 +19,7 @@ from coldopen.core.pictures import Floats
 SIZES = "sizes.json"
 BLOCK = 128  # outputs that are stored together; oneDNN reads such blocks quickest
 _MIXED = 64  # inputs that are mixed together
+_TOUCHED = 1 << 16  # bytes between touches; the system reads those around each
 
 Weights = dict[str, NDArray]
 
@@ -76,6 +77,12 @@ def rows_of(weights: Weights, name: str, rows: list[int]) -> Floats:
 def stacks(folder: Path) -> Weights:
     """All the arrays in a folder, mapped and not read. OpenVINO takes only writable ones."""
     return {file.stem: np.load(file, mmap_mode="c") for file in sorted(folder.glob("*.npy"))}
+
+
+def read_ahead(folder: Path) -> None:
+    """Touch the arrays under a folder, so that the first pass need not wait for the disk."""
+    for file in folder.rglob("*.npy"):
+        np.memmap(file, mode="r")[::_TOUCHED].sum()
 
 
 def let_go(stack: NDArray) -> None:

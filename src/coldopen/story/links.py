@@ -159,6 +159,8 @@ def _written(
     temperature: float,
     seed: int,
 ) -> list[str]:
+    if passages:  # with the scorers loaded, there is no room under 6 GB for both
+        material.tools.models.release("careful_transcriber")
     with task("Writing narration"):
         replies = ask(
             material.tools.models.writer,

@@ -3,6 +3,7 @@
 import json
 from itertools import pairwise
 
+import numpy as np
 import pytest
 from fakes import FakeWriter
 from hypothesis import given, settings
@@ -137,8 +138,10 @@ def test_the_premises_subject_opens_the_paragraph_if_corrected_or_as_a_reserve(
     assert project.summary().lines[0].text == (reply if is_written else premise.subject)
 
 
-@pytest.mark.parametrize("finding", [LAMP[0], "Whales are hunted for their meat.", ""])
-def test_a_finding_that_repeats_an_entry_or_is_not_borne_out_is_left_off(
+@pytest.mark.parametrize(
+    "finding", [LAMP[0], "Mara Holt had the red lamp.", "Whales are hunted for their meat.", ""]
+)
+def test_a_finding_that_says_nothing_new_or_is_not_borne_out_is_left_off(
     show, monkeypatch, finding
 ):
     monkeypatch.setitem(REPLIES, "its conclusion", finding)
@@ -163,6 +166,28 @@ def test_without_the_writer_the_paragraph_is_a_quotation(show):
 def test_a_host_who_gives_a_name_is_among_the_people(show):
     project = show(["Hello everyone, my name is Ivo Brandt.", *LAMP, *STORM], speaker="")
     assert project.summary().people == ["Ivo Brandt"]
+
+
+def test_a_host_who_is_named_just_after_the_first_is_among_the_people(show, monkeypatch):
+    project = show(["My name is Ivo Brandt.", "With me is Ana Ruiz.", *LAMP, *STORM], speaker="")
+    premise = Premise(people=["Ivo Brandt", "Ana Ruiz"])
+    monkeypatch.setattr("coldopen.summary.digest.understand", lambda *_: premise)
+    assert project.summary().people == premise.people
+
+
+def test_an_institution_is_not_among_the_people(show, monkeypatch):
+    project = show(["Ada Lund ran the Lamp Board.", *LAMP, *STORM], speaker="")
+    premise = Premise(people=["Ada Lund", "Lamp Board"])
+    monkeypatch.setattr("coldopen.summary.digest.understand", lambda *_: premise)
+    monkeypatch.setitem(REPLIES, "say what it is", "Ada Lund, the Lamp Board and a winter storm.")
+    assert project.summary().people == ["Ada Lund"]
+
+
+def test_the_judge_has_no_say_on_what_the_film_is(show, monkeypatch):
+    project, about = show(), "This documentary shows the red lamp in a winter storm."
+    monkeypatch.setitem(REPLIES, "say what it is", about)
+    monkeypatch.setattr(project.models.careful_judge, "support", lambda pairs: np.zeros(len(pairs)))
+    assert project.summary().summary == about
 
 
 def test_the_description_is_ready_to_paste(show):

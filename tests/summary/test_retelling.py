@@ -13,6 +13,7 @@ import coldopen
 from coldopen.analysis.film import Analysis
 from coldopen.analysis.tools import Tools
 from coldopen.core.spans import Span, clock
+from coldopen.story.describe import TOPICS
 from coldopen.story.moments import Material
 from coldopen.story.notes import CLOSE, SKIM, Notes, take_notes
 from coldopen.summary.entries import entries
@@ -170,3 +171,25 @@ def test_a_mishearing_reaches_neither_the_writer_nor_the_summary(tmp_path, model
     summary = project.summary()
     assert "Io" in summary.chapters[0].summary
     assert "Edo" not in summary.model_dump_json()
+
+
+@pytest.mark.parametrize(
+    ("listed", "entry"),
+    [
+        (
+            "the red lamp; whale oil; salted herring | Lamp",
+            "the red lamp, whale oil and salted herring",
+        ),
+        ("the lamp; the oil; whale oil; boats; herring | Lamp", "the lamp, whale oil and herring"),
+        ("the red lamp; oil from Portland; the boats | Lamp", "the red lamp and the boats"),
+        ("the red lamp; the boats; salted", "the red lamp and the boats"),  # cut off
+        ("the red lamp; his boats; baking bread | Lamp", None),
+    ],
+)
+def test_when_no_report_passes_the_entry_names_the_chapters_topics(said, models, listed, entry):
+    models.writer = FakeWriter(
+        lambda chat: listed if TOPICS in chat[-1]["content"] else "Lamp | It burned in 1887."
+    )
+    material = said([LAMP, BOATS])
+    [[line]] = entries(material, [whole(material)], "")
+    assert line.evidence and (line.text == f"Covers {entry}." if entry else line.quoted)

@@ -60,7 +60,7 @@ class Publishing(Films):
         return as_description(summary, _listed(summary))
 
     def headline(self) -> str:
-        """At most five words for the thumbnail."""
+        """At most six words for the thumbnail."""
         from coldopen.thumbnail.headline import headline
 
         return headline(self.analysis.publishable, self.tools, self.title)

@@ -19,7 +19,7 @@ from coldopen.text.keyphrases import terms
 from coldopen.text.tokens import names, plain, word_count, words
 
 MOST_WORDS = 9
-_USUAL_WORDS, _PHRASE_WORDS = 7, 6
+_USUAL_WORDS, _PHRASE_WORDS = 6, 6
 _CAPITALS = re.compile(r"\b[A-Z]\w+(?: [A-Z]\w+)*")
 
 

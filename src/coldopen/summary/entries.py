@@ -1,4 +1,4 @@
-"""What is said in each chapter: a checked sentence, or else a quotation."""
+"""What is said in each chapter: a checked sentence, or its topics, or else a quotation."""
 
 import textwrap
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from coldopen.story.describe import describe
 from coldopen.story.moments import Material, evidence, qualities_of
 from coldopen.story.notes import Notes, subject_of
 from coldopen.summary.model import CitedSentence
-from coldopen.summary.retelling import cited, is_statement, retold
+from coldopen.summary.retelling import cited, covered, is_statement, retold
 
 _LONGEST_QUOTE = 400  # letters
 
@@ -18,8 +18,12 @@ def entries(material: Material, notes: Sequence[Notes], known: str) -> list[list
     """The lines for each chapter. `known` holds names that need no evidence."""
 
     def written(some: Sequence[Notes], again: bool) -> dict[Notes, Line | None]:
-        drafts = [each.reports for each in describe(material, some, reports=True, again=again)]
-        return dict(zip(some, retold(material, drafts, some, known), strict=True))
+        drafts = describe(material, some, reports=True, again=again)
+        lines = retold(material, [each.reports for each in drafts], some, known)
+        return {
+            each: line or covered(material, own.topics, each, known)
+            for each, own, line in zip(some, drafts, lines, strict=True)
+        }
 
     told = written(notes, again=False)
     told |= written([each for each in notes if each.passages and not told[each]], again=True)

@@ -22,8 +22,9 @@ from coldopen.story.notes import Notes, opening
 from coldopen.story.questions import in_language
 from coldopen.summary import overview_requests as requests
 from coldopen.summary.model import TitledSummary
-from coldopen.summary.retelling import guesses_gender, wordings
+from coldopen.summary.retelling import claimed, guesses_gender, wordings
 from coldopen.text.keyphrases import terms
+from coldopen.text.tokens import word_count
 
 Part = tuple[TitledSummary, Notes]  # a chapter that is about the film's subject
 
@@ -32,6 +33,7 @@ _MINOR = 0.35  # of the usual chapter's weight, under which one is an aside that
 _BORROWED = 0.6  # the least share of a sentence's content words that the outline has
 _GREETS = 0.4  # the probability of chatter from which a name in a sentence is a host's or a guest's
 _INTRODUCED_BY = 200  # words on the film's subject
+_USUAL_WORDS = 24
 _SIGN_OFF = 3  # sentences
 _DRAFTS = {
     requests.ABOUT: 4,
@@ -58,12 +60,10 @@ class FilmOutline:
         early = np.flatnonzero((material.told_before < _INTRODUCED_BY) & (material.sponsored < 0.5))
         ends = [*(sentences[row] for row in early), *sentences[-_SIGN_OFF:]]
         own = [name for name, _ in names_given(ends) if " " in name]
-        greetings = [
-            sentences[row].text
-            for row in early
-            if material.qualities[row].chatter >= _GREETS
-            or any(name in sentences[row].text for name in own)
-        ]
+        rows = [row for row in early if material.qualities[row].chatter >= _GREETS]
+        introduced = [row for row in early if any(name in sentences[row].text for name in own)]
+        greetings = [sentences[row].text for row in rows]
+        greetings += [each.text for row in introduced for each in sentences[row : row + 2]]
         listed = [
             name
             for name in self._premise.people
@@ -77,17 +77,18 @@ class FilmOutline:
         heard = list(dict.fromkeys(sentence for each in notes for sentence in each.sentences))
         return check(self._material, texts, [heard] * len(texts), known=self.text)
 
-    def borne_out(self, request: str, least: float) -> list[Line]:
+    def borne_out(self, request: str, least: float = 0.0) -> list[Line]:
         """The drafts that the outline bears out, first those that stand best for the whole film.
 
-        `least` is the judge's probability that a draft needs.
+        `least` is the judge's probability that a draft needs, if any. The judge cannot weigh a
+        sentence on the film itself: no notes entail "This documentary tells ...".
         """
         material, language = self._material, self._material.language
         noted = set(terms(self.text, language))
         texts = [text for reply in self.replies[request] for text in wordings(reply, language)]
 
         def borrowed(line: Line) -> float:
-            own = set(terms(line.text, language))
+            own = claimed(line.text, language)
             return (1 + len(own & noted)) / (1 + len(own))
 
         lines = [
@@ -97,17 +98,21 @@ class FilmOutline:
             if not (language == "en" and guesses_gender(line.text, self.opening.as_text()))
         ]
         support: Floats = np.ones(len(lines))
-        if lines and language == "en":
+        if lines and least and language == "en":
             pairs = [(self.text, line.text) for line in lines]
             support = material.tools.models.careful_judge.support(pairs)
+
+        rivals = material.encode(self.replies[request])
 
         def merit(line: Line, chance: float) -> float:
             own = terms(line.text, language)
             merits = {
                 "about the whole film": float(line.vector @ self.gist),
+                "other drafts agree": 0.5 * float(np.mean(rivals @ line.vector)),
                 "borne out": 0.3 * (chance + borrowed(line)),
-                "says who is in it": 0.2 * any(name in line.text for name in self.hosts),
+                "says who is in it": 0.2 * sum(name in line.text for name in self.hosts[:2]),
                 "reports a view as one": 0.1 * line.text.startswith("The speaker"),
+                "short": -0.015 * max(0, word_count(line.text) - _USUAL_WORDS),
                 "says each thing once": -0.04 * (len(own) - len(set(own))),
             }
             return sum(merits.values())

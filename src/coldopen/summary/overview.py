@@ -14,17 +14,16 @@ from coldopen.story.premise_file import corrections
 from coldopen.summary import overview_requests as requests
 from coldopen.summary.film_outline import FilmOutline, Part
 from coldopen.summary.model import CitedSentence
-from coldopen.summary.retelling import cited
+from coldopen.summary.retelling import cited, claimed
 from coldopen.text.keyphrases import stop_words, terms
 from coldopen.text.sentences import is_question
 from coldopen.text.tokens import FUNCTION_WORDS, plain, word_count, words
 
 TITLE_OPTIONS = 3
-_TITLE_WORDS, _QUESTION_WORDS = 14, 15
+_TITLE_WORDS, _QUESTION_WORDS = 11, 15
 _MOST_TAGS, _TAG_WORDS = 12, 4
-_FOLLOWS = 0.25  # the judge's probability from which the outline bears a sentence out
-_PLAINLY_FOLLOWS = 0.9  # the same for a finding, which a reader takes as the film's word
-_REPEATS = 0.9  # the likeness from which a finding only says again what the film is
+_FOLLOWS = 0.9  # the judge's probability for a finding, which a reader takes as the film's word
+_NEW = 0.5  # the least share of a finding's content words that the sentence before it lacks
 _UNSAID = 0.08  # the likeness that a question loses for each word that the outline lacks
 _THIS_VIDEO = re.compile(r"^This video\b")
 _ON_THEME = 0.4  # the least likeness to the whole film of a finding or a question
@@ -86,8 +85,12 @@ class Overview:
         if "people" in self._corrected:
             return self._premise.people
         about = " ".join(line.text for line in self._about)
+        opening = self._outline.opening.as_text()
         subjects = [
-            n for n in self._premise.people if n in about and n in self._outline.opening.as_text()
+            name
+            for name in self._premise.people
+            if name in about and name in opening
+            if f"the {name.lower()}" not in opening.lower()  # a court or a ship, and no person
         ]
         parts = {name: set(words(name)) for name in [*self._outline.hosts, *subjects]}
         return [name for name, own in parts.items() if not any(own < p for p in parts.values())]
@@ -113,9 +116,7 @@ class Overview:
         own = self._outline.checked([self._premise.subject] if self._premise.subject else [])
         if "subject" in self._corrected:
             return own
-        written = [
-            x for x in self._outline.borne_out(requests.ABOUT, _FOLLOWS) if self._casts(x.text)
-        ][:1]
+        written = [x for x in self._outline.borne_out(requests.ABOUT) if self._casts(x.text)][:1]
         analysis = self._material.analysis
         only_sound = analysis.media and not analysis.has_picture
         if (
@@ -156,11 +157,13 @@ class Overview:
     def _finding(self) -> list[CitedSentence]:
         """The film's main point. From its closing words, that would often be a flourish."""
         told = {line.text for part, _ in self._outline.parts for line in part.lines}
+        language = self._material.language
+        said = set(terms(" ".join(line.text for line in self._about), language))
         return [
             cited(line, "It ")
-            for line in self._outline.borne_out(requests.POINT, _PLAINLY_FOLLOWS)
+            for line in self._outline.borne_out(requests.POINT, _FOLLOWS)
             if line.vector @ self._outline.gist >= _ON_THEME and cited(line).text not in told
-            if all(line.vector @ each.vector < _REPEATS for each in self._about)
+            if len((own := claimed(line.text, language)) - said) >= _NEW * len(own)
         ][:1]
 
 

@@ -16,16 +16,18 @@ from coldopen.text.keyphrases import terms
 from coldopen.text.sentences import ends_sentence, is_question, split_text
 from coldopen.text.tokens import numbers, plain, word_count, words
 
-_FEWEST_WORDS, _USUAL_WORDS = 5, 26
+_FEWEST_WORDS, _USUAL_WORDS = 5, 22
 _BORROWED = 0.25  # the least share of a report's content words that its stretch has
 _BORROWED_UNJUDGED = 0.55  # the same, in a language that the judge lacks
 _GROUNDS_WORDS = 110  # of the sentences nearest to a report, which the judge reads
 _REPORTED = 0.5  # the judge's probability from which "The speaker explains how ..." is kept
 _STATED = 0.9  # the same for a plain statement, which claims more
 _OPINION = 0.3  # the probability of plain fact under which a statement is somebody's view
+_TOPICS = 3  # that an entry names
 _FIRST_PERSON = frozenset({"i", "me", "my", "we", "our"})  # only a quotation may speak so
 _GENDERS = frozenset({"he", "him", "his"}), frozenset({"she", "her", "hers"})
 _SPEAKER = re.compile(r"^The speaker (?=[a-z]+s\b)")
+_FRAME = re.compile(r"^(The speaker|This \w+) [a-z]+s\b")
 _ABOUT_THE_SPEAKER = re.compile(r"^The speaker (\w+ ){1,2}(their|his|her) ")
 # A closing clause such as ", highlighting the importance of ..." is where the writer embroiders.
 _AFTERTHOUGHT = re.compile(r", (?:and |but |while )?[a-z]+ing (?!and |or )")
@@ -66,6 +68,25 @@ def retold(
     return [_best(material, own, each, known) for own, each in zip(drafts, notes, strict=True)]
 
 
+def covered(material: Material, topics: Sequence[str], notes: Notes, known: str) -> Line | None:
+    """A sentence that only names an English stretch's topics, and so claims least."""
+    said = set(terms(f"{known} {notes.as_text()}", material.language))
+    texts = [f"On {topic}" for topic in topics]  # the check is lenient with an opening word
+    lines = check(material, texts, [notes.sentences] * len(texts), known=known)
+    sound = [
+        topic
+        for topic, line in zip(topics, lines, strict=True)
+        if (own := set(terms(topic, material.language))) and not line.invented
+        if 2 * len(own & said) >= len(own) and not _is_personal(topic, notes)
+    ]
+    if len(sound) < 2:
+        return None
+    spread = np.linspace(0, len(sound) - 1, min(_TOPICS, len(sound))).round().astype(int)
+    *others, last = (sound[row] for row in spread)
+    text = f"The speaker covers {', '.join(others)} and {last}."
+    return check(material, [text], [notes.sentences], known=known)[0]
+
+
 def _best(material: Material, drafts: Sequence[str], notes: Notes, known: str) -> Line | None:
     language = material.language
     texts = list(dict.fromkeys(text for draft in drafts for text in wordings(draft, language)))
@@ -84,7 +105,8 @@ def _best(material: Material, drafts: Sequence[str], notes: Notes, known: str) -
             "about the whole stretch": float(line.vector @ subject),
             "other drafts agree": 0.5 * float(np.mean(rivals @ line.vector)),
             "follows": 0.4 * line.support,
-            "in the film's words": -0.01 * len(_claimed(line.text, language) - said),
+            "reports, as its neighbours do": 0.15 * _is_reported(line, notes.sentences),
+            "in the film's words": -0.01 * len(claimed(line.text, language) - said),
             "short": -0.01 * max(0, word_count(line.text) - _USUAL_WORDS),
             "is not about an unnamed speaker": -0.1 * bool(_ABOUT_THE_SPEAKER.search(line.text)),
             "risks no figure": -0.02 * len(numbers(line.text)),
@@ -94,22 +116,27 @@ def _best(material: Material, drafts: Sequence[str], notes: Notes, known: str) -
     return max(lines, key=merit, default=None)
 
 
-def _claimed(text: str, language: str | None) -> set[str]:
+def claimed(text: str, language: str | None) -> set[str]:
     """Its content words, less those that say who explains or describes."""
-    return set(terms(" ".join(text.split()[3 if _SPEAKER.match(text) else 0 :]), language))
+    return set(terms(_FRAME.sub("", text), language))
 
 
 def _is_sound(material: Material, line: Line, notes: Notes, said: set[str]) -> bool:
     language = material.language
-    own = _claimed(line.text, language)
+    own = claimed(line.text, language)
     least = _BORROWED if language == "en" else _BORROWED_UNJUDGED
     if line.invented or len(own & said) < least * max(1, len(own)):
         return False
     if language != "en":
         return line.text not in notes.as_text()  # the speaker's own "I" would lose its owner
-    personal = not _FIRST_PERSON.isdisjoint(map(plain, words(line.text)))
     unowned = not _is_reported(line, notes.sentences) and line.qualities.fact < _OPINION
-    return not (personal or unowned or guesses_gender(line.text, notes.as_text()))
+    return not (unowned or _is_personal(line.text, notes))
+
+
+def _is_personal(text: str, notes: Notes) -> bool:
+    """Whether it says "I" or "we", or guesses at "he" or "she"."""
+    first_person = not _FIRST_PERSON.isdisjoint(map(plain, words(text)))
+    return first_person or guesses_gender(text, notes.as_text())
 
 
 def _is_reported(line: Line, sentences: Sequence[Sentence]) -> bool:

@@ -53,7 +53,7 @@ class Scorer:
 def show(tmp_path, models, monkeypatch):
     """Opens subtitles in which each sentence takes six seconds."""
     premise = Premise(
-        kind="interview", people=["Mara Holt", "Mara"], question="Who filled the red lamp?"
+        kind="interview", people=["Mara Holt", "Mara"], question="Who filled the lamp with oil?"
     )
     monkeypatch.setattr("coldopen.summary.digest.understand", lambda *_: premise)
     models.english_scorer = Scorer()
@@ -152,8 +152,13 @@ def test_a_question_on_a_passing_point_gives_way_to_one_on_the_whole_film(show, 
     project = show()
     premise = Premise(question="How deep was the water by the pier?", people=["Mara Holt"])
     monkeypatch.setattr("coldopen.summary.digest.understand", lambda *_: premise)
-    monkeypatch.setitem(REPLIES, "the question", "Who filled the red lamp?")
-    assert project.summary().description.startswith("Who filled the red lamp? ")
+    monkeypatch.setitem(REPLIES, "the question", "Who filled the lamp with oil?")
+    assert project.summary().description.startswith("Who filled the lamp with oil? ")
+
+
+def test_a_question_that_only_says_the_same_is_left_off(show, monkeypatch):
+    monkeypatch.setitem(REPLIES, "say what it is", "Mara Holt on who filled the lamp with oil.")
+    assert show().summary().description == "Mara Holt on who filled the lamp with oil."
 
 
 def test_without_the_writer_the_paragraph_is_a_quotation(show):
@@ -196,7 +201,7 @@ def test_the_description_is_ready_to_paste(show):
     assert (project.folder / "description.txt").read_text() == project.description()
     assert project.description() == (
         "== Title: choose one ==\nSkerry Point\nThe Red Lamp\nMara Holt on the Winter Storm\n\n"
-        f"== Description ==\nWho filled the red lamp? {REPLIES['say what it is']}\n\n"
+        f"== Description ==\nWho filled the lamp with oil? {REPLIES['say what it is']}\n\n"
         "People: Mara Holt\n\n"
         f"Chapters:\n{(project.folder / 'chapters.txt').read_text()}\n"
         "== Tags ==\nMara Holt, whale oil, winter storm\n"

@@ -102,6 +102,11 @@ def test_of_sound_drafts_the_one_that_others_agree_with_is_taken(said, models):
     assert best(said([LAMP, BOATS]), LAMP, BOATS, BOATS) == BOATS
 
 
+def test_a_report_that_names_is_preferred_to_one_that_asserts(said, models):
+    models.careful_judge, asserted = Judge(1), TOLD.replace("how", "that")
+    assert best(said([LAMP]), f"{asserted}.", f"{TOLD}.").startswith("Tells how")
+
+
 def test_an_opinion_is_never_told_as_a_fact(said, models):
     score = models.english_scorer._score
     models.english_scorer._score = lambda text: score(text)._replace(fact=0.1)

@@ -107,8 +107,9 @@ def _ranked(
         said = " ".join([each.as_text(), *drafts[index].reports])
         unsaid = set(terms(line.text, material.language)) - set(terms(said, material.language))
         merits = {
-            "fits its gist": fits[index] + 0.3 * themes[index] @ line.vector,
-            "fits no other": -0.6 * (fits.sum() - fits[index]) / max(1, len(notes) - 1),
+            "fits its gist": 0.8 * fits[index],
+            "fits what is said there": 0.6 * themes[index] @ line.vector,
+            "fits no other": -0.7 * np.delete(fits, index).max(initial=0),
             "other drafts agree": 0.4 * np.mean([x.vector @ line.vector for x in sound[each]]),
             "is in the chapter's words": -0.02 * len(unsaid),
             "is short": -0.04 * max(0, word_count(line.text) - _USUAL_WORDS),

@@ -23,7 +23,7 @@ TITLE_OPTIONS = 3
 _TITLE_WORDS, _QUESTION_WORDS = 11, 15
 _MOST_TAGS, _TAG_WORDS = 12, 4
 _FOLLOWS = 0.9  # the judge's probability for a finding, which a reader takes as the film's word
-_NEW = 0.5  # the least share of a finding's content words that the sentence before it lacks
+_NEW = 0.5  # the least share of a finding's or a question's words that `_about` lacks
 _UNSAID = 0.08  # the likeness that a question loses for each word that the outline lacks
 _THIS_VIDEO = re.compile(r"^This video\b")
 _ON_THEME = 0.4  # the least likeness to the whole film of a finding or a question
@@ -51,8 +51,10 @@ class Overview:
 
     @property
     def description(self) -> str:
-        """The film's question, and what the film is: nothing of the outcome."""
-        return " ".join(filter(None, [self._question, *(cited(x).text for x in self._about)]))
+        """A question, unless it only says the same, and what the film is: not the outcome."""
+        wanted = "question" in self._corrected or self._adds(self._question)
+        lines = [self._question if wanted else "", *(cited(x).text for x in self._about)]
+        return " ".join(filter(None, lines))
 
     @property
     def title_options(self) -> list[str]:
@@ -157,14 +159,19 @@ class Overview:
     def _finding(self) -> list[CitedSentence]:
         """The film's main point. From its closing words, that would often be a flourish."""
         told = {line.text for part, _ in self._outline.parts for line in part.lines}
-        language = self._material.language
-        said = set(terms(" ".join(line.text for line in self._about), language))
         return [
             cited(line, "It ")
             for line in self._outline.borne_out(requests.POINT, _FOLLOWS)
             if line.vector @ self._outline.gist >= _ON_THEME and cited(line).text not in told
-            if len((own := claimed(line.text, language)) - said) >= _NEW * len(own)
+            if self._adds(line.text)
         ][:1]
+
+    def _adds(self, text: str) -> bool:
+        """Whether it is worth reading beside the sentence on what the film is."""
+        language = self._material.language
+        said = terms(" ".join(line.text for line in self._about), language)
+        own = claimed(text, language)
+        return len(own.difference(said)) >= _NEW * len(own)
 
 
 def _plain_words(text: str) -> frozenset[str]:

@@ -29,6 +29,7 @@ _GENDERS = frozenset({"he", "him", "his"}), frozenset({"she", "her", "hers"})
 _SPEAKER = re.compile(r"^The speaker (?=[a-z]+s\b)")
 _FRAME = re.compile(r"^(The speaker|This \w+) [a-z]+s\b")
 _ABOUT_THE_SPEAKER = re.compile(r"^The speaker (\w+ ){1,2}(their|his|her) ")
+_ASSERTS = re.compile(r"^The speaker \w+ that ")  # "how" and "why" claim less, and are truer
 # A closing clause such as ", highlighting the importance of ..." is where the writer embroiders.
 _AFTERTHOUGHT = re.compile(r", (?:and |but |while )?[a-z]+ing (?!and |or )")
 _BEFORE_AFTERTHOUGHT = 9  # words, with fewer of which a report says too little
@@ -109,6 +110,7 @@ def _best(material: Material, drafts: Sequence[str], notes: Notes, known: str) -
             "in the film's words": -0.01 * len(claimed(line.text, language) - said),
             "short": -0.01 * max(0, word_count(line.text) - _USUAL_WORDS),
             "is not about an unnamed speaker": -0.1 * bool(_ABOUT_THE_SPEAKER.search(line.text)),
+            "names rather than asserts": -0.12 * bool(_ASSERTS.search(line.text)),
             "risks no figure": -0.02 * len(numbers(line.text)),
         }
         return sum(merits.values())

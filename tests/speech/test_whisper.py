@@ -135,9 +135,12 @@ def test_a_cartoon_of_grunts_and_laughs_gives_no_words(real, shared):
 
 @pytest.mark.real
 def test_a_window_is_heard_alike_in_any_batch(real, spoken):
-    alone = [said(real.transcriber.transcribe([sound], "en")[0]) for sound in spoken]
-    together = real.transcriber.transcribe(spoken[::-1], "en")[::-1]
-    assert [plain(said(words)) for words in together] == [plain(text) for text in alone]
+    """Kernels round differently for each size of batch, which may tip a word that is in doubt."""
+    alone = [word for sound in spoken for word in real.transcriber.transcribe([sound], "en")[0]]
+    together = [w for words in real.transcriber.transcribe(spoken[::-1], "en")[::-1] for w in words]
+    for one, other in zip(alone, together, strict=True):
+        assert plain(one.text) == plain(other.text) or max(one.confidence, other.confidence) < 0.5
+        assert one.end == pytest.approx(other.end, abs=0.1)
     with pytest.raises(InputError, match='"zu"'):
         real.transcriber.transcribe(spoken, "zu")
 

@@ -223,15 +223,17 @@ def _overlaid(transcript: Transcript, written: list[WordRow], edited: list[WordR
         index = bisect_right(starts, _middle(word)) - 1
         return index >= 0 and _middle(word) < changed[index].end
 
-    sentences = []
+    sentences, others = [], []
     for sentence in transcript.sentences:
+        if _row(sentence) in unchanged:  # even one that is said over a changed one keeps its words
+            sentences.append(sentence)
+            continue
+        others.append(sentence)
         kept = [word for word in sentence.words if not is_changed(word)]
-        # A sentence that is said over a changed one keeps its words.
-        if len(kept) == len(sentence.words) or _row(sentence) in unchanged:
+        if len(kept) == len(sentence.words):
             sentences.append(sentence)
         elif kept:
             sentences.append(with_words(sentence, kept))
-    others = (sentence for sentence in transcript.sentences if _row(sentence) not in unchanged)
     replaced = Transcript(transcript.language, tuple(others))
     heard = _WordsByTime(replaced)
     new_voices = {round(s.start, 3) for s in transcript.sentences if s.new_voice}

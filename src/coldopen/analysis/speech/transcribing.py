@@ -168,7 +168,8 @@ def _rehearings(
     wanted: dict[str, list[Window]] = {}
     for stretch in phrases.stretches(track.media.duration):
         for gap in stretch.span.without(held):
-            if speech := [span for span in phrases.spans if span.overlap(gap) > 0.01]:
+            near = (phrases.spans[number] for number in phrases.within(Window((gap,))))
+            if speech := [span for span in near if span.overlap(gap) > 0.01]:
                 windows = packed(speech, track.loudness, stretch.span)
                 wanted.setdefault(stretch.language, []).extend(windows)
     for language, windows in wanted.items():

@@ -82,6 +82,12 @@ def test_asides_are_chapters_of_their_own(show):
     ]
 
 
+def test_a_read_is_not_named_for_the_films_own_subject(show):
+    lamps = ["Keepers filled the Fresnel lamp with whale oil."] * 24
+    project = show([*lamps, *["Use our coupon for any Fresnel lamp."] * 5, *STORM])
+    assert (144, "Sponsor") in [(c.start, c.title) for c in project.chapters()]
+
+
 def test_talk_that_only_faintly_sounds_like_a_read_is_not_called_one(show):
     titles = [c.title for c in show([*LAMP, *["That lamp is handy."] * 20, *STORM]).chapters()]
     assert not any(title.startswith(("Sponsor", "Intro", "Outro")) for title in titles)

@@ -125,6 +125,14 @@ def test_a_name_from_code_stays_whole(said, reply):
     assert write_titles(material, SPANS[:1]) == ["OP_RETURN wars" if reply == " " else reply[1:19]]
 
 
+def test_a_headline_keeps_to_what_the_film_speaks_of(said, monkeypatch):
+    premise = Premise(question="Could the pier outlast a month of winter storm?")
+    monkeypatch.setattr("coldopen.thumbnail.headline.understand", lambda *_: premise)
+    replies = iter(["What broke the pier?"])
+    material = said(ENGLISH, "en", lambda _: next(replies, "Was the pier in water?"))
+    assert headline(material.analysis, material.tools, "The Winter Storm") == "What broke the pier?"
+
+
 def test_key_phrases_are_what_sets_a_text_apart():
     texts = [f"{text} The lighthouse is old." for text in ENGLISH]
     assert key_phrases(texts, "en", 1) == [["oil lamp"], ["winter storm"], ["museum shop"]]

@@ -135,11 +135,13 @@ def _key(title: str) -> frozenset[str]:
 
 
 def _aside_title(material: Material, notes: Notes) -> str:
-    """A read is named for its sponsor, where one name is said in it again and again."""
+    """A read is named for its sponsor: a name that it repeats, and the rest of the film avoids."""
     label = str(getattr(labels(material.language), notes.aside or ""))
     if notes.aside != "sponsor" or material.language != "en":
         return label
     said = " ".join(material.sentences[row].text for row in notes.rows)
     named = set(names(said))
     runs = Counter(run for run in _CAPITALS.findall(said) if named.issuperset(run.split()))
-    return next((f"{label}: {run}" for run, times in runs.most_common(1) if times > 1), label)
+    rest = " ".join(s.text for row, s in enumerate(material.sentences) if row not in notes.rows)
+    own = (run for run, times in runs.most_common() if times > max(1, rest.count(run) / 2))
+    return next((f"{label}: {run}" for run in own), label)

@@ -121,8 +121,8 @@ def _written(material: Material, premise: Premise, title: str) -> list[str]:
             "can be followed": 0.5 * (found.clear - found.baffling),
             "grips": found.grip,
             "says what the title does not": 0.25 * bool(own - titled - set(line.foreign)),
-            "is in the film's words": -0.1 * len(line.foreign),
         }
         return sum(merits.values())
 
-    return [line.text for line in sorted(sound, key=merit, reverse=True)]
+    # A word that the film never says is mostly a question that it never asks.
+    return [line.text for line in sorted(sound, key=lambda x: (len(x.foreign), -merit(x)))]

@@ -42,7 +42,9 @@ class Scorer:
         return [
             plain._replace(
                 chatter=0.9 * ("everyone" in text),
-                sponsor=0.9 * ("coupon" in text) + 0.1 * ("handy" in text),
+                sponsor=0.9 * ("coupon" in text)
+                + 0.1 * ("handy" in text)
+                + 0.55 * ("fitted" in text),
                 fact=float("best" not in text),
             )
             for text in texts
@@ -88,8 +90,9 @@ def test_a_read_is_not_named_for_the_films_own_subject(show):
     assert (144, "Sponsor") in [(c.start, c.title) for c in project.chapters()]
 
 
-def test_talk_that_only_faintly_sounds_like_a_read_is_not_called_one(show):
-    titles = [c.title for c in show([*LAMP, *["That lamp is handy."] * 20, *STORM]).chapters()]
+@pytest.mark.parametrize("praise", ["That lamp is handy.", "It is fitted with a brass dial."])
+def test_talk_that_only_faintly_sounds_like_a_read_is_not_called_one(show, praise):
+    titles = [c.title for c in show([*LAMP, *[praise] * 20, *STORM]).chapters()]
     assert not any(title.startswith(("Sponsor", "Intro", "Outro")) for title in titles)
 
 

@@ -17,7 +17,8 @@ _ENDS = 0.2  # the share of a film within which its intro ends, and its outro st
 _LONGEST = 180.0  # seconds of an intro or an outro
 # To call a stretch a sponsor's is a claim, so its own sentences must sound like an advertisement:
 # one of them plainly, several in all, and the first, the last and every few between faintly.
-_PLAINLY, _IN_ALL, _FAINTLY = 0.5, 1.3, 0.15
+# A review's list of features reaches 0.5.
+_PLAINLY, _IN_ALL, _FAINTLY = 0.6, 1.3, 0.15
 _GAP = 6  # sentences
 _GAP_WITH_A_NAME = 14  # where both sides name the same thing, as around an anecdote in a read
 

@@ -9,13 +9,13 @@ import numpy as np
 from coldopen.core.passages import InRun
 from coldopen.story.moments import Material
 from coldopen.story.runs import NARRATOR, NEW_QUOTE, OFFERED, heard_in_order
-from coldopen.story.selection import Terms, clarity, ending
+from coldopen.story.selection import Terms, clarity, ending, log_chance
 from coldopen.teaser.sequence import FRAME, Part
 from coldopen.text.tokens import word_count
 
 _REMEMBERED_WORDS = 125  # of a long script, besides its first line, before a line that is offered
 _OFFERED_WORDS = 85  # at one reading; with those, they fill the run scorer
-_PULL = 10.0  # points between a stock or answered line, and one that makes a viewer want the film
+_PULL = 6.0  # points for each unit of the log of a line's grip, as one stock line spoils a script
 _USUAL_PULL = 0.5
 _STOCK = -0.5  # points, under which readers mostly find that a question would fit any film
 
@@ -78,4 +78,4 @@ def _clarity(heard: Sequence[InRun]) -> Terms:
 
 
 def _pull(heard: InRun) -> Terms:
-    return {"gripping": _PULL * (heard.grip - _USUAL_PULL)}
+    return {"gripping": _PULL * log_chance(heard.grip / _USUAL_PULL)}

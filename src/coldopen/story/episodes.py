@@ -37,19 +37,23 @@ def episodes(material: Material, shortest: float, longest: float, count: int) ->
 
 
 def _terms(material: Material, moment: Moment) -> Terms:
-    """A clip has time to recover from a stumble, but not from stopping short of its point."""
+    """A clip has time to recover from a stumble, but not from stopping short of its point.
+
+    The weights lean towards those of a logistic regression on 580 model-labelled clips.
+    """
     run, terms = moment.rows, stands_alone(moment)
     is_closing = moment.place > before_the_ending(material)
     return {
         **terms,
         "clear to a stranger": 0.7 * terms["clear to a stranger"],
         "no empty sentence": 0.3 * terms["no empty sentence"],
-        "complete": 2.0 * log_chance(moment.complete),
-        "tells, and does not announce": -10.0 * moment.qualities.introduction,
-        "is no summing-up": -6.0 * moment.qualities.verdict - 2.0 * is_closing,
+        "ends well": 6.0 * terms["ends well"],
+        "complete": 1.0 * log_chance(moment.complete),
+        "tells, and does not announce": -15.0 * moment.qualities.introduction,
+        "is no summing-up": -12.0 * moment.qualities.verdict - 4.0 * is_closing,
         "an editor would lift it": 0.4 * moment.lift,
         "gripping": 4.0 * moment.qualities.grip,
-        "has room to develop": 0.04 * min(float(material.lengths[run].sum()), _WHOLE_WORDS),
+        "has room to develop": 0.05 * min(float(material.lengths[run].sum()), _WHOLE_WORDS),
         "on the subject": 0.3 * float(material.centrality[run].mean()),
         **_end_terms(material, run),
     }

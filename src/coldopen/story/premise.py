@@ -101,6 +101,8 @@ class Understanding:
             if fits or field in self.corrected:
                 rivals = [by_text[text] for text in self._written(field) if text in by_text]
                 reach = self._reach(line, rivals or [line]) | self._unjoined(line, field)
+                if field == "question":  # stock questions agree best of all
+                    reach["other drafts agree"] /= 2
                 drafts[field].append(ScoredLine(line, line_terms(line, field) | reach))
         for field in _ROLES:
             has_a_link = field == "problem" and drafts["promise"]

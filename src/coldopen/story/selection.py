@@ -53,7 +53,7 @@ def stands_alone(moment: Moment) -> Terms:
         **ending(found.lands),
         "ends a sentence": -5.0 * (is_unfinished(last) or not ends_sentence(last)),
         "no empty sentence": -6.0 * max(0.0, _PLAIN_GRIP - moment.least_grip),
-        "starts a sentence": -3.0 * moment.text[0].islower(),
+        "starts a sentence": -7.0 * moment.text[0].islower(),
         "meant as said": 3.0 * log_chance(1 - found.misleading),
         "not chatter": 3.0 * log_chance(1 - found.filler),
     }

@@ -37,6 +37,8 @@ def line_terms(line: Line, role: str) -> Terms:
     terms = {
         "clear to a stranger": 2.5
         * log_chance(found.clear + 0.4 * (1 - found.clear - found.baffling)),
+        # The scorer that hears a line in its place is too ready to find "they" a referent.
+        "stands alone": 1.2 * log_chance(1 - found.baffling),
         "gripping": 1.0 * found.grip,
         "in the film's words": -0.5 * len(line.foreign),
         "short": -0.12 * max(0, word_count(line.text) - USUAL_WORDS),
@@ -46,8 +48,6 @@ def line_terms(line: Line, role: str) -> Terms:
     if is_question(line.text):
         terms["an open question"] = 1.0 * found.question
     else:
-        # The scorer that hears it in its place is too ready to find "they" a referent.
-        terms["stands alone"] = 0.8 * log_chance(1 - found.baffling)
         # A true line that sums up a whole film seldom follows from three of its sentences.
         sums_up = role in ("subject", "promise")
         terms["follows from the film"] = (0.2 if sums_up else 1.0) * log_chance(line.support)

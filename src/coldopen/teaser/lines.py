@@ -14,16 +14,16 @@ from coldopen.story.selection import Terms
 from coldopen.story.speakable import line_terms
 from coldopen.teaser.candidates import Candidates
 from coldopen.teaser.sequence import Makings, Part, best
-from coldopen.teaser.stranger import pulls, said_next
+from coldopen.teaser.stranger import said_next
+from coldopen.text.keyphrases import terms as terms_of
 from coldopen.text.sentences import is_question
 
 _ON_THE_SUBJECT = 2.0  # points for each unit of likeness
 _ANSWERS = 0.7  # the likeness of a question to a passage that is surely on its point
 _DRAFTS_TRIED = 4
 _ENDINGS_HEARD = 2  # of the film's own questions
-# About what a usual draft gains by agreeing with the others, less what it loses by joining places.
-_OWN_WORDS = {"the film's own words": 1.0}
 _CORRECTED = 10.0  # points, so that what the user wrote is spoken
+_UNHEARD = -0.5  # points for each word of a line that the script does not have
 _USED_BEFORE = -3.0  # points for a line that an earlier take has
 
 
@@ -110,21 +110,21 @@ class Lines:
         )
 
     def around(self, body: Sequence[Part], links: int, ends: bool) -> Makings:
-        """The premise's lines come first. Those written from one passage more often go astray.
+        """The lines that could frame and join the body.
 
-        A plain fact from elsewhere in the film is the last resort, as it seldom follows on.
+        A closing question written from one passage often has a false premise, and a plain fact from
+        elsewhere in the film seldom follows on, so each is a last resort.
         """
-        material, told = self.material, [*self.openings[:1], *body]
-        leading = said_next(material, told, self.links if links else [])
+        told = [*self.openings[:1], *body]
+        leading = self._after(told, self.links if links else [])
         before_the_end = [*told, *best(leading, 1)]
         endings = self._endings(before_the_end, promising=not links) if ends else []
-        is_free = ends and not self.understanding.corrected.get("question")
-        asks = links > _places(leading) * (not self.candidates.shape.asks)
-        steps = self._steps(told) if asks else []
-        onward = self._onward(body) if is_free and not any(map(pulls, best(endings, 1))) else []
-        joining, open_ones = self._asked(steps, onward)
+        enough = _places(leading) if self.candidates.shape.promises else 0
+        steps = self._steps(told) if links > enough else []
+        onward = self._onward(body) if ends and not endings else []
+        joining, open_ones = self._asked(steps, onward, told)
         leading += joining
-        endings += said_next(material, before_the_end, open_ones)
+        endings += self._after(before_the_end, open_ones)
         endings = endings or self.drafts("question")[:ends]
         links += ends and not endings
         if links > _places(leading):
@@ -148,15 +148,18 @@ class Lines:
         return [(last, then) for last in own[-1:] for then in self.candidates.sequels(last, used)]
 
     def _asked(
-        self, steps: Sequence[Step], onward: Sequence[Step]
+        self, steps: Sequence[Step], onward: Sequence[Step], told: Sequence[Part]
     ) -> tuple[list[Part], list[Part]]:
         """From one call of the writer, questions that a quote answers, and ones that stay open."""
         asked = questions_for(self.material, [*steps, *onward], self.known, self.seed)
         reach = self.understanding.wholeness
         joining = [
-            self.part(line, "link", _answered_by(line, following) | reach(line), following)
+            self.part(line, "link", terms, following)
             for (_, following), lines in zip(steps, asked, strict=False)
             for line in lines
+            for terms in [
+                _answered_by(line, following) | reach(line) | self._heard(line.text, told)
+            ]
         ]
         return joining, [
             self.part(line, "question", _left_open(line, *step) | reach(line))
@@ -175,15 +178,30 @@ class Lines:
         fields = ("question", "promise")[: 1 + promising]
         written = [] if self.candidates.is_steered else self.drafts(*fields)
         own = [] if "question" in corrected else self.candidates.questions(material, _moments(told))
-        offered = said_next(material, told, [*written, *self._own_questions(own)])
+        offered = self._after(told, [*written, *self._own_questions(own)])
         winning = list(takewhile(lambda part: part.moment, best(offered, _ENDINGS_HEARD)))
         sure = self._own_questions(material.heard_again(_moments(winning)))
-        return [*offered[: len(written)], *said_next(material, told, sure)]
+        return [*offered[: len(written)], *self._after(told, sure)]
+
+    def _after(self, told: Sequence[Part], offered: Sequence[Part]) -> list[Part]:
+        """The lines, each as it is after what is told. Only a promise is meant to bring news."""
+        return [
+            replace(part, terms=part.terms | self._heard(part.text, told))
+            if part.role != "promise"
+            else part
+            for part in said_next(self.material, told, offered)
+        ]
+
+    def _heard(self, text: str, told: Sequence[Part]) -> Terms:
+        """The run scorer likes a line that brings in something new, but viewers are lost."""
+        language = self.material.language
+        said = set(terms_of(" ".join(part.text for part in told), language))
+        return {"keeps to what was heard": _UNHEARD * len(set(terms_of(text, language)) - said)}
 
     def _own_questions(self, moments: Sequence[Moment]) -> list[Part]:
         wholeness = self.understanding.wholeness
         return [
-            replace(self.part(line, "question", wholeness(line) | _OWN_WORDS), moment=moment)
+            replace(self.part(line, "question", wholeness(line)), moment=moment)
             for moment, line in as_they_stand(self.material, moments).items()
         ]
 

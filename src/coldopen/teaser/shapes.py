@@ -21,7 +21,6 @@ class Shape:
     plain_opening: float = 0.6  # the share of doubt that its first words are spared
     cold_open: float = 0.3  # for opening on a quote, before the narrator says what this is
     takes: int = 12  # sets of quotes that are read as whole scripts
-    asks: bool = False  # the narrator may put the question that a quote answers
     promises: bool = False  # the narrator says what is ahead, even where a plain fact would serve
 
 
@@ -44,7 +43,6 @@ SHAPES: dict[Kind, Shape] = {
         subject=2.2,  # talk wanders, and the narrator has said what this one is about
         cold_open=2.0,
         plain_opening=0.0,
-        asks=True,
     ),
     # It is expected to move from place to place.
     "journey": Shape(problem=0.0, early=1.0, late=0.0, cohesion=2.0, promises=True),

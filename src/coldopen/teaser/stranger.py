@@ -9,15 +9,15 @@ import numpy as np
 from coldopen.core.passages import InRun
 from coldopen.story.moments import Material
 from coldopen.story.runs import NARRATOR, NEW_QUOTE, OFFERED, heard_in_order
-from coldopen.story.selection import Terms, clarity, ending, log_chance
+from coldopen.story.selection import Terms, clarity, ending
 from coldopen.teaser.sequence import FRAME, Part
 from coldopen.text.tokens import word_count
 
 _REMEMBERED_WORDS = 125  # of a long script, besides its first line, before a line that is offered
 _OFFERED_WORDS = 85  # at one reading; with those, they fill the run scorer
-_PULL = 6.0  # points for each unit of the log of a line's grip, as one stock line spoils a script
+# Points between a stock line and a gripping one. With more, odd lines win over true ones.
+_PULL = 9.0
 _USUAL_PULL = 0.5
-_STOCK = -0.5  # points, under which readers mostly find that a question would fit any film
 
 
 def as_heard(material: Material, scripts: Sequence[Sequence[Part]]) -> list[list[Part]]:
@@ -41,11 +41,6 @@ def said_next(material: Material, script: Sequence[Part], offered: Sequence[Part
         replace(part, terms=part.terms | _clarity([line]) | _pull(line))
         for part, line in zip(offered, heard, strict=True)
     ]
-
-
-def pulls(line: Part) -> bool:
-    """Whether a line that was `said_next` is clear, and leaves something of the film's own open."""
-    return line.terms["gripping"] + line.terms["clear to a stranger"] > _STOCK
 
 
 def _lines(script: Sequence[Part]) -> list[str]:
@@ -78,4 +73,4 @@ def _clarity(heard: Sequence[InRun]) -> Terms:
 
 
 def _pull(heard: InRun) -> Terms:
-    return {"gripping": _PULL * log_chance(heard.grip / _USUAL_PULL)}
+    return {"gripping": _PULL * (heard.grip - _USUAL_PULL)}

@@ -6,7 +6,6 @@ import coldopen
 
 SUBJECT = "This is the story of the lighthouse at Skerry Point."
 STOCK, KEEN = "What about the lighthouse at Skerry Point?", "Could the keeper keep the light alive?"
-OWN = "Would the oil for the lantern last until the boats were home?"
 
 
 class Critic(FakeRunScorer):
@@ -19,26 +18,23 @@ class Critic(FakeRunScorer):
 
     def _score(self, text, place):
         heard = super()._score(text, place)
-        if text.startswith(("# ", "* ")):
+        if text.startswith("# "):
             return heard._replace(grip=0.9 if text[2:] in self.gripping else 0.1)
         if self.lost and text.startswith("/ ") and self.lost in text:
             return heard._replace(clear=0.01, baffling=0.95)
         return heard
 
 
-def script(tmp_path, models, critic, questions, sentences=SENTENCES, asked="", kind="talk"):
+def script(tmp_path, models, critic, questions, asked=""):
     drafts = iter(questions * 4)
 
     def reply(chat):
         if "notes" not in chat[0]["content"]:
             return asked
-        promise = "Ahead lie a gale on the island, and the lost bell."
-        return (
-            f"Kind: {kind}\nOpening line: {SUBJECT}\nPromise: {promise}\nQuestion: {next(drafts)}"
-        )
+        return f"Opening line: {SUBJECT}\nQuestion: {next(drafts)}"
 
     models.writer, models.english_run_scorer = FakeWriter(reply), critic
-    project = coldopen.open(subtitle_file(tmp_path / "x.vtt", sentences), models=models)
+    project = coldopen.open(subtitle_file(tmp_path / "x.vtt", SENTENCES), models=models)
     return [beat for beat in project.script(length=60) if beat.kind != "title"]
 
 
@@ -47,20 +43,13 @@ def test_the_closing_question_is_the_one_that_pulls_after_the_script(tmp_path, m
     assert script(tmp_path, models, Critic([gripping]), [STOCK, KEEN])[-1].text == gripping
 
 
-def test_a_question_that_the_film_asks_can_close_it(tmp_path, models):
-    sentences = [*SENTENCES[:17], OWN, *SENTENCES[17:]]
-    beats = script(tmp_path, models, Critic([OWN], lost=OWN), [STOCK], sentences)
-    assert (beats[-1].kind, beats[-1].text) == ("narration", OWN)
-    assert [cited.text for cited in beats[-1].evidence] == [OWN]
-
-
-def test_where_no_draft_pulls_the_writer_asks_from_an_unused_moment(tmp_path, models):
-    assert script(tmp_path, models, Critic([KEEN]), [STOCK], asked=KEEN)[-1].text == KEEN
-
-
-def test_the_writer_is_not_asked_again_where_a_draft_pulls(tmp_path, models):
-    script(tmp_path, models, Critic([KEEN]), [KEEN], asked=STOCK)
+def test_a_question_is_written_from_a_passage_only_where_the_premise_has_none(tmp_path, models):
+    assert script(tmp_path, models, Critic([KEEN]), [STOCK], asked=KEEN)[-1].text == STOCK
     assert all("notes" in chat[0]["content"] for chat in models.writer.chats)
+
+
+def test_without_a_draft_the_writer_asks_from_an_unused_moment(tmp_path, models):
+    assert script(tmp_path, models, Critic([KEEN]), [""], asked=KEEN)[-1].text == KEEN
 
 
 def test_a_quote_that_baffles_in_its_place_gives_way_to_another(tmp_path, models):
@@ -72,14 +61,3 @@ def test_a_quote_that_baffles_in_its_place_gives_way_to_another(tmp_path, models
     picky = Critic([KEEN], lost=first)
     picky.name = "picky"
     assert not any(text.startswith(first) for text in quotes(picky))
-
-
-def test_in_an_interview_the_narrator_may_ask_what_a_quote_answers(tmp_path, models):
-    lead_in = "What did the storms do to the ships?"
-    opinions = [f"I say that {text[0].lower()}{text[1:]}" for text in SENTENCES]
-    beats = script(
-        tmp_path, models, Critic([KEEN, lead_in]), [KEEN], opinions, lead_in, "interview"
-    )
-
-    after = beats[[beat.text for beat in beats].index(lead_in) + 1]
-    assert after.kind == "quote" and beats[-1].text == KEEN

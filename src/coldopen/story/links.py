@@ -128,8 +128,8 @@ def retellings(
 
 
 def as_they_stand(material: Material, moments: Sequence[Moment]) -> dict[Moment, Line]:
-    """The moments that are one plain fact or question, which a narrator can say word for word."""
-    plain = [m for m in moments if m.qualities.fact >= PLAIN_FACT or is_question(m.text)]
+    """The moments that are one plain fact, which a narrator can say word for word."""
+    plain = [m for m in moments if m.qualities.fact >= PLAIN_FACT and not is_question(m.text)]
     plain = [m for m in plain if len(m.sentences) == 1 and _is_surely_heard(m.sentences[0])]
     lines = check(material, [m.text for m in plain], [m.sentences for m in plain])
     return {m: line for m, line in zip(plain, lines, strict=True) if is_speakable(line)}

@@ -20,7 +20,6 @@ from coldopen.teaser import quotes
 from coldopen.teaser.direction import ON_THE_ANGLE, Angle
 from coldopen.teaser.shapes import Shape
 from coldopen.text.keyphrases import terms as terms_of
-from coldopen.text.sentences import is_question
 from coldopen.text.tokens import word_count, words
 
 ASKED_FOR = "asked for"  # the term that marks what the user included
@@ -30,7 +29,7 @@ _OPENING_WORDS = 30
 _ENOUGH_WORDS = 18  # with fewer, a quote is seldom tied to what is around it
 _SEQUELS = 2
 _FOLLOWS_ON = 8.0  # points for each unit of likeness
-_FACTS, _QUESTIONS = 3, 12
+_FACTS = 3
 _STARTS_A_SECOND = 0.6  # of a long teaser
 _FAVOUR = 0.25  # how much of a place's points count towards looking there
 _ANOTHER_VOICE = -5.0
@@ -122,25 +121,10 @@ class Candidates:
             for choice in _apart(self._tellable(material), used)
             if choice.moment.qualities.fact >= PLAIN_FACT
             if choice.moment.qualities.clear > 0.5
-            if word_count(choice.moment.text) <= MOST_WORDS and not is_question(choice.moment.text)
+            if word_count(choice.moment.text) <= MOST_WORDS
             if not self.is_steered or self.is_on_the_angle(choice.moment)
         ]
         return plain[:_FACTS]
-
-    def questions(self, material: Material, used: Sequence[Moment]) -> list[Moment]:
-        """The likeliest of the questions that the film itself asks, apart from these moments."""
-
-        def promise(moment: Moment) -> float:
-            found, centrality = moment.qualities, material.centrality[moment.rows.start]
-            return found.question + found.grip - 0.5 * found.baffling + 0.2 * centrality
-
-        asked = [
-            moment
-            for moment in (choice.moment for choice in _apart(self._tellable(material), used))
-            if is_question(moment.text) and word_count(moment.text) <= MOST_WORDS
-            if not self.is_steered or self.is_on_the_angle(moment)
-        ]
-        return sorted(asked, key=promise, reverse=True)[:_QUESTIONS]
 
     def to_retell(self, material: Material, seconds: float) -> list[Choice]:
         """Moments for a narrator, who can say facts as they stand, each taking about `seconds`."""

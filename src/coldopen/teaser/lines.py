@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 from coldopen.core.plan import LEAD_IN, LEAD_OUT, Beat
 from coldopen.story.check import Line
@@ -21,7 +21,6 @@ from coldopen.text.sentences import is_question
 _ON_THE_SUBJECT = 2.0  # points for each unit of likeness
 _ANSWERS = 0.7  # the likeness of a question to a passage that is surely on its point
 _DRAFTS_TRIED = 4
-_ENDINGS_HEARD = 2  # of the film's own questions
 _CORRECTED = 10.0  # points, so that what the user wrote is spoken
 _UNHEARD = -0.5  # points for each word of a line that the script does not have
 _USED_BEFORE = -3.0  # points for a line that an earlier take has
@@ -112,15 +111,16 @@ class Lines:
     def around(self, body: Sequence[Part], links: int, ends: bool) -> Makings:
         """The lines that could frame and join the body.
 
-        A closing question written from one passage often has a false premise, and a plain fact from
+        A question written from one passage often has a false premise, and a plain fact from
         elsewhere in the film seldom follows on, so each is a last resort.
         """
         told = [*self.openings[:1], *body]
-        leading = self._after(told, self.links if links else [])
+        # A problem comes from one place in the film too, so a lone link is the promise.
+        promises = [part for part in self.links if part.role == "promise" and links == 1]
+        leading = self._after(told, (promises or self.links) if links else [])
         before_the_end = [*told, *best(leading, 1)]
         endings = self._endings(before_the_end, promising=not links) if ends else []
-        enough = _places(leading) if self.candidates.shape.promises else 0
-        steps = self._steps(told) if links > enough else []
+        steps = self._steps(told) if links > _places(leading) else []
         onward = self._onward(body) if ends and not endings else []
         joining, open_ones = self._asked(steps, onward, told)
         leading += joining
@@ -168,20 +168,11 @@ class Lines:
         ]
 
     def _endings(self, told: Sequence[Part], promising: bool) -> list[Part]:
-        """What could close the script: the premise's lines, or a question that the film asks.
-
-        Hearing a sentence again is slow, so it is done only for those that beat every written line.
-        """
-        corrected, material = self.understanding.corrected, self.material
-        if corrected.get("question"):
+        """The premise's lines that could close the script."""
+        if self.understanding.corrected.get("question"):
             return self.drafts("question")
         fields = ("question", "promise")[: 1 + promising]
-        written = [] if self.candidates.is_steered else self.drafts(*fields)
-        own = [] if "question" in corrected else self.candidates.questions(material, _moments(told))
-        offered = self._after(told, [*written, *self._own_questions(own)])
-        winning = list(takewhile(lambda part: part.moment, best(offered, _ENDINGS_HEARD)))
-        sure = self._own_questions(material.heard_again(_moments(winning)))
-        return [*offered[: len(written)], *self._after(told, sure)]
+        return [] if self.candidates.is_steered else self._after(told, self.drafts(*fields))
 
     def _after(self, told: Sequence[Part], offered: Sequence[Part]) -> list[Part]:
         """The lines, each as it is after what is told. Only a promise is meant to bring news."""
@@ -197,13 +188,6 @@ class Lines:
         language = self.material.language
         said = set(terms_of(" ".join(part.text for part in told), language))
         return {"keeps to what was heard": _UNHEARD * len(set(terms_of(text, language)) - said)}
-
-    def _own_questions(self, moments: Sequence[Moment]) -> list[Part]:
-        wholeness = self.understanding.wholeness
-        return [
-            replace(self.part(line, "question", wholeness(line)), moment=moment)
-            for moment, line in as_they_stand(self.material, moments).items()
-        ]
 
     def _facts(self, used: Sequence[Moment]) -> dict[Moment, Line]:
         facts = self.candidates.facts(self.material, used)

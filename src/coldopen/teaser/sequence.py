@@ -75,7 +75,7 @@ def _terms(script: Sequence[Part], seconds: float) -> Terms:
     def likeness(pair: tuple[Part, Part]) -> float:
         return float(pair[0].vector @ pair[1].vector)
 
-    # A line that leads to a passage is meant to be near it, and so is a film's own question.
+    # A line that leads to a passage is meant to be near it.
     unlinked = [
         (a, b) for a, b in combinations(script, 2) if not (b.moment and a.leads_to is b.moment)
     ]

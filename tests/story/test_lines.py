@@ -61,3 +61,16 @@ def test_a_quote_that_baffles_in_its_place_gives_way_to_another(tmp_path, models
     picky = Critic([KEEN], lost=first)
     picky.name = "picky"
     assert not any(text.startswith(first) for text in quotes(picky))
+
+
+@pytest.mark.parametrize("mine", [None, "But the tide is rising around the tower."])
+def test_a_lone_link_is_the_promise_unless_the_user_wrote_the_problem(tmp_path, models, mine):
+    promise = "Ahead lie a gale on the island, and the lost bell."
+    notes = f"Opening line: {SUBJECT}\nProblem: But a gale cut the island off.\nPromise: {promise}"
+    models.writer = FakeWriter(lambda chat: f"{notes}\nQuestion: {KEEN}")
+    opinions = [f"I say that {text[0].lower()}{text[1:]}" for text in SENTENCES]
+    project = coldopen.open(subtitle_file(tmp_path / "x.vtt", opinions), models=models)
+    if mine:
+        project.correct_premise(problem=mine)
+    lines = [beat.text for beat in project.script(length=60) if beat.kind == "narration"]
+    assert lines == [SUBJECT, mine or promise, KEEN]

@@ -34,7 +34,10 @@ _STARTS_A_SECOND = 0.6  # of a long teaser
 _FAVOUR = 0.25  # how much of a place's points count towards looking there
 _ANOTHER_VOICE = -5.0
 _USED_BEFORE = -8.0  # points for a moment that an earlier take has
-_OFF_THE_ANGLE = -12.0
+_OFF_THE_ANGLE, _JUST_ON_THE_ANGLE = -12.0, 2.0
+_NEARER = (
+    45.0  # points for each unit of nearness, so that a good story that only touches on it loses
+)
 _USUAL_GRIP = 0.6  # of a moment that is worth a look
 _TYPICAL_ENOUGH = 2.2  # standard deviations; nearer than this to the subject is no better
 
@@ -216,7 +219,8 @@ class Candidates:
             "raises the stakes": shape.problem * found.problem,
         }
         if self.is_on_the_angle(moment):
-            return terms | {"on the angle": 12.0 * self._angles[moment.source].nearness(moment)}
+            beyond = self._angles[moment.source].nearness(moment) - ON_THE_ANGLE
+            return terms | {"on the angle": _JUST_ON_THE_ANGLE + _NEARER * beyond}
         theme, mean, spread = self._themes[moment.source]
         typical = (float(moment.vector @ theme) - mean) / spread
         named = self._subject_terms & set(terms_of(moment.text, material.language))

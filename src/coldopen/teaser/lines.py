@@ -87,10 +87,10 @@ class Lines:
     def drafts(self, *fields: str) -> list[Part]:
         """The premise's lines, best first."""
         corrected = self.understanding.corrected
+        theirs = {"your own words": _CORRECTED}
         parts = [
-            self.part(draft.line, name, draft.terms | theirs)
+            self.part(draft.line, name, draft.terms | (theirs if name in corrected else {}))
             for name in fields
-            for theirs in [{"your own words": _CORRECTED} if name in corrected else {}]
             for draft in self.understanding.drafts[name][:_DRAFTS_TRIED]
             if not any(beat.text == draft.line.text for beat in self.kept)
         ]
@@ -115,8 +115,9 @@ class Lines:
         elsewhere in the film seldom follows on, so each is a last resort.
         """
         told = [*self.openings[:1], *body]
-        # A problem comes from one place in the film too, so a lone link is the promise.
-        promises = [part for part in self.links if part.role == "promise" and links == 1]
+        # A written problem comes from one place in the film too, so a lone link is the promise.
+        is_lone = links == 1 and not self.understanding.corrected.get("problem")
+        promises = [part for part in self.links if part.role == "promise" and is_lone]
         leading = self._after(told, (promises or self.links) if links else [])
         before_the_end = [*told, *best(leading, 1)]
         endings = self._endings(before_the_end, promising=not links) if ends else []
@@ -153,13 +154,15 @@ class Lines:
         """From one call of the writer, questions that a quote answers, and ones that stay open."""
         asked = questions_for(self.material, [*steps, *onward], self.known, self.seed)
         reach = self.understanding.wholeness
+
+        def link(line: Line, following: Moment) -> Part:
+            terms = _answered_by(line, following) | reach(line) | self._heard(line.text, told)
+            return self.part(line, "link", terms, following)
+
         joining = [
-            self.part(line, "link", terms, following)
+            link(line, following)
             for (_, following), lines in zip(steps, asked, strict=False)
             for line in lines
-            for terms in [
-                _answered_by(line, following) | reach(line) | self._heard(line.text, told)
-            ]
         ]
         return joining, [
             self.part(line, "question", _left_open(line, *step) | reach(line))

@@ -16,12 +16,14 @@ def test_nothing_is_downloaded_ahead_of_its_use(tmp_path, monkeypatch):
     assert not (tmp_path / "models").exists()
 
 
-def test_only_a_first_teaser_loads_the_careful_transcriber_ahead(models, tmp_path):
+@pytest.mark.parametrize("threads", [1, 2])
+def test_only_a_first_teaser_loads_the_careful_transcriber_ahead(models, tmp_path, threads):
     film, loads = spoken_film(tmp_path / "a.mp4", SENTENCES[:12]), []
-    models.careful_transcriber.load = lambda: loads.append(True)
+    models.threads = threads
     for length in 15, 20:
+        models.careful_transcriber.load = lambda length=length: loads.append(length)
         coldopen.open(film, models=models).teaser(length=length)
-    assert loads == [True]
+    assert set(loads) == {15}  # a spare core may ask for it a second time
 
 
 def test_a_load_that_fails_on_the_spare_core_stops_neither_the_block_nor_the_next_load(models):

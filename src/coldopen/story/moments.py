@@ -148,11 +148,19 @@ class Material:
         return standardised(self.vectors @ self.theme)
 
     @cached_property
+    def _said(self) -> Counter[str | None]:
+        """Each speaker's number of sentences."""
+        return Counter(sentence.speaker for sentence in self.sentences)
+
+    @cached_property
+    def _asked(self) -> Counter[str | None]:
+        return Counter(s.speaker for s in self.sentences if is_question(s.text))
+
+    @cached_property
     def is_conversation(self) -> bool:
         """Whether two or three people do nearly all the talking, and take turns throughout."""
-        said = Counter(sentence.speaker for sentence in self.sentences)
         turns = sum(a.speaker != b.speaker for a, b in pairwise(self.sentences))
-        main = [count / len(self.sentences) for _, count in said.most_common(3)]
+        main = [count / len(self.sentences) for _, count in self._said.most_common(3)]
         return turns >= _CONVERSATION_TURNS and sum(main) > 0.95 and main[0] < 0.92
 
     @cached_property
@@ -160,8 +168,7 @@ class Material:
         """The name of the one who says most in a conversation, if the others ask the questions."""
         if not self.is_conversation:
             return None
-        said = Counter(sentence.speaker for sentence in self.sentences)
-        asked = Counter(s.speaker for s in self.sentences if is_question(s.text))
+        said, asked = self._said, self._asked
         [(name, count)] = said.most_common(1)
         others = (asked.total() - asked[name]) / (said.total() - count)
         answers = others > _ASKS_MORE * asked[name] / count
@@ -196,8 +203,7 @@ class Material:
     @cached_property
     def features(self) -> dict[str, Floats]:
         """What `lifts` is fitted on. None depends on the language or on the subject."""
-        said = Counter(sentence.speaker for sentence in self.sentences)
-        asked = Counter(s.speaker for s in self.sentences if is_question(s.text))
+        said, asked = self._said, self._asked
         return {name: self.column(name) for name in Qualities._fields} | {
             "place": self.places,
             "centrality": self.centrality,

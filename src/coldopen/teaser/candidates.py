@@ -35,9 +35,8 @@ _FAVOUR = 0.25  # how much of a place's points count towards looking there
 _ANOTHER_VOICE = -5.0
 _USED_BEFORE = -8.0  # points for a moment that an earlier take has
 _OFF_THE_ANGLE, _JUST_ON_THE_ANGLE = -12.0, 2.0
-_NEARER = (
-    45.0  # points for each unit of nearness, so that a good story that only touches on it loses
-)
+# Points for each unit of nearness, so that a good story that only touches on the angle loses.
+_NEARER = 45.0
 _USUAL_GRIP = 0.6  # of a moment that is worth a look
 _TYPICAL_ENOUGH = 2.2  # standard deviations; nearer than this to the subject is no better
 

@@ -12,7 +12,6 @@ from coldopen.core.pictures import Floats, Image
 from coldopen.core.vectors import unit
 from coldopen.models import hub
 from coldopen.models.hardware import Hardware
-from coldopen.models.runtime import INT8, ON_ARM, compiled
 
 Tower = Callable[[Sequence[NDArray]], Floats]
 
@@ -79,6 +78,8 @@ class Siglip:
     def _tower(self, name: str) -> Tower:
         if self._hardware.torch_device:
             return self._torch_towers[name]
+        from coldopen.models.runtime import INT8, ON_ARM, compiled
+
         rounding = {} if ON_ARM else INT8  # ARM's is coarser, and untried on pictures
         file = hub.prepared(self.recipe) / f"{name}.xml"
         model = compiled(file, self._hardware.threads, **rounding)

@@ -8,12 +8,15 @@ from typing import Any
 
 import torch
 import transformers
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from transformers.utils import logging
 
 from coldopen.core.errors import ModelError
 from coldopen.models.hardware import Hardware
 
 _TURN = threading.RLock()
+# All but cuDNN's, which makes a new plan for each new length, and so for every pass of the writer.
+_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
 @contextmanager
@@ -23,7 +26,7 @@ def in_turn() -> Iterator[None]:
     Transformers imports its parts lazily and patches torch while it loads a model, and MPS takes
     work from one thread at a time. For the first reason, only this module imports transformers.
     """
-    with _TURN:
+    with _TURN, sdpa_kernel(_ATTENTION):
         try:
             yield
         except torch.OutOfMemoryError:

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from coldopen.analysis.speech import transcribing
+from coldopen.analysis.speech import soundtrack, transcribing
 from coldopen.analysis.speech.glossary import Glossary
 from coldopen.analysis.speech.hearing import LOUDNESS_STEP, Hearing
 from coldopen.analysis.speech.snapping import snapped
@@ -50,6 +50,18 @@ def texts(hearing):
 def edit(path, old, new):
     assert old in path.read_text()
     path.write_text(path.read_text().replace(old, new, 1))
+
+
+def test_a_long_sound_is_decoded_once_and_then_let_go(hear, monkeypatch):
+    spans, read = [], soundtrack.read_sound
+    monkeypatch.setattr(
+        soundtrack, "read_sound", lambda m, span, **how: spans.append(span) or read(m, span, **how)
+    )
+    hearing = hear(bursts(8, pause=100))
+    assert hearing.transcript.speakers
+    assert [span.start for span in spans] == [0, 240, 480, 720]
+    hearing.soundtrack.read(Span(0, 1))
+    assert len(spans) == 5
 
 
 def test_words_keep_their_times_across_pauses_windows_and_chunks(hear, models):

@@ -1,7 +1,8 @@
 """From analysed films and a brief to a plan."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import accumulate
 
 from coldopen.analysis.film import Analysis
@@ -10,7 +11,7 @@ from coldopen.core.errors import InputError
 from coldopen.core.plan import LEAD_IN, LEAD_OUT, Beat, Bed, Excerpt, Plan, Source
 from coldopen.core.plugins import plugin
 from coldopen.core.spans import Span
-from coldopen.core.threads import meanwhile
+from coldopen.core.threads import Workers
 from coldopen.edit.speech import Narrator
 from coldopen.edit.tightening import tighten
 from coldopen.media.probe import probe
@@ -73,12 +74,13 @@ class Planner:
         Without a title, one is written.
         """
         own_words = bool(self.recording or self.brief.script or self.brief.narration)
-        self._study(will_listen=not own_words)
-        if self.recording:
-            beats = from_voiceover(self.recording, len(self.analyses), self.analyses, self.tools)
-        else:
-            seconds = self.length - (title != "") * pacing.title_seconds(self.length)
-            beats = self.writer.write(seconds, title, seed, stale)
+        with self._studied(will_listen=not own_words):
+            if self.recording:
+                films = self.analyses
+                beats = from_voiceover(self.recording, len(films), films, self.tools)
+            else:
+                seconds = self.length - (title != "") * pacing.title_seconds(self.length)
+                beats = self.writer.write(seconds, title, seed, stale)
         self._tighten(beats)
         name = self.writer.premise.title if title is None else title
         if name and not any(beat.kind == "title" for beat in beats):
@@ -135,19 +137,20 @@ class Planner:
         self._cut(timed, plan.title, plan.beats)
         return [beat for beat, _ in timed]
 
-    def _study(self, will_listen: bool) -> None:
-        """Find the words; beside that the pictures, and then load the model that is needed next."""
+    @contextmanager
+    def _studied(self, will_listen: bool) -> Iterator[None]:
+        """Find the words, and beside that the pictures. The model that is needed next then loads,
+        which keeps only one core busy, so the block does not wait for it."""
         cache, key = self.tools.cache, ("studied", [each.hash for each in self.analyses])
         is_new = not cache.get_json(key)  # else its excerpts have been heard again already
-
-        def beside() -> None:
-            _ = [each.sight.traits for each in self.analyses if self.pictured]
+        with Workers(1) as beside:
+            seen = beside.start(lambda: [a.sight.traits for a in self.analyses if self.pictured])
             if is_new and will_listen and any(each.has_sound for each in self.analyses):
-                self.tools.models.load("careful_transcriber")
-
-        with meanwhile(beside):
+                beside.start(self.tools.models.load, "careful_transcriber")
             _ = [each.transcript for each in self.analyses]
-        cache.put_json(key, True)
+            seen.result()
+            cache.put_json(key, True)
+            yield
 
     def _tighten(self, beats: Sequence[Beat]) -> None:
         for beat in beats if self.brief.tighten else ():

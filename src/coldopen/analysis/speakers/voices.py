@@ -74,8 +74,6 @@ def with_speakers(
     except ModelError as error:
         log.warning("Speakers are not told apart. %s", error)
         return transcript
-    finally:
-        track.release()
     names = _names(said)
     named = (replace(sentence, speaker=sentence.speaker or names[v]) for sentence, v in said)
     return replace(transcript, sentences=tuple(named))

@@ -282,6 +282,7 @@ class Hearing:
             transcript = with_speakers(
                 transcript, track, self.microphones, encoder, self._cache, may_part=is_heard
             )
+            track.release()
         return Transcript(transcript.language, tuple(self._spelt(transcript.sentences)))
 
     @cached_property

@@ -21,7 +21,9 @@ SILENCE = -100.0  # dBFS
 CHUNK = 240  # seconds; a whole number of the detector's steps and of loudness steps
 STEP = SPEECH_STEP / SPEECH_RATE
 
-_KEPT = 3  # chunks in memory: a short film is decoded once, and a long one needs no more room
+# Chunks in memory, of 15 MB each. Up to two hours are then decoded once, for the speech, the words
+# and the voices, and are released before the writer needs the room.
+_KEPT = 32
 _SPEECH_STARTS = 0.5  # the probability that speech must reach
 _SPEECH_LASTS = 0.3  # and above which it goes on
 _ALONE = 0.8  # seconds of pause on each side of a sound that stands alone

@@ -81,7 +81,6 @@ def transcribe(
         for stretch in stretches:
             again = listener.hear(_missed(words, track, stretch.span), stretch.language)
             words += stitched({w: r.words for w, r in again if _believable(r.words)})
-    track.release()
     rest_transcribers(models.transcriber, *listener.used)
     if len(words) < _FEW and not _believable(words):
         return Transcription(Transcript(None))

@@ -30,3 +30,11 @@ def test_a_load_that_fails_on_the_spare_core_stops_neither_the_block_nor_the_nex
     loaded, models.threads = threading.Event(), 2
     with models.loading(SimpleNamespace(load=lambda: 1 / 0), SimpleNamespace(load=loaded.set)):
         assert loaded.wait(60)
+
+
+def test_the_script_does_not_wait_for_the_careful_transcriber_to_load(models, tmp_path):
+    asked, waits, complete = threading.Event(), [], models.writer.complete
+    models.careful_transcriber.load = lambda: waits.append(asked.wait(60))
+    models.writer.complete = lambda *chats, **how: asked.set() or complete(*chats, **how)
+    coldopen.open(spoken_film(tmp_path / "a.mp4", SENTENCES[:12]), models=models).teaser(length=15)
+    assert waits and all(waits)

@@ -3,6 +3,7 @@
 import os
 import platform
 import re
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -43,4 +44,13 @@ def settings(threads: int) -> dict[str, Any]:
 
 
 def compiled(model: Path | Model, threads: int, **properties: Any) -> CompiledModel:
-    return core().compile_model(model, "CPU", settings(threads) | properties)
+    """A converted model's graph is kept beside it as compiled, without its weights. That takes a
+    megabyte, and halves the time of later loads."""
+    properties = settings(threads) | properties
+    if isinstance(model, Path) and model.suffix == ".xml":
+        kept = model.with_name("compiled") / ISA_LIMIT
+        with suppress(OSError, RuntimeError):  # the folder may be read-only, or the disk full
+            kept.mkdir(parents=True, exist_ok=True)
+            keeping = {"CACHE_DIR": str(kept), "CACHE_MODE": "OPTIMIZE_SIZE"}
+            return core().compile_model(model, "CPU", properties | keeping)
+    return core().compile_model(model, "CPU", properties)

@@ -1,11 +1,11 @@
 from dataclasses import replace
 
 import pytest
-from fakes import FakeJudge, FakeWriter
+from fakes import FakeJudge
 from stories import SENTENCES
 
 from coldopen.story.check import check, invented, supported, tidied
-from coldopen.story.links import as_they_stand, retellings
+from coldopen.story.reading_aloud import as_they_stand, read_aloud
 from coldopen.story.speakable import is_speakable
 
 
@@ -64,20 +64,35 @@ def test_a_reply_loses_its_wrapping(reply):
     assert tidied(reply) == "The keeper stayed."
 
 
+def test_a_passage_is_read_word_for_word_with_its_opinion_as_a_quotation(material):
+    [moment] = material.moments_of([range(3, 6)])
+    lines = read_aloud(material, moment)
+
+    assert [line.text for line in lines.values()] == [
+        SENTENCES[3],
+        f"One speaker says: “{SENTENCES[4]}”",
+        SENTENCES[5],
+    ]
+    assert [[s.text for s in line.evidence] for line in lines.values()] == [
+        [text] for text in SENTENCES[3:6]
+    ]
+
+
 @pytest.mark.parametrize(
-    ("reply", "told"),
+    ("language", "speaker", "opening"),
     [
-        ("One speaker had never seen such dangerous waves.", True),
-        ("Such dangerous waves had never been seen.", False),
+        ("en", "Mara Holt", "Mara Holt says: "),
+        ("de", "Speaker 2", "Eine Stimme im Film sagt: "),
+        ("nl", "Mara Holt", "Mara Holt: "),
+        ("nl", None, None),
     ],
 )
-def test_an_opinion_is_retold_only_as_its_speakers(material, reply, told):
-    material.tools.models.writer = FakeWriter(lambda chat: reply)
-    material.tools.models.judge.support = lambda pairs: [1.0] * len(pairs)
-    fact, opinion = material.moments_of([range(1, 2), range(4, 5)])
-
-    lines = {moment: line.text for moment, line in retellings(material, [fact, opinion]).items()}
-    assert lines == {fact: SENTENCES[1]} | ({opinion: reply} if told else {})
+def test_a_quotation_says_whose_it_is_or_is_not_read(material, language, speaker, opening):
+    material.sentences = tuple(replace(s, speaker=speaker) for s in material.sentences)
+    [opinion] = material.moments_of([range(4, 5)])
+    material.language = language
+    texts = [line.text for line in read_aloud(material, opinion).values()]
+    assert texts == ([f"{opening}“{SENTENCES[4]}”"] if opening else [])
 
 
 @pytest.mark.parametrize(("said", "year"), [("twenty-ten", 2010), ("nineteen sixty-one", 1961)])

@@ -1,5 +1,5 @@
 import pytest
-from fakes import FakeRunScorer, FakeWriter
+from fakes import FakeRunScorer, FakeScorer, FakeWriter
 from stories import SENTENCES, subtitle_file
 
 import coldopen
@@ -8,24 +8,25 @@ SUBJECT = "This is the story of the lighthouse at Skerry Point."
 STOCK, KEEN = "What about the lighthouse at Skerry Point?", "Could the keeper keep the light alive?"
 
 
-class Critic(FakeRunScorer):
-    """Only the `gripping` lines pull, and a quote of the `lost` words baffles after narration."""
+class Stranger(FakeRunScorer):
+    """Only the `followed` lines are clear after the script, and a quote of `lost` words baffles."""
 
-    name = "critic"
+    name = "stranger"
 
-    def __init__(self, gripping=(), lost=None):
-        self.gripping, self.lost = gripping, lost
+    def __init__(self, followed=(), lost=None):
+        self.followed, self.lost = followed, lost
 
     def _score(self, text, place):
         heard = super()._score(text, place)
         if text.startswith("# "):
-            return heard._replace(grip=0.9 if text[2:] in self.gripping else 0.1)
+            clear = 0.98 if text[2:] in self.followed else 0.05
+            return heard._replace(clear=clear, baffling=0.9 * (1 - clear), grip=1 - clear)
         if self.lost and text.startswith("/ ") and self.lost in text:
             return heard._replace(clear=0.01, baffling=0.95)
         return heard
 
 
-def script(tmp_path, models, critic, questions, asked=""):
+def script(tmp_path, models, stranger, questions, asked=""):
     drafts = iter(questions * 4)
 
     def reply(chat):
@@ -33,32 +34,34 @@ def script(tmp_path, models, critic, questions, asked=""):
             return asked
         return f"Opening line: {SUBJECT}\nQuestion: {next(drafts)}"
 
-    models.writer, models.english_run_scorer = FakeWriter(reply), critic
+    models.writer, models.english_run_scorer = FakeWriter(reply), stranger
     project = coldopen.open(subtitle_file(tmp_path / "x.vtt", SENTENCES), models=models)
     return [beat for beat in project.script(length=60) if beat.kind != "title"]
 
 
-@pytest.mark.parametrize("gripping", [STOCK, KEEN])
-def test_the_closing_question_is_the_one_that_pulls_after_the_script(tmp_path, models, gripping):
-    assert script(tmp_path, models, Critic([gripping]), [STOCK, KEEN])[-1].text == gripping
+@pytest.mark.parametrize("followed", [STOCK, KEEN])
+def test_the_closing_question_is_the_one_that_is_followed_after_the_script(
+    tmp_path, models, followed
+):
+    assert script(tmp_path, models, Stranger([followed]), [STOCK, KEEN])[-1].text == followed
 
 
 def test_a_question_is_written_from_a_passage_only_where_the_premise_has_none(tmp_path, models):
-    assert script(tmp_path, models, Critic([KEEN]), [STOCK], asked=KEEN)[-1].text == STOCK
+    assert script(tmp_path, models, Stranger([KEEN]), [STOCK], asked=KEEN)[-1].text == STOCK
     assert all("notes" in chat[0]["content"] for chat in models.writer.chats)
 
 
 def test_without_a_draft_the_writer_asks_from_an_unused_moment(tmp_path, models):
-    assert script(tmp_path, models, Critic([KEEN]), [""], asked=KEEN)[-1].text == KEEN
+    assert script(tmp_path, models, Stranger([KEEN]), [""], asked=KEEN)[-1].text == KEEN
 
 
 def test_a_quote_that_baffles_in_its_place_gives_way_to_another(tmp_path, models):
-    def quotes(critic):
-        beats = script(tmp_path, models, critic, [KEEN])
+    def quotes(stranger):
+        beats = script(tmp_path, models, stranger, [KEEN])
         return [beat.text for beat in beats if beat.kind == "quote"]
 
-    first = quotes(Critic([KEEN]))[0][:30]
-    picky = Critic([KEEN], lost=first)
+    first = quotes(Stranger([KEEN]))[0][:30]
+    picky = Stranger([KEEN], lost=first)
     picky.name = "picky"
     assert not any(text.startswith(first) for text in quotes(picky))
 
@@ -74,3 +77,41 @@ def test_a_lone_link_is_the_promise_unless_the_user_wrote_the_problem(tmp_path, 
         project.correct_premise(problem=mine)
     lines = [beat.text for beat in project.script(length=60) if beat.kind == "narration"]
     assert lines == [SUBJECT, mine or promise, KEEN]
+
+
+def narration(tmp_path, models, promise, stranger, said=SENTENCES, voices=None):
+    notes = f"Kind: journey\nOpening line: {SUBJECT}\nPromise: {promise}\nQuestion: {KEEN}"
+    models.writer, models.english_run_scorer = FakeWriter(lambda chat: notes), stranger
+    models.english_scorer = Introduces(promise)
+    project = coldopen.open(subtitle_file(tmp_path / "x.vtt", said, voices), models=models)
+    return [beat.text for beat in project.script(length=60) if beat.kind == "narration"]
+
+
+class Introduces(FakeScorer):
+    name = "introduces"
+
+    def __init__(self, line):
+        self.line = line
+
+    def _score(self, text):
+        found = super()._score(text)
+        return found._replace(introduction=1.0, detail=0.0) if text == self.line else found
+
+
+PROMISE = "We will see a gale on the island, and the lost bell."
+
+
+def test_a_journey_ends_on_a_promise_that_is_surely_followed_even_as_we(tmp_path, models):
+    first, link, last = narration(tmp_path, models, PROMISE, Stranger([PROMISE, KEEN]))
+    assert (first, last) == (SUBJECT, PROMISE) and link in SENTENCES
+
+
+def test_a_doubtful_promise_gives_way_to_the_question(tmp_path, models):
+    first, link, last = narration(tmp_path, models, PROMISE, Stranger([KEEN]))
+    assert (first, last) == (SUBJECT, KEEN) and link in SENTENCES
+
+
+def test_the_narrator_takes_nothing_over_from_a_conversation(tmp_path, models):
+    voices = [["Ivo", "Mara"][row // 3 % 2] for row in range(2 * len(SENTENCES))]
+    lines = narration(tmp_path, models, PROMISE, Stranger([KEEN]), [*SENTENCES] * 2, voices)
+    assert lines == [SUBJECT, PROMISE, KEEN]

@@ -277,8 +277,8 @@ def test_regenerating_keeps_locked_beats_and_changes_the_rest(project):
     assert_shown_once(again.plan)
 
 
-@pytest.mark.parametrize(("kind", "is_the_films"), [("documentary", True), ("lesson", False)])
-def test_the_link_is_a_plain_fact_of_the_films_unless_a_promise_is_due(project, kind, is_the_films):
+@pytest.mark.parametrize("kind", ["documentary", "lesson"])
+def test_the_link_is_a_plain_fact_of_the_films(project, kind):
     project.correct_premise(kind=kind)
     _, link, _ = (beat.text for beat in project.script(length=60) if beat.kind == "narration")
-    assert (link in SENTENCES) == is_the_films
+    assert link in SENTENCES

@@ -110,3 +110,27 @@ def fit_lift(
     write_text(output, json.dumps(lift.fit(episodes), indent=2) + "\n")
     if len(episodes) >= lift.FOLDS:
         print(json.dumps(lift.cross_validate(episodes)))
+
+
+@command(app, "fit-critic")
+def fit_critic(
+    labels: Annotated[Path, Argument(metavar="LABELS", help="Graded sets of quotes.")],
+    data: Annotated[Path, Argument(metavar="DATA", help="The folder that they refer into.")],
+    options: ModelOptions,
+    output: Output = Path("critic.json"),
+) -> None:
+    """Fit the weights that judge a set of quotes, and print how well they do on other films.
+
+    \b
+    Example:
+      coldopen lab fit-critic labels/takes.jsonl data -o src/coldopen/teaser/critic.json
+    """
+    from coldopen.lab.extras import require
+
+    require("lab")
+    from coldopen.lab.story import critic
+    from coldopen.store.files import write_text
+
+    films = critic.read_takes(labels, data, options.models())
+    write_text(output, json.dumps(critic.fit(films), indent=2) + "\n")
+    print(json.dumps(critic.cross_validate(films)))

@@ -175,6 +175,11 @@ class Material:
         return name if answers and is_named(name) else None
 
     @cached_property
+    def sentence_terms(self) -> list[set[str]]:
+        """The stems of each sentence's words, and of its speaker's name."""
+        return [set(terms(f"{s.speaker or ''} {s.text}", self.language)) for s in self.sentences]
+
+    @cached_property
     def vocabulary(self) -> set[str]:
         """The stems of all that is said, and of the speakers' names."""
         return set(terms(" ".join(map(attributed, self.sentences)), self.language))

@@ -10,6 +10,7 @@ import numpy as np
 
 from coldopen.analysis.film import Analysis
 from coldopen.analysis.tools import Tools
+from coldopen.core.pictures import Floats
 from coldopen.core.premise import Kind, Premise
 from coldopen.core.progress import task
 from coldopen.core.vectors import unit
@@ -31,6 +32,9 @@ _DRAFT_TOKENS = 135
 _OWN_SENTENCES = 2  # of the film's, that stand in for a field whose written lines all fail
 _ROLES = {"subject": "introduction", "problem": "problem", "question": "question"}
 _PARTS = 5
+# Points for each unit of likeness between fields. On graded drafts, nothing told true ones better.
+_SUBJECT_AGREES, _QUESTION_AGREES, _TITLE_AGREES = 25.0, 10.0, 15.0
+_USUAL_LIKENESS = 0.6
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,11 @@ class ScoredLine:
     @property
     def score(self) -> float:
         return sum(self.terms.values())
+
+
+def _like(line: Line, others: Sequence[Floats], points: float) -> dict[str, float]:
+    gains = [points * (float(line.vector @ other) - _USUAL_LIKENESS) for other in others]
+    return {"the other fields agree": float(np.mean(gains))} if gains else {}
 
 
 def understand(analysis: Analysis, tools: Tools) -> Premise:
@@ -96,7 +105,9 @@ class Understanding:
         by_text = {line.text: line for line in lines}
         drafts: dict[str, list[ScoredLine]] = {field: [] for field in SPOKEN_FIELDS}
         for field, line in found:
-            fits = is_speakable(line) and is_question(line.text) == (field == "question")
+            hosts = field == "question" or line.qualities.introduction > 0.5
+            fits = is_speakable(line, as_host=hosts)
+            fits &= is_question(line.text) == (field == "question")
             fits &= field != "problem" or self._is_fact(line)
             if fits or field in self.corrected:
                 rivals = [by_text[text] for text in self._written(field) if text in by_text]
@@ -109,7 +120,24 @@ class Understanding:
             if not (drafts[field] or has_a_link or field in self.corrected):
                 own = filter(is_speakable, self._own(field))
                 drafts[field] = [ScoredLine(line, line_terms(line, field)) for line in own]
-        return {field: sorted(each, key=lambda d: -d.score) for field, each in drafts.items()}
+        return self._ranked(drafts)
+
+    def _ranked(self, drafts: dict[str, list[ScoredLine]]) -> dict[str, list[ScoredLine]]:
+        """Best first. A line that strays from the other fields is suspect."""
+
+        def agreeing(field: str, others: Sequence[Floats], points: float) -> list[ScoredLine]:
+            scored = [
+                ScoredLine(d.line, d.terms | _like(d.line, others, points)) for d in drafts[field]
+            ]
+            return sorted(scored, key=lambda draft: -draft.score)
+
+        later = [*self._written("question"), *self._written("title")]
+        subjects = agreeing("subject", list(self.material.encode(later)), _SUBJECT_AGREES)
+        subject = [draft.line.vector for draft in subjects[:1]]
+        return {field: agreeing(field, (), 0.0) for field in drafts} | {
+            "subject": subjects,
+            "question": agreeing("question", subject, _QUESTION_AGREES),
+        }
 
     def wholeness(self, line: Line) -> dict[str, float]:
         return {"about the whole film": 7.0 * float(np.mean(self._part_themes @ line.vector))}
@@ -200,20 +228,15 @@ class Understanding:
 
         def strays(text: str) -> int:
             used = set(terms(text, self.material.language)) - set(line.foreign)
-            return len(used) - max(len(used & said) for said in self._sentence_terms)
+            return len(used) - max(len(used & said) for said in self.material.sentence_terms)
 
         claims = line.text.split(",") if field == "promise" else [line.text]
         return {"said in one place": -0.9 * sum(map(strays, claims))}
 
     @cached_property
-    def _sentence_terms(self) -> list[set[str]]:
-        sentences, language = self.material.sentences, self.material.language
-        return [set(terms(f"{s.speaker or ''} {s.text}", language)) for s in sentences]
-
-    @cached_property
     def _part_terms(self) -> list[set[str]]:
-        parts = self.material.parts(_PARTS)
-        return [{term for row in part for term in self._sentence_terms[row]} for part in parts]
+        said, parts = self.material.sentence_terms, self.material.parts(_PARTS)
+        return [{term for row in part for term in said[row]} for part in parts]
 
     @cached_property
     def _part_themes(self) -> np.ndarray:
@@ -244,8 +267,11 @@ class Understanding:
         fit = fit_titles(self.material, written)
         rivals = [line for line in fit for _ in range(max(1, written.count(line.text)))]
 
+        subject = [draft.line.vector for draft in self.drafts["subject"][:1]]
+
         def merit(line: Line) -> float:
-            return sum(self._reach(line, rivals).values()) - 0.3 * len(line.foreign)
+            reach = self._reach(line, rivals) | _like(line, subject, _TITLE_AGREES)
+            return sum(reach.values()) - 0.3 * len(line.foreign)
 
         lines = sorted(fit, key=merit, reverse=True)
         said = " ".join(sentence.text for sentence in self.material.sentences)

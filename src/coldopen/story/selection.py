@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import cycle, islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -53,7 +53,7 @@ def stands_alone(moment: Moment) -> Terms:
         **ending(found.lands),
         "ends a sentence": -5.0 * (is_unfinished(last) or not ends_sentence(last)),
         "no empty sentence": -6.0 * max(0.0, _PLAIN_GRIP - moment.least_grip),
-        "starts a sentence": -7.0 * moment.text[0].islower(),
+        "starts a sentence": -12.0 * moment.text[0].islower(),
         "meant as said": 3.0 * log_chance(1 - found.misleading),
         "not chatter": 3.0 * log_chance(1 - found.filler),
     }
@@ -128,14 +128,19 @@ def several(
     lengths: Sequence[float],
     required: Sequence[Choice] = (),
     cohesion: float = 0.0,
+    leanings: Sequence[Sequence[float]] = (),
 ) -> list[list[Choice]]:
-    """A set for each of the `lengths`, in seconds. Each avoids what those before it hold."""
+    """A set for each of the `lengths`, in seconds. Each avoids what those before it hold.
+
+    The sets take the `leanings` in turn: points for each choice, which only steer the search.
+    """
     if not choices:
         return [select((), required=required)]
     sources, starts, ends = _places([choice.moment for choice in choices])
     used, sets = np.zeros(len(choices)), []
-    for seconds in lengths:
-        offered = {c.adding({"tried": -_TRIED * n}): c for c, n in zip(choices, used, strict=True)}
+    for seconds, leaning in zip(lengths, cycle(leanings or [[0.0] * len(choices)])):
+        nudges = zip(choices, leaning - _TRIED * used, strict=True)
+        offered = {choice.adding({"search": points}): choice for choice, points in nudges}
         found = select(list(offered), seconds=seconds, required=required, cohesion=cohesion)
         sets.append(tuple(offered.get(choice, choice) for choice in found))
         for moment in (choice.moment for choice in found):

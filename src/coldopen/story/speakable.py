@@ -8,26 +8,34 @@ from coldopen.text.tokens import plain, word_count, words
 FEWEST_WORDS, USUAL_WORDS, MOST_WORDS = 4, 13, 25
 _MOST_FOREIGN = 3  # words that the film never uses; with more, the writer is making things up
 _TAKEN_UP = 0.7  # the likeness of a sentence that is on the very point of a line
-_FIRST_PERSON = {"i", "me", "my", "we", "our"}
+_PROMISES = 4.0  # points for a line that surely says what is ahead
+_SINGULAR, _PLURAL = {"i", "me", "my"}, {"we", "our"}
 
 
-def is_speakable(line: Line) -> bool:
-    """One whole, short sentence that invents nothing, and that is nobody's own voice."""
-    tokens = words(line.text)
-    # A capital I after a name is a numeral, as in World War I.
-    personal = any(
-        plain(word) in _FIRST_PERSON
-        and not (word == "I" and index > 1 and tokens[index - 1].istitle())
-        for index, word in enumerate(tokens)
-    )
+def is_speakable(line: Line, *, as_host: bool = False) -> bool:
+    """One whole, short sentence that invents nothing, and that is nobody's own voice.
+
+    A line that is written `as_host` may say "we" of the narrator and the viewer.
+    """
     return (
         FEWEST_WORDS <= word_count(line.text) <= MOST_WORDS
         and ends_sentence(line.text)
         and not (line.text[0].islower() or "..." in line.text or "…" in line.text)
         and len(split_text(line.text, None)) == 1
-        and not (line.invented or personal)
+        and not (line.invented or is_personal(line.text, as_host=as_host))
         and len(line.foreign) <= _MOST_FOREIGN
         and line.qualities.filler < 0.5
+    )
+
+
+def is_personal(text: str, *, as_host: bool = False) -> bool:
+    tokens = words(text)
+    first_person = _SINGULAR if as_host else _SINGULAR | _PLURAL
+    # A capital I after a name is a numeral, as in World War I.
+    return any(
+        plain(word) in first_person
+        and not (word == "I" and index > 1 and tokens[index - 1].istitle())
+        for index, word in enumerate(tokens)
     )
 
 
@@ -45,6 +53,8 @@ def line_terms(line: Line, role: str) -> Terms:
         "the film takes it up": 4.0 * min(0.0, line.nearest - _TAKEN_UP),
         "meant as said": 3.0 * log_chance(1 - found.misleading),
     }
+    if role == "promise":  # the writer often tells the outcome instead
+        terms["tells nothing yet"] = _PROMISES * (found.introduction - found.verdict)
     if is_question(line.text):
         terms["an open question"] = 1.0 * found.question
     else:

@@ -10,6 +10,7 @@ from coldopen.story.file_title import capitalised
 from coldopen.story.moments import Material, Moment
 from coldopen.story.questions import in_language
 from coldopen.text.keyphrases import key_phrases, terms
+from coldopen.text.sentences import is_function_word
 from coldopen.text.tokens import word_count
 
 MOST_WORDS = 8
@@ -39,10 +40,12 @@ _EXAMPLES = (
 def fit_titles(
     material: Material, written: Sequence[str], among: Sequence[Sentence] | None = None
 ) -> list[Line]:
-    """Those that are short, and mostly in the film's words. A long one may lose its second half."""
+    """Those that are short, and mostly in the film's words. A long one may lose either half."""
     texts = [text.rstrip(".") for text in written]
-    texts += [text.partition(":")[0] for text in texts if word_count(text) > MOST_WORDS]
+    long = [text for text in texts if word_count(text) > MOST_WORDS]
+    texts += [half.strip() for text in long for half in text.split(":", 1)]
     short = [text for text in dict.fromkeys(texts) if 1 <= word_count(text) <= MOST_WORDS]
+    short = [text for text in short if not is_function_word(text.split()[-1])]  # it was cut off
     lines = check(material, short, None if among is None else [among] * len(short), headings=True)
     return [
         line

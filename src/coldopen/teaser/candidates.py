@@ -12,9 +12,9 @@ from coldopen.core.transcript import is_named
 from coldopen.core.vectors import standardised, unit
 from coldopen.story.check import Line
 from coldopen.story.excerpts import before_the_ending
-from coldopen.story.links import PLAIN_FACT
 from coldopen.story.moments import STARTS, USUAL_WORDS, Material, Moment, around
-from coldopen.story.selection import Choice, Terms, select, stands_alone
+from coldopen.story.reading_aloud import PLAIN_FACT
+from coldopen.story.selection import Choice, Terms, select, several, stands_alone
 from coldopen.story.speakable import MOST_WORDS
 from coldopen.teaser import quotes
 from coldopen.teaser.direction import ON_THE_ANGLE, Angle
@@ -26,13 +26,16 @@ ASKED_FOR = "asked for"  # the term that marks what the user included
 _LOOKED_AT = 200  # the best moments, whose sound and picture are then weighed too
 _EARLY_WORDS = 170  # about a minute of speech, over which being early fades
 _OPENING_WORDS = 30
+_SET_UP_WORDS = 250  # over which a film's set-up fades
+_SOUGHT_EARLY = 1.5  # times the points for being early; such sets were graded best
+_NEEDS_NO_QUOTING = 1.5  # points for a moment that a narrator can say as nobody's opinion
 _ENOUGH_WORDS = 18  # with fewer, a quote is seldom tied to what is around it
 _SEQUELS = 2
 _FOLLOWS_ON = 8.0  # points for each unit of likeness
 _FACTS = 3
 _STARTS_A_SECOND = 0.6  # of a long teaser
 _FAVOUR = 0.25  # how much of a place's points count towards looking there
-_ANOTHER_VOICE = -5.0
+_ANOTHER_VOICE = -12.0
 _USED_BEFORE = -8.0  # points for a moment that an earlier take has
 _OFF_THE_ANGLE, _JUST_ON_THE_ANGLE = -12.0, 2.0
 # Points for each unit of nearness, so that a good story that only touches on the angle loses.
@@ -43,7 +46,10 @@ _TYPICAL_ENOUGH = 2.2  # standard deviations; nearer than this to the subject is
 
 @dataclass
 class Candidates:
-    """With `listens`, the films' sound and picture count, and chosen words are heard again."""
+    """With `listens`, the films' sound and picture count, and chosen words are heard again.
+
+    With `read_from`, the quotes are that film's, and a narrator will read them.
+    """
 
     materials: Sequence[Material]
     shape: Shape
@@ -54,15 +60,16 @@ class Candidates:
     stale: Sequence[Beat] = field(default_factory=list)
     kept: Sequence[Beat] = field(default_factory=list)
     listens: bool = False
+    read_from: Material | None = None
 
     @cached_property
     def quotes(self) -> list[Choice]:
         """Best first."""
+        longest = quotes.LONGEST_READ if self.read_from else quotes.LONGEST
         fitting = [
             choice
             for choice in self._passages
-            if quotes.SHORTEST <= choice.seconds <= quotes.LONGEST
-            if self._can_be_heard(choice.moment)
+            if quotes.SHORTEST <= choice.seconds <= longest and self._can_be_heard(choice.moment)
         ]
         best = [c for m in self.materials for c in _of(m, fitting)[:_LOOKED_AT]]
         return sorted((self.choice(c.moment, self.listens) for c in best), key=lambda c: -c.score)
@@ -85,6 +92,17 @@ class Candidates:
                     :1
                 ]
         return self.heard_again(chosen)
+
+    def sets(self, lengths: Sequence[float]) -> list[list[Choice]]:
+        """Good sets of quotes of these lengths. Every other one is sought in the film's opening."""
+        pull = 0.0 if self.is_steered else _SOUGHT_EARLY * self.shape.early / quotes.USUAL
+        early = [pull * c.seconds * self._in_the_set_up(c.moment) for c in self.quotes]
+        leanings = [[0.0] * len(early), early]
+        return several(self.quotes, lengths, self.required, self.shape.cohesion, leanings)
+
+    def _in_the_set_up(self, moment: Moment) -> float:
+        before = self.materials[moment.source].told_before[moment.rows]
+        return float(np.exp(-before / _SET_UP_WORDS).mean())
 
     @property
     def is_steered(self) -> bool:
@@ -128,13 +146,6 @@ class Candidates:
         ]
         return plain[:_FACTS]
 
-    def to_retell(self, material: Material, seconds: float) -> list[Choice]:
-        """Moments for a narrator, who can say facts as they stand, each taking about `seconds`."""
-        return [
-            Choice(c.moment, c.terms | {"plain fact": 1.5 * c.moment.qualities.fact}, seconds)
-            for c in _apart(self._tellable(material), [c.moment for c in self.required])
-        ]
-
     def heard_again(self, choices: Sequence[Choice]) -> list[Choice]:
         """The same choices in the better transcriber's words, scored on those."""
         heard: dict[Choice, Choice] = {}
@@ -167,14 +178,11 @@ class Candidates:
         return sorted(map(self.choice, moments), key=lambda choice: -choice.score)
 
     def _tellable(self, material: Material) -> list[Choice]:
-        language_of = material.analysis.hearing.language_of
-        return [
-            c
-            for c in _of(material, self._sentences)
-            if language_of(c.moment.span) == material.language
-        ]
+        return [choice for choice in self._sentences if _can_be_read(material, choice.moment)]
 
     def _can_be_heard(self, moment: Moment) -> bool:
+        if self.read_from:
+            return _can_be_read(self.read_from, moment)
         analysis = self.materials[moment.source].analysis
         return analysis.has_sound or not analysis.media
 
@@ -185,13 +193,13 @@ class Candidates:
         neither few quotes nor many.
         """
         analysis = self.materials[moment.source].analysis
-        seconds = moment.span.length + quotes.PAUSES
+        seconds = quotes.read_in(moment) if self.read_from else moment.span.length + quotes.PAUSES
         merits = {name: x * seconds / quotes.USUAL for name, x in self._merits(moment).items()}
         terms = stands_alone(moment) | self._risks(moment) | merits
         terms["clear to a stranger"] *= 1 - self._for_strangers(moment)
         if closely and analysis.has_sound:
             terms |= quotes.heard_terms(analysis, moment)
-            seconds = quotes.cut_out(analysis, moment)[0].length
+            seconds = seconds if self.read_from else quotes.cut_out(analysis, moment)[0].length
         if closely and analysis.has_picture:
             terms |= quotes.seen_terms(analysis, moment)
         return Choice(moment, terms, seconds)
@@ -216,6 +224,7 @@ class Candidates:
             "gripping": 5.0 * (found.grip - _USUAL_GRIP),
             "sets the story up": shape.introduction * (found.introduction + found.question),
             "raises the stakes": shape.problem * found.problem,
+            "plain fact": _NEEDS_NO_QUOTING * found.fact * bool(self.read_from),
         }
         if self.is_on_the_angle(moment):
             beyond = self._angles[moment.source].nearness(moment) - ON_THE_ANGLE
@@ -285,6 +294,12 @@ class Candidates:
 
 def _of(material: Material, choices: Sequence[Choice]) -> list[Choice]:
     return [choice for choice in choices if choice.moment.source == material.source]
+
+
+def _can_be_read(material: Material, moment: Moment) -> bool:
+    """Whether it is this film's, and in its main language, which is the narrator's."""
+    language_of = material.analysis.hearing.language_of
+    return moment.source == material.source and language_of(moment.span) == material.language
 
 
 def _apart(choices: Sequence[Choice], used: Sequence[Moment]) -> list[Choice]:

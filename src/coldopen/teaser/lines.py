@@ -7,12 +7,15 @@ from itertools import pairwise
 
 from coldopen.core.plan import LEAD_IN, LEAD_OUT, Beat
 from coldopen.story.check import Line
-from coldopen.story.links import Step, as_they_stand, questions_for
+from coldopen.story.links import Step, questions_for
 from coldopen.story.moments import Material, Moment
 from coldopen.story.premise import Understanding
+from coldopen.story.reading_aloud import as_they_stand
 from coldopen.story.selection import Terms
 from coldopen.story.speakable import line_terms
 from coldopen.teaser.candidates import Candidates
+from coldopen.teaser.critic import Critic
+from coldopen.teaser.quotes import estimated
 from coldopen.teaser.sequence import Makings, Part, best
 from coldopen.teaser.stranger import said_next
 from coldopen.text.keyphrases import terms as terms_of
@@ -21,14 +24,13 @@ from coldopen.text.sentences import is_question
 _ON_THE_SUBJECT = 2.0  # points for each unit of likeness
 _ANSWERS = 0.7  # the likeness of a question to a passage that is surely on its point
 _DRAFTS_TRIED = 4
+_OWN_WORDS = "your own words"
 _CORRECTED = 10.0  # points, so that what the user wrote is spoken
+# In review, a promise was at fault in most scripts where the run scorer had any doubt of it.
+_SURELY_FOLLOWED, _DOUBTFUL = 0.9, -25.0  # a probability, and the points for one that is lost
+_PROMISES = 0.7  # the probability that a line says what is ahead
 _UNHEARD = -0.5  # points for each word of a line that the script does not have
 _USED_BEFORE = -3.0  # points for a line that an earlier take has
-
-
-def estimated(text: str) -> float:
-    """About how long a voice takes to read the text."""
-    return len(text) / 15.5 + 0.25 * sum(map(str.isdigit, text))
 
 
 def _answered_by(question: Line, answer: Moment) -> Terms:
@@ -62,6 +64,13 @@ class Lines:
         return " ".join([premise.title, premise.subject, *premise.people])
 
     @cached_property
+    def critic(self) -> Critic | None:
+        """It judges one film's own story, and not an angle on it or several films."""
+        premise, candidates = self.understanding.premise, self.candidates
+        suits = premise.subject and len(candidates.materials) == 1 and not candidates.is_steered
+        return Critic(self.material, premise.subject, premise.question) if suits else None
+
+    @cached_property
     def openings(self) -> list[Part]:
         """Where no line on the subject holds, the film's best plain fact opens instead."""
         subjects = {draft.line.text for draft in self.understanding.drafts["subject"]}
@@ -79,6 +88,21 @@ class Lines:
         """Those of the premise, which is not about the angle of a prompt."""
         return [] if self.candidates.is_steered else self.drafts("problem", "promise")
 
+    @cached_property
+    def _has_a_promise(self) -> bool:
+        promises = [part for part in self.links if part.role == "promise"]
+        return any(map(_is_sound, said_next(self.material, self.openings[:1], promises)))
+
+    @property
+    def _ends_on_a_promise(self) -> bool:
+        return self.candidates.shape.promises and self._has_a_promise
+
+    @property
+    def needs_a_fact(self) -> bool:
+        """Whether a link should be a quote's fact, as the promise is doubtful or comes last."""
+        is_free = self._has_a_promise and not self._ends_on_a_promise
+        return not (is_free or self.candidates.read_from)
+
     @property
     def needs_an_ending(self) -> bool:
         spoken = [beat for beat in self.kept if beat.kind == "narration"]
@@ -87,7 +111,7 @@ class Lines:
     def drafts(self, *fields: str) -> list[Part]:
         """The premise's lines, best first."""
         corrected = self.understanding.corrected
-        theirs = {"your own words": _CORRECTED}
+        theirs = {_OWN_WORDS: _CORRECTED}
         parts = [
             self.part(draft.line, name, draft.terms | (theirs if name in corrected else {}))
             for name in fields
@@ -174,17 +198,24 @@ class Lines:
         """The premise's lines that could close the script."""
         if self.understanding.corrected.get("question"):
             return self.drafts("question")
-        fields = ("question", "promise")[: 1 + promising]
-        return [] if self.candidates.is_steered else self._after(told, self.drafts(*fields))
+        if self.candidates.is_steered:
+            return []
+        questions = self.drafts("question")
+        wanted = promising and (self._ends_on_a_promise or not questions)
+        promises = self._after(told, self.drafts("promise") if wanted else [])
+        return [*filter(_is_sound, promises)] or self._after(told, questions) or promises
 
     def _after(self, told: Sequence[Part], offered: Sequence[Part]) -> list[Part]:
         """The lines, each as it is after what is told. Only a promise is meant to bring news."""
         return [
-            replace(part, terms=part.terms | self._heard(part.text, told))
-            if part.role != "promise"
-            else part
+            replace(part, terms=part.terms | self._standing(part, told))
             for part in said_next(self.material, told, offered)
         ]
+
+    def _standing(self, part: Part, told: Sequence[Part]) -> Terms:
+        if part.role != "promise":
+            return self._heard(part.text, told)
+        return {"surely followed": _DOUBTFUL * (1 - part.clear)}
 
     def _heard(self, text: str, told: Sequence[Part]) -> Terms:
         """The run scorer likes a line that brings in something new, but viewers are lost."""
@@ -195,6 +226,13 @@ class Lines:
     def _facts(self, used: Sequence[Moment]) -> dict[Moment, Line]:
         facts = self.candidates.facts(self.material, used)
         return as_they_stand(self.material, self.material.heard_again(facts))
+
+
+def _is_sound(promise: Part) -> bool:
+    """Whether it is the user's, or says what is ahead in words that a stranger surely follows."""
+    assert promise.line
+    promises = promise.line.qualities.introduction > _PROMISES
+    return _OWN_WORDS in promise.terms or (promises and promise.clear > _SURELY_FOLLOWED)
 
 
 def _moments(parts: Sequence[Part]) -> list[Moment]:

@@ -1,15 +1,30 @@
 """A moment as a quote: cut out at its pauses, and judged with its sound and picture."""
 
 from coldopen.analysis.film import Analysis
+from coldopen.core.plan import LEAD_IN, LEAD_OUT
 from coldopen.core.spans import Span
 from coldopen.edit.pauses import between_pauses
 from coldopen.story.moments import Moment
 from coldopen.story.selection import Terms
 
 SHORTEST, USUAL, LONGEST = 1.6, 20.0, 44.0  # seconds; the narrator comes into a long one
+LONGEST_READ = 26.0  # seconds, of one that a narrator reads
 MOST_WORDS = 125
+_SAYING_WHO = 1.0  # seconds
 PAUSES = 0.5  # seconds that are usually kept before and after the words
 _UNSURE = 0.6  # the transcriber's confidence under which a word may be misheard
+
+
+def estimated(text: str) -> float:
+    """About how long a voice takes to read the text."""
+    return len(text) / 15.5 + 0.25 * sum(map(str.isdigit, text))
+
+
+def read_in(moment: Moment) -> float:
+    """About how long a narrator takes over the moment, with a line's pauses for each fact."""
+    fact = moment.qualities.fact
+    lines = 1 + fact * (len(moment.rows) - 1)
+    return estimated(moment.text) + lines * (LEAD_IN + LEAD_OUT) + (1 - fact) * _SAYING_WHO
 
 
 def cut_out(analysis: Analysis, moment: Moment) -> tuple[Span, float]:

@@ -19,7 +19,8 @@ from coldopen.teaser.beats import beat_of, picture_beat
 from coldopen.teaser.brief import Brief
 from coldopen.teaser.candidates import Candidates
 from coldopen.teaser.direction import included
-from coldopen.teaser.lines import Lines, estimated
+from coldopen.teaser.lines import Lines
+from coldopen.teaser.quotes import estimated
 from coldopen.teaser.shapes import shape_for
 from coldopen.teaser.story import Story
 from coldopen.teaser.supplied_words import from_script
@@ -136,6 +137,7 @@ class Scriptwriter:
             stale,
             kept,
             listens=narrator is not None,
+            read_from=narrated.material if narrated and self.brief.style == "narrated" else None,
         )
         self._say_if_little(candidates, seconds)
         timed = (lambda text: narrator.say(text).seconds) if narrator else estimated

@@ -33,6 +33,7 @@ class Part:
     moment: Moment | None = None
     line: Line | None = None
     leads_to: Moment | None = None  # the one moment before which this line can stand
+    clear: float = 1.0  # the probability that a stranger follows it, once it is heard in a script
 
     @property
     def text(self) -> str:

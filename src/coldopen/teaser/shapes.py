@@ -21,7 +21,7 @@ class Shape:
     plain_opening: float = 0.6  # the share of doubt that its first words are spared
     cold_open: float = 0.3  # for opening on a quote, before the narrator says what this is
     takes: int = 12  # sets of quotes that are read as whole scripts
-    promises: bool = False  # the narrator says what is ahead, even where a plain fact would serve
+    promises: bool = False  # it ends on what is ahead, since its question is mostly a stock one
 
 
 SHAPES: dict[Kind, Shape] = {

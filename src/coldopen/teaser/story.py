@@ -7,12 +7,13 @@ from itertools import cycle, islice, pairwise, repeat
 
 from coldopen.core.plan import LEAD_IN, LEAD_OUT
 from coldopen.story.check import Line
-from coldopen.story.links import PLAIN_FACT, as_they_stand, retellings
 from coldopen.story.moments import Moment
-from coldopen.story.selection import Choice, select, several, unfilled
-from coldopen.story.speakable import MOST_WORDS, line_terms
+from coldopen.story.reading_aloud import PLAIN_FACT, as_they_stand, read_aloud
+from coldopen.story.selection import Choice, unfilled
+from coldopen.story.speakable import MOST_WORDS
 from coldopen.teaser.candidates import ASKED_FOR, Candidates
-from coldopen.teaser.lines import Lines, estimated
+from coldopen.teaser.lines import Lines
+from coldopen.teaser.quotes import estimated
 from coldopen.teaser.sequence import Makings, Part, best_scripts, worth
 from coldopen.teaser.stranger import as_heard
 
@@ -22,10 +23,9 @@ _SECONDS_PER_LINE = 19.0  # of a mixed teaser: three narrated lines in a minute
 _ROOM_FOR_TWO = 11.0  # seconds, for a first line, a quote and a question
 _LINK_SECONDS = 5.0  # a usual link, with its pauses
 _HOLD = 1.0  # seconds that pictures may run on after a line
-_RETOLD_SECONDS = 6.0
-_RETOLD_SPARE = 1.6  # more moments are retold than will fit, as some fail the check
 _WHOLE_FACT = 8  # words; a shorter one is often a fragment
 _WORTH_PARTING = 9.0  # seconds of a quote
+_SPARES_A_WRITTEN_LINE = 6.0  # points, where that line would probably lose the viewer
 _TRIES = _FACTS_TRIED = _TAKES_AGAIN = 3
 
 
@@ -57,82 +57,76 @@ class Story:
         ends = self._narrator.needs_an_ending and lines > len(opening)
         links = lines - len(opening) - ends
         closes = ends and bool(self._narrator.links)  # one link can stand just before the question
-        from_facts = links - (closes and self.candidates.shape.promises)
         framed = seconds - sum(part.seconds for part in opening) - _LINK_SECONDS * ends
-        lengths = cycle(framed - _LINK_SECONDS * n for n in (links, links - from_facts))
+        lengths = cycle(framed - _LINK_SECONDS * n for n in (links, 0))
         takes = self._takes(opening, list(islice(lengths, self.candidates.shape.takes)))
 
         def room(take: Sequence[Part]) -> float:
             """A fact that the narrator takes over from a quote adds no time."""
             facts = sum(bool(self._facts_in(part)) for part in take)
-            return framed - _LINK_SECONDS * (links - min(from_facts, facts))
+            return framed - _LINK_SECONDS * (links - min(links, facts))
 
         def around(take: list[Part]) -> list[Part]:
-            body = self._taken_over(take, from_facts)
+            body = self._taken_over(take, links)
             wanted = links - sum(part.line is not None for part in body)
             body = self._parted(body, wanted - closes)
-            script = self._best_script(self._narrator.around(body, wanted, ends), seconds)
+            return self._best_script(self._narrator.around(body, wanted, ends), seconds)
+
+        return self._fitting(takes, map(room, takes), around, seconds)
+
+    def narrated(self, seconds: float) -> list[Part]:
+        """The narrator alone, who reads the quotes, but for any that the user asked for."""
+        narrator = self._narrator
+        opening = narrator.openings[:1]
+        ends = narrator.needs_an_ending and seconds >= _ROOM_FOR_TWO
+        framed = seconds - sum(part.seconds for part in opening) - _LINK_SECONDS * ends
+
+        def around(take: list[Part]) -> list[Part]:
+            body = [line for part in take for line in self._read(part)]
+            return self._best_script(narrator.around(body, 0, ends), seconds)
+
+        takes = self._takes(opening, [framed] * self.candidates.shape.takes)
+        return self._fitting(takes, [framed] * len(takes), around, seconds)
+
+    def _fitting(
+        self,
+        takes: list[list[Part]],
+        rooms: Iterable[float],
+        around: Callable[[list[Part]], list[Part]],
+        seconds: float,
+    ) -> list[Part]:
+        """The script `around` the best take; or, once its lines are timed, one that fits better."""
+
+        def timed(take: list[Part]) -> list[Part]:
+            script = around(take)
             return [replace(p, seconds=self._seconds(p.line)) if p.line else p for p in script]
 
         def misfit(script: list[Part]) -> float:
             """Pictures can fill spare time, but nothing can win time back."""
             spare = seconds - _length(script)
-            return max(0.0, spare - _HOLD * lines, -2 * spare - _HOLD)
+            held = _HOLD * sum(part.line is not None for part in script)
+            return max(0.0, spare - held, -2 * spare - _HOLD)
 
-        # How long the lines are is known only once they are chosen, so another take may fit better.
-        take = self._best_take(takes, map(room, takes))
-        script = around(take)
+        take = self._best_take(takes, rooms)
+        script = timed(take)
         tries = {_rows(take): script}
         while misfit(script) and len(tries) < _TRIES:
             quoted = _length(take) + seconds - _length(script)
-            takes += self._takes(opening, [quoted] * _TAKES_AGAIN)
+            takes += self._takes(self._narrator.openings[:1], [quoted] * _TAKES_AGAIN)
             take = self._best_take(takes, repeat(quoted))
             if _rows(take) in tries:
                 break
-            script = tries[_rows(take)] = around(take)
+            script = tries[_rows(take)] = timed(take)
         return min(tries.values(), key=misfit)
 
-    def narrated(self, seconds: float) -> list[Part]:
-        """The narrator alone, but for any quote that the user asked for."""
-        openings = self._narrator.openings
-        endings = (
-            self._narrator.drafts("question")
-            if self._narrator.needs_an_ending and seconds >= _ROOM_FOR_TWO
-            else []
-        )
-        left = seconds - sum(parts[0].seconds for parts in (openings, endings) if parts)
-        quotes = [self.quote_part(choice) for choice in self.candidates.required]
-        left -= sum(part.seconds for part in quotes)
-        tellable = self.candidates.to_retell(self._narrator.material, _RETOLD_SECONDS)
-        wanted = select(
-            tellable, count=math.ceil(_RETOLD_SPARE * left / _RETOLD_SECONDS), cohesion=0.5
-        )
-        wanted = self.candidates.heard_again(wanted)
-        told = retellings(
-            self._narrator.material,
-            [c.moment for c in wanted],
-            self._narrator.known,
-            self._narrator.seed,
-        )
-        retold = [
-            replace(
-                c.adding(line_terms(told[c.moment], "retelling")),
-                seconds=self._seconds(told[c.moment]),
-            )
-            for c in wanted
-            if c.moment in told
+    def _read(self, part: Part) -> list[Part]:
+        assert part.moment
+        if ASKED_FOR in part.terms:
+            return [part]
+        return [
+            Part(part.role, self._seconds(line), part.terms, piece, line)
+            for piece, line in read_aloud(self._narrator.material, part.moment).items()
         ]
-        body = [
-            Part("story", c.seconds, c.terms, c.moment, told[c.moment])
-            for c in select(retold, seconds=left, cohesion=self.candidates.shape.cohesion)
-        ]
-        body = sorted(
-            [*quotes, *body], key=lambda part: part.moment.position if part.moment else ()
-        )
-        links = self._narrator.drafts("problem", "promise")
-        room = left - sum(part.seconds for part in body if part.line) >= _LINK_SECONDS
-        makings = Makings(body, openings, links, endings, int(room))
-        return self._best_script(makings, seconds)
 
     def _taken_over(self, body: list[Part], links: int) -> list[Part]:
         """The body with up to so many of its quotes' plain facts given to the narrator.
@@ -149,6 +143,8 @@ class Story:
         """The rows of a quote's plain facts, those nearest its middle first."""
         material, moment = self._narrator.material, part.moment
         if not moment or moment.source != material.source or ASKED_FOR in part.terms:
+            return []
+        if material.is_conversation:  # what sounds like a fact there is mostly the speaker's view
             return []
         rows, language_of = moment.rows, material.analysis.hearing.language_of
         facts = [
@@ -212,10 +208,19 @@ class Story:
     def _takes(self, opening: Sequence[Part], lengths: Sequence[float]) -> list[list[Part]]:
         """Sets of quotes of these lengths, each as a stranger hears it after the opening."""
         candidates = self.candidates
-        sets = several(candidates.quotes, lengths, candidates.required, candidates.shape.cohesion)
-        scripts = [[*opening, *map(self.quote_part, chosen)] for chosen in sets]
+        scripts = [[*opening, *map(self.quote_part, each)] for each in candidates.sets(lengths)]
         material = self.lines.material if self.lines else candidates.materials[0]
-        return [script[len(opening) :] for script in as_heard(material, scripts)]
+        return [self._criticised(script[len(opening) :]) for script in as_heard(material, scripts)]
+
+    def _criticised(self, take: list[Part]) -> list[Part]:
+        """Each quote has an equal share of the points that they earn together."""
+        if not (take and self.lines):
+            return take
+        terms = self.lines.critic.terms(take) if self.lines.critic else {}
+        if self.lines.needs_a_fact and any(map(self._facts_in, take)):
+            terms["has a fact for the narrator"] = _SPARES_A_WRITTEN_LINE
+        shares = {name: points / len(take) for name, points in terms.items()}
+        return [replace(part, terms=part.terms | shares) for part in take]
 
     def _best_take(self, takes: Sequence[list[Part]], rooms: Iterable[float]) -> list[Part]:
         """In the better transcriber's words. `rooms` has the seconds that each may fill."""

@@ -1,10 +1,9 @@
 """A script as a stranger hears it: each line is judged after all that comes before it."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, islice
-
-import numpy as np
 
 from coldopen.core.passages import InRun
 from coldopen.story.moments import Material
@@ -27,7 +26,10 @@ def as_heard(material: Material, scripts: Sequence[Sequence[Part]]) -> list[list
 
 
 def said_next(material: Material, script: Sequence[Part], offered: Sequence[Part]) -> list[Part]:
-    """The `offered` lines, each with the clarity and the pull that it has after the script."""
+    """The `offered` lines, each with the clarity that it has after the script.
+
+    Their pull does not count: the question that seems most gripping is often beside the point.
+    """
     first, *rest = _lines(script) or [""]
     totals = accumulate(map(word_count, reversed(rest)))
     before = [first, *rest[len(rest) - sum(total <= _REMEMBERED_WORDS for total in totals) :]]
@@ -37,10 +39,7 @@ def said_next(material: Material, script: Sequence[Part], offered: Sequence[Part
     runs = [[*before, *group] for group in groups.values()]
     readings = heard_in_order(material.tools, material.language, runs)
     heard = [line for reading in readings for line in reading[len(before) :]]
-    return [
-        replace(part, terms=part.terms | _clarity([line]) | _pull(line))
-        for part, line in zip(offered, heard, strict=True)
-    ]
+    return [_followed(part, [line], {}) for part, line in zip(offered, heard, strict=True)]
 
 
 def _lines(script: Sequence[Part]) -> list[str]:
@@ -60,16 +59,18 @@ def _judged(script: Sequence[Part], reading: Sequence[InRun]) -> Iterator[Part]:
         heard = list(islice(lines, len(_marked(part))))
         if part.line or not part.moment:
             pull = {} if part.role in FRAME else _pull(heard[0])
-            yield replace(part, terms=part.terms | _clarity(heard) | pull)
+            yield _followed(part, heard, pull)
         else:
             # Its own run was read on into the film's next sentence, which a script does not have.
             lands = (part.moment.qualities.lands + heard[-1].stops) / 2
-            yield replace(part, terms=part.terms | _clarity(heard) | ending(lands))
+            yield _followed(part, heard, ending(lands))
 
 
-def _clarity(heard: Sequence[InRun]) -> Terms:
-    clear, baffling = np.array([(line.clear, line.baffling) for line in heard]).T
-    return clarity(float(clear.prod()), float(1 - (1 - baffling).prod()))
+def _followed(part: Part, heard: Sequence[InRun], terms: Terms) -> Part:
+    """A stranger follows a part by following each of its sentences."""
+    clear = math.prod(line.clear for line in heard)
+    baffling = 1 - math.prod(1 - line.baffling for line in heard)
+    return replace(part, terms=part.terms | clarity(clear, baffling) | terms, clear=clear)
 
 
 def _pull(heard: InRun) -> Terms:

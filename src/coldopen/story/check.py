@@ -38,7 +38,7 @@ class Line:
 
     @property
     def follows(self) -> bool:
-        """The test for a retelling. A line that sums a whole film up seldom meets it."""
+        """The test for a stated fact. A line that sums a whole film up seldom meets it."""
         return not self.invented and self.support >= FOLLOWS
 
 

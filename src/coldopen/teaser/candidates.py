@@ -313,7 +313,7 @@ def _within(wish: Sequence[Moment], choice: Choice) -> bool:
 
 
 def _is_in(moment: Moment, beats: Sequence[Beat]) -> bool:
-    """Whether any of the beats quotes or retells it. A summing-up only cites its evidence."""
+    """Whether any of the beats quotes or reads it. A summing-up only cites its evidence."""
     return any(
         cited.source == moment.source and cited.span.overlap(moment.span) > 0.3
         for beat in beats

@@ -25,7 +25,7 @@ _OVERRUN = 1.0  # points for each second too long
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """A quote if it has no `line`; else narration, which may retell its `moment`."""
+    """A quote if it has no `line`; else narration, which may be its `moment` read aloud."""
 
     role: str
     seconds: float

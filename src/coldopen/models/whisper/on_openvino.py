@@ -15,7 +15,9 @@ from coldopen.models.runtime import compiled, computing_type, core
 from coldopen.models.whisper.merging import merged_frames
 from coldopen.models.whisper.settings import GRAPHS
 
-_MEMORY_BYTES = 250_000_000  # for the keys and values of the windows in one batch
+# For the keys and values of the windows in one batch, which share each pass over the weights. This
+# holds 25 of Whisper small's, which take 14% less time together than in three batches.
+_MEMORY_BYTES = 700_000_000
 _OWN_INPUTS = 4  # of the decoder, before the keys and values
 _GROWTH = 32  # tokens for which room is made at a time
 

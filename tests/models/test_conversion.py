@@ -13,7 +13,7 @@ from coldopen.core.errors import ModelError
 from coldopen.models.catalogue import Models
 from coldopen.models.conversion.writer import KINDS, convert
 from coldopen.models.hardware import Hardware
-from coldopen.models.torch.loading import load
+from coldopen.models.torch.loading import in_turn, load
 from coldopen.models.writer import graphs, guesses, network
 from coldopen.models.writer.tree import Tree
 
@@ -146,6 +146,12 @@ def test_guessing_ahead_saves_passes_and_changes_no_reply(checkpoint, monkeypatc
         counts.append(len(passes))
     assert replies[0] == replies[1]
     assert counts[1] < counts[0]
+
+
+def test_cudnn_attention_is_off_for_our_models_alone():
+    with in_turn():
+        assert not torch.backends.cuda.cudnn_sdp_enabled()
+    assert torch.backends.cuda.cudnn_sdp_enabled()
 
 
 def test_replies_depend_on_the_seed_and_not_on_earlier_calls(writer):

@@ -47,7 +47,7 @@ def limit_threads(threads: int) -> None:
 
 
 def choose(device: str, threads: int) -> Hardware:
-    """`auto` is the CPU: the code for GPUs has not run on one, so it has to be asked for."""
+    """`auto` is the CPU: no GPU has run the real models, so one has to be asked for."""
     if device in ("auto", "cpu"):
         return Hardware(threads)
     if device == "torch-cpu":

@@ -1,3 +1,5 @@
+from itertools import cycle
+
 import pytest
 from fakes import FakeRunScorer, FakeScorer, FakeWriter
 from stories import SENTENCES, subtitle_file
@@ -27,7 +29,7 @@ class Stranger(FakeRunScorer):
 
 
 def script(tmp_path, models, stranger, questions, asked=""):
-    drafts = iter(questions * 4)
+    drafts = cycle(questions)
 
     def reply(chat):
         if "notes" not in chat[0]["content"]:
@@ -115,3 +117,12 @@ def test_the_narrator_takes_nothing_over_from_a_conversation(tmp_path, models):
     voices = [["Ivo", "Mara"][row // 3 % 2] for row in range(2 * len(SENTENCES))]
     lines = narration(tmp_path, models, PROMISE, Stranger([KEEN]), [*SENTENCES] * 2, voices)
     assert lines == [SUBJECT, PROMISE, KEEN]
+
+
+def test_no_quote_starts_or_ends_inside_a_sentence_where_others_are_whole(tmp_path, models):
+    broken = "and the lighthouse at Skerry Point is where the keeper had to keep the light alive"
+    notes = f"Opening line: {SUBJECT}\nQuestion: {KEEN}"
+    models.writer = FakeWriter(lambda chat: notes)
+    said = [f"{broken}.", *SENTENCES[1:]]
+    project = coldopen.open(subtitle_file(tmp_path / "x.vtt", said), models=models)
+    assert not any(beat.text.startswith(broken) for beat in project.script(length=60))

@@ -122,3 +122,36 @@ def test_the_writer_is_told_who_the_guest_is_where_one_asks(tmp_path, models, wr
     voices = ["Ivo", "Mara Holt", "Mara Holt"] * 9
     _ = coldopen.open(subtitle_file(tmp_path / "x.vtt", said, voices), models=models).premise
     assert ("Its guest is Mara Holt." in writer.chats[0][-1]["content"]) == guest
+
+
+def test_a_writer_that_loses_the_form_is_told_it(project, writer):
+    lost = "Kind: talk\nOpening line: This is the story of the lighthouse.\nBackground: A tower."
+    writer.reply = lambda chat: NOTES if "exactly these lines" in chat[-1]["content"] else lost
+    premise = project.premise
+    assert premise.subject == "This is the story of the lighthouse."
+    assert premise.question == "Could the keeper keep the light alive?"
+
+
+@pytest.mark.parametrize(
+    ("written", "title"),
+    [
+        ("The First Keeper of the Lighthouse at Skerry Point", None),
+        (
+            "Storms, Ships, Rocks, Keepers, Lamps, Gales, Boats, Oil and Salt: Skerry Point",
+            "Skerry Point",
+        ),
+    ],
+)
+def test_a_long_title_is_shortened_or_else_kept(project, writer, written, title):
+    writer.reply = lambda chat: NOTES.replace("The Light at Skerry Point", written)
+    assert project.premise.title == (title or written)
+
+
+def test_a_title_that_was_cut_off_is_not_used(project, writer):
+    writer.reply = lambda chat: NOTES + " and the"
+    assert not project.premise.title.endswith("the")
+
+
+def test_a_name_that_the_writer_made_up_is_in_no_title(project, writer):
+    writer.reply = lambda chat: NOTES.replace("The Light at", "Napoleon at")
+    assert "Napoleon" not in project.premise.title

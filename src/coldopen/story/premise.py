@@ -16,7 +16,7 @@ from coldopen.core.progress import task
 from coldopen.core.vectors import unit
 from coldopen.story import questions
 from coldopen.story.ask import ask
-from coldopen.story.check import Line, check, tidied
+from coldopen.story.check import Line, check, invented, tidied
 from coldopen.story.excerpts import Excerpts, excerpts_of
 from coldopen.story.file_title import stated_title
 from coldopen.story.moments import Material, qualities_of
@@ -32,6 +32,7 @@ _DRAFT_TOKENS = 135
 _OWN_SENTENCES = 2  # of the film's, that stand in for a field whose written lines all fail
 _ROLES = {"subject": "introduction", "problem": "problem", "question": "question"}
 _PARTS = 5
+_LONGEST_TITLE = 12  # words, where no draft is short; a key phrase would say far less
 # Points for each unit of likeness between fields. On graded drafts, nothing told true ones better.
 _SUBJECT_AGREES, _QUESTION_AGREES, _TITLE_AGREES = 25.0, 10.0, 15.0
 _USUAL_LIKENESS = 0.6
@@ -154,7 +155,17 @@ class Understanding:
             return []
         known = f" Its kind is {self._known_kind}." if self._known_kind else ""
         known += f" Its guest is {self.material.guest}." if self.material.guest else ""
-        request = questions.in_language(questions.REQUEST + known, language)
+        replies = self._asked(questions.REQUEST + known)
+        # It sometimes makes up fields of its own. Told the form, it keeps to it, but writes worse.
+        if replies and not any(field == "question" for field, _ in replies):
+            had = {field for field, _ in replies}
+            again = self._asked(f"{questions.REQUEST}{known} {questions.FORM}")
+            replies += [(field, text) for field, text in again if field not in had]
+        return replies
+
+    def _asked(self, request: str) -> list[tuple[str, str]]:
+        tools = self.material.tools
+        request = questions.in_language(request, self.material.language)
         asked = f"{self._excerpts.as_text(self._title)}\n\n{request}"
         tools.models.release("transcriber", "embedder")
         with task("Understanding the film"):
@@ -246,9 +257,21 @@ class Understanding:
         return np.stack([unit(weights[part] @ material.vectors[part]) for part in parts])
 
     @cached_property
+    def _said(self) -> str:
+        return " ".join(s.text for s in [*self.material.sentences, *self._excerpts.sentences])
+
+    @cached_property
+    def _made_up(self) -> set[str]:
+        """The stems of invented names. Capitals show them in a sentence, but not in a title."""
+        language, vocabulary = self.material.language, self.material.vocabulary
+        told = " ".join(text for field, text in self._replies if field in SPOKEN_FIELDS)
+        strangers = invented(told, self._said, language, vocabulary)
+        return set(terms(" ".join(strangers), language)) - vocabulary
+
+    @cached_property
     def _people(self) -> list[str]:
         """Named speakers, and those that the writer lists if the film really names them."""
-        said = " ".join(s.text for s in [*self.material.sentences, *self._excerpts.sentences])
+        said = self._said
         listed = [name.strip(" .") for text in self._written("people") for name in text.split(",")]
         speakers = list(self._excerpts.speakers)
         others = [
@@ -262,9 +285,11 @@ class Understanding:
     @cached_property
     def titles(self) -> list[str]:
         """The writer's titles that pass the check, best first; or else the film's key phrase."""
-
+        language = self.material.language
         written = [text.rstrip(".") for text in self._written("title")]
+        written = [text for text in written if self._made_up.isdisjoint(terms(text, language))]
         fit = fit_titles(self.material, written)
+        fit = fit or fit_titles(self.material, written, most_words=_LONGEST_TITLE)
         rivals = [line for line in fit for _ in range(max(1, written.count(line.text)))]
 
         subject = [draft.line.vector for draft in self.drafts["subject"][:1]]
@@ -275,4 +300,4 @@ class Understanding:
 
         lines = sorted(fit, key=merit, reverse=True)
         said = " ".join(sentence.text for sentence in self.material.sentences)
-        return [line.text for line in lines] or [phrase_title(said, self.material.language)]
+        return [line.text for line in lines] or [phrase_title(said, language)]

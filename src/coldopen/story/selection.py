@@ -47,16 +47,29 @@ class Choice:
 
 def stands_alone(moment: Moment) -> Terms:
     """The terms that every use of a moment shares. Each is the log of a fitted probability."""
-    found, last = moment.qualities, moment.text.split()[-1]
+    found = moment.qualities
     return {
         **clarity(found.clear, found.baffling),
         **ending(found.lands),
-        "ends a sentence": -5.0 * (is_unfinished(last) or not ends_sentence(last)),
+        "ends a sentence": -5.0 * _breaks_off(moment),
         "no empty sentence": -6.0 * max(0.0, _PLAIN_GRIP - moment.least_grip),
-        "starts a sentence": -12.0 * moment.text[0].islower(),
+        "starts a sentence": -7.0 * _starts_midway(moment),
         "meant as said": 3.0 * log_chance(1 - found.misleading),
         "not chatter": 3.0 * log_chance(1 - found.filler),
     }
+
+
+def is_whole(moment: Moment) -> bool:
+    return not (_starts_midway(moment) or _breaks_off(moment))
+
+
+def _starts_midway(moment: Moment) -> bool:
+    return moment.text[0].islower()
+
+
+def _breaks_off(moment: Moment) -> bool:
+    last = moment.text.split()[-1]
+    return is_unfinished(last) or not ends_sentence(last)
 
 
 def clarity(clear: float, baffling: float) -> Terms:

@@ -38,13 +38,16 @@ _EXAMPLES = (
 
 
 def fit_titles(
-    material: Material, written: Sequence[str], among: Sequence[Sentence] | None = None
+    material: Material,
+    written: Sequence[str],
+    among: Sequence[Sentence] | None = None,
+    most_words: int = MOST_WORDS,
 ) -> list[Line]:
     """Those that are short, and mostly in the film's words. A long one may lose either half."""
     texts = [text.rstrip(".") for text in written]
-    long = [text for text in texts if word_count(text) > MOST_WORDS]
+    long = [text for text in texts if word_count(text) > most_words]
     texts += [half.strip() for text in long for half in text.split(":", 1)]
-    short = [text for text in dict.fromkeys(texts) if 1 <= word_count(text) <= MOST_WORDS]
+    short = [text for text in dict.fromkeys(texts) if 1 <= word_count(text) <= most_words]
     short = [text for text in short if not is_function_word(text.split()[-1])]  # it was cut off
     lines = check(material, short, None if among is None else [among] * len(short), headings=True)
     return [

@@ -14,7 +14,7 @@ from coldopen.story.check import Line
 from coldopen.story.excerpts import before_the_ending
 from coldopen.story.moments import STARTS, USUAL_WORDS, Material, Moment, around
 from coldopen.story.reading_aloud import PLAIN_FACT
-from coldopen.story.selection import Choice, Terms, select, several, stands_alone
+from coldopen.story.selection import Choice, Terms, is_whole, select, several, stands_alone
 from coldopen.story.speakable import MOST_WORDS
 from coldopen.teaser import quotes
 from coldopen.teaser.direction import ON_THE_ANGLE, Angle
@@ -24,6 +24,7 @@ from coldopen.text.tokens import word_count, words
 
 ASKED_FOR = "asked for"  # the term that marks what the user included
 _LOOKED_AT = 200  # the best moments, whose sound and picture are then weighed too
+_PUNCTUATED = 0.3  # the least share of moments that are whole sentences, in such a transcript
 _EARLY_WORDS = 170  # about a minute of speech, over which being early fades
 _OPENING_WORDS = 30
 _SET_UP_WORDS = 250  # over which a film's set-up fades
@@ -71,8 +72,13 @@ class Candidates:
             for choice in self._passages
             if quotes.SHORTEST <= choice.seconds <= longest and self._can_be_heard(choice.moment)
         ]
-        best = [c for m in self.materials for c in _of(m, fitting)[:_LOOKED_AT]]
+        best = [c for m in self.materials for c in self._whole(_of(m, fitting))[:_LOOKED_AT]]
         return sorted((self.choice(c.moment, self.listens) for c in best), key=lambda c: -c.score)
+
+    def _whole(self, choices: list[Choice]) -> list[Choice]:
+        """Without those that start or end inside a sentence, where the film has enough others."""
+        whole = [choice for choice in choices if is_whole(choice.moment)]
+        return whole if len(whole) >= _PUNCTUATED * len(choices) and not self.prompt else choices
 
     @cached_property
     def required(self) -> list[Choice]:

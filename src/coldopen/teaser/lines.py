@@ -30,6 +30,7 @@ _CORRECTED = 10.0  # points, so that what the user wrote is spoken
 _SURELY_FOLLOWED, _DOUBTFUL = 0.9, -25.0  # a probability, and the points for one that is lost
 _PROMISES = 0.7  # the probability that a line says what is ahead
 _UNHEARD = -0.5  # points for each word of a line that the script does not have
+_TAKEN_UP, _MOST_TAKEN_UP = 1.0, 3  # points for each word that only the quotes have, up to so many
 _USED_BEFORE = -3.0  # points for a line that an earlier take has
 
 
@@ -221,7 +222,12 @@ class Lines:
         """The run scorer likes a line that brings in something new, but viewers are lost."""
         language = self.material.language
         said = set(terms_of(" ".join(part.text for part in told), language))
-        return {"keeps to what was heard": _UNHEARD * len(set(terms_of(text, language)) - said)}
+        own = set(terms_of(text, language))
+        taken_up = own & said - set(terms_of(self.understanding.premise.subject, language))
+        return {
+            "keeps to what was heard": _UNHEARD * len(own - said),
+            "takes up the quotes": _TAKEN_UP * min(_MOST_TAKEN_UP, len(taken_up)),
+        }
 
     def _facts(self, used: Sequence[Moment]) -> dict[Moment, Line]:
         facts = self.candidates.facts(self.material, used)

@@ -151,6 +151,8 @@ _NUMBER = re.compile(r"\((\d{1,2})\)")
 _DRAFTS, _DRAFTS_SKIMMING = 3, 2  # drafts share one reading
 _TEMPERATURE, _BOLDER = 0.5, 0.9  # the second is for a second try
 _TOKENS = 56
+# The writer needs their memory, and they have heard and seen all that it is to read.
+_DONE_WITH = ("transcriber", "careful_transcriber", "speaker_encoder", "embedder")
 _OUTSIDE_ENGLISH = 1.4  # times as many tokens
 
 
@@ -174,6 +176,7 @@ def describe(
         examples.append(_shown(own, in_language(_REQUEST, language)))
     count = _DRAFTS_SKIMMING if skimming else _DRAFTS
     texts = [_asking(each, language) for each in spoken]
+    tools.models.release(*_DONE_WITH)
     replies = ask(
         tools.models.writer,
         tools.cache,

@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from coldopen.core.transcript import Sentence
-from coldopen.story.check import Line, check
+from coldopen.story.check import Line, check, invented
 from coldopen.story.headings import is_fit, within_a_sentence
 from coldopen.story.labels import labels
 from coldopen.story.moments import Material, attributed
@@ -45,7 +45,7 @@ class ChapterWords:
     def granted(self, text: str) -> str:
         """A sentence with those of its names that recur in the film, and a passage may omit."""
         usual = [
-            x for x in names(f"On {text}") if self._in_film[stem(x, self._language)] >= _THROUGHOUT
+            x for x in names(f"A {text}") if self._in_film[stem(x, self._language)] >= _THROUGHOUT
         ]
         return f"We are talking about {' '.join(usual)}." if usual else ""
 
@@ -119,13 +119,15 @@ def _ranked(
         return []
     language = material.language
     here = set(_counted(passage, language))
-    lines = check(material, texts, [passage] * len(texts), known=known, headings=True)
+    lines = check(material, texts, [passage] * len(texts), headings=True)
     drafted = Counter(term for text in texts for term in set(terms(text, language)))
     [subject] = material.encode([" ".join(sentence.text for sentence in passage)])
 
     def is_sound(line: Line) -> bool:
         own, text = set(terms(line.text, language)), line.text
-        if line.invented or said.misplaces_a_name(text) or (language == "en" and is_personal(text)):
+        # A topic is no sentence, so its first word is not let off as a sentence's would be.
+        strangers = invented(f"A {text}", f"a {known} {said.granted(text)}", language, set())
+        if strangers or (language == "en" and is_personal(text)):
             return False
         fits = is_fit(text) and word_count(text) <= _MOST_WORDS and not is_question(text)
         added = said.unsaid(text)  # such as "failures": safe only if drafts agree on it

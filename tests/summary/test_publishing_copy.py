@@ -57,7 +57,9 @@ class Scorer:
 def show(tmp_path, models, monkeypatch):
     """Opens subtitles in which each sentence takes six seconds."""
     premise = Premise(
-        kind="interview", people=["Mara Holt", "Mara"], question="Who filled the lamp with oil?"
+        kind="interview",
+        people=["Mara Holt", "Mara"],
+        question="Did whale oil save the fishing boats?",
     )
     monkeypatch.setattr("coldopen.summary.digest.understand", lambda *_: premise)
     models.english_scorer = Scorer()
@@ -172,8 +174,8 @@ def test_a_question_on_a_passing_point_gives_way_to_one_on_the_whole_film(show, 
 
 
 def test_a_question_that_only_says_the_same_is_left_off(show, monkeypatch):
-    monkeypatch.setitem(REPLIES, "say what it is", "Mara Holt on who filled the lamp with oil.")
-    assert show().summary().description.startswith("Mara Holt on who filled the lamp with oil.")
+    monkeypatch.setitem(REPLIES, "say what it is", "Mara Holt on whale oil and the fishing boats.")
+    assert show().summary().description.startswith("Mara Holt on whale oil and the fishing boats.")
 
 
 def test_without_the_writer_the_paragraph_is_a_quotation(show):
@@ -222,8 +224,9 @@ def test_the_description_is_ready_to_paste(show):
     project.write_summary()
     assert (project.folder / "description.txt").read_text() == project.description()
     assert project.description() == (
-        "== Title: choose one ==\nSkerry Point\nMara Holt on the Winter Storm\nThe Red Lamp\n\n"
-        f"== Description ==\nWho filled the lamp with oil? {REPLIES['say what it is']}"
+        "== Title: choose one ==\nSkerry Point\nDid Whale Oil Save the Fishing Boats?\n"
+        "Mara Holt on the Winter Storm\n\n"
+        f"== Description ==\nDid whale oil save the fishing boats? {REPLIES['say what it is']}"
         f" {TOPICS}\n\n"
         "People: Mara Holt\n\n"
         f"Chapters:\n{(project.folder / 'chapters.txt').read_text()}\n"

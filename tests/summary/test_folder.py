@@ -92,17 +92,16 @@ def test_keyframes_of_one_subject_differ(project):
 
 def test_only_lines_that_follow_from_the_speech_are_kept(project):
     replies = {
-        "lamp": "(1) the red lamp | The lamp",
-        "storm": "(1) nine green boats | The storm",
-        "museum": "(1) an angry dispute | The museum",
+        "lamp": "The lamp | Keepers filled the red lamp with whale oil.",
+        "storm": "The storm | The storm sank nine green boats.",
+        "museum": "The museum | The museum was closed after an angry dispute.",
     }
     project.models.writer = FakeWriter(
         lambda chat: next(r for w, r in replies.items() if w in chat[-1]["content"])
     )
-    project.models.careful_judge.support = lambda pairs: np.ones(len(pairs))
     summary = project.summary()
     lamp, storm, museum = (chapter.lines[0] for chapter in summary.chapters)
-    assert lamp.text == "Covers the red lamp." and not lamp.quoted
+    assert lamp.text == "Keepers filled the red lamp with whale oil." and not lamp.quoted
     assert storm.quoted and storm.text in SAID[2:4] and museum.quoted and museum.text in SAID[4:]
     assert summary.summary and "nine" not in summary.summary and "angry" not in summary.summary
 

@@ -16,7 +16,6 @@ from coldopen.core.premise import Premise
 from coldopen.core.spans import clock
 from coldopen.story.moments import Material
 from coldopen.summary.description import as_description
-from coldopen.summary.finding import LEAD
 from coldopen.summary.model import Summary
 
 HELLO = ["Hello and welcome to the show, everyone."] * 4
@@ -26,14 +25,13 @@ STORM = ["A winter storm tore the boats from the pier.", "The storm sank two fis
 BYE = ["Goodbye and thanks for listening, everyone."] * 4
 REPLIES = {
     "say what it is": "Mara Holt on the red lamp and a winter storm.",
-    "its conclusion": f"{LEAD}the storm sank two fishing boats by the pier.",
+    "its conclusion": "Keepers filled the red lamp with oil.",
     "the question": "",
     "titles": "The Red Lamp | Storm at Portland | Mara Holt on the Winter Storm",
     "tags": "whale oil, winter storm, cryptocurrency, Mara Holt",
-    "lamp": "(1) whale oil | The red lamp",
-    "storm": "(1) the fishing boats (2) nine boats | The winter storm",
+    "lamp": "The red lamp | Keepers filled the red lamp with whale oil.",
+    "storm": "The winter storm | The storm sank nine fishing boats.",
 }
-TOPICS = "Topics include whale oil and the fishing boats."
 
 
 class Scorer:
@@ -57,19 +55,13 @@ class Scorer:
 def show(tmp_path, models, monkeypatch):
     """Opens subtitles in which each sentence takes six seconds."""
     premise = Premise(
-        kind="interview",
-        people=["Mara Holt", "Mara"],
-        question="Did whale oil save the fishing boats?",
+        kind="interview", people=["Mara Holt", "Mara"], question="Who filled the lamp with oil?"
     )
     monkeypatch.setattr("coldopen.summary.digest.understand", lambda *_: premise)
     models.english_scorer = Scorer()
-    monkeypatch.setattr(models.careful_judge, "support", lambda pairs: np.ones(len(pairs)))
-
-    def reply(chat):
-        asked = chat[0]["content"] + chat[-1]["content"]
-        return next(text for key, text in REPLIES.items() if key in asked)
-
-    models.writer = FakeWriter(reply)
+    models.writer = FakeWriter(
+        lambda chat: next(reply for key, reply in REPLIES.items() if key in chat[-1]["content"])
+    )
 
     def opened(sentences=(*HELLO, *LAMP, *READ, *STORM, *BYE), speaker="<v Mara Holt>"):
         cues = (
@@ -120,10 +112,11 @@ def test_asides_never_make_a_chapter_too_short(show):
 
 def test_the_summary_keeps_what_the_film_bears_out_and_nothing_of_the_sponsor(show):
     summary = show().summary()
-    assert summary.summary == f"{REPLIES['say what it is']} {TOPICS} {REPLIES['its conclusion']}"
+    assert summary.summary == f"{REPLIES['say what it is']} {REPLIES['its conclusion']}"
     intro, lamp, read, storm, outro = summary.chapters
     assert not (intro.summary or read.summary or outro.summary)
-    assert (lamp.summary, storm.summary) == ("Covers whale oil.", "Turns to the fishing boats.")
+    assert lamp.summary == LAMP[0] and not lamp.lines[0].quoted
+    assert storm.summary in [f"Mara Holt: “{text}”" for text in STORM]
     lines = [line for part in (summary, lamp, storm) for line in part.lines]
     assert all(line.evidence and "coupon" not in str(line.evidence) for line in lines)
 
@@ -155,27 +148,26 @@ def test_the_premises_subject_opens_the_paragraph_if_corrected_or_as_a_reserve(
 
 
 @pytest.mark.parametrize(
-    "finding",
-    [f"{LEAD}a winter storm tore the red lamp.", f"{LEAD}whales are hunted for meat.", ""],
+    "finding", [LAMP[0], "Mara Holt had the red lamp.", "Whales are hunted for their meat.", ""]
 )
 def test_a_finding_that_says_nothing_new_or_is_not_borne_out_is_left_off(
     show, monkeypatch, finding
 ):
     monkeypatch.setitem(REPLIES, "its conclusion", finding)
-    assert show().summary().summary == f"{REPLIES['say what it is']} {TOPICS}"
+    assert show().summary().summary == REPLIES["say what it is"]
 
 
 def test_a_question_on_a_passing_point_gives_way_to_one_on_the_whole_film(show, monkeypatch):
     project = show()
     premise = Premise(question="How deep was the water by the pier?", people=["Mara Holt"])
     monkeypatch.setattr("coldopen.summary.digest.understand", lambda *_: premise)
-    monkeypatch.setitem(REPLIES, "the question", "Did whale oil save the fishing boats?")
-    assert project.summary().description.startswith("Did whale oil save the fishing boats? ")
+    monkeypatch.setitem(REPLIES, "the question", "Who filled the lamp with oil?")
+    assert project.summary().description.startswith("Who filled the lamp with oil? ")
 
 
 def test_a_question_that_only_says_the_same_is_left_off(show, monkeypatch):
-    monkeypatch.setitem(REPLIES, "say what it is", "Mara Holt on whale oil and the fishing boats.")
-    assert show().summary().description.startswith("Mara Holt on whale oil and the fishing boats.")
+    monkeypatch.setitem(REPLIES, "say what it is", "Mara Holt on who filled the lamp with oil.")
+    assert show().summary().description == "Mara Holt on who filled the lamp with oil."
 
 
 def test_without_the_writer_the_paragraph_is_a_quotation(show):
@@ -197,12 +189,12 @@ def test_a_host_who_is_named_just_after_the_first_is_among_the_people(show, monk
     assert project.summary().people == premise.people
 
 
-def test_one_who_is_only_spoken_of_is_not_among_the_people(show, monkeypatch):
+def test_an_institution_is_not_among_the_people(show, monkeypatch):
     project = show(["Ada Lund ran the Lamp Board.", *LAMP, *STORM], speaker="")
     premise = Premise(people=["Ada Lund", "Lamp Board"])
     monkeypatch.setattr("coldopen.summary.digest.understand", lambda *_: premise)
     monkeypatch.setitem(REPLIES, "say what it is", "Ada Lund, the Lamp Board and a winter storm.")
-    assert project.summary().people == []
+    assert project.summary().people == ["Ada Lund"]
 
 
 @pytest.mark.parametrize("times", [1, 2])
@@ -224,10 +216,8 @@ def test_the_description_is_ready_to_paste(show):
     project.write_summary()
     assert (project.folder / "description.txt").read_text() == project.description()
     assert project.description() == (
-        "== Title: choose one ==\nSkerry Point\nDid Whale Oil Save the Fishing Boats?\n"
-        "Mara Holt on the Winter Storm\n\n"
-        f"== Description ==\nDid whale oil save the fishing boats? {REPLIES['say what it is']}"
-        f" {TOPICS}\n\n"
+        "== Title: choose one ==\nSkerry Point\nThe Red Lamp\nMara Holt on the Winter Storm\n\n"
+        f"== Description ==\nWho filled the lamp with oil? {REPLIES['say what it is']}\n\n"
         "People: Mara Holt\n\n"
         f"Chapters:\n{(project.folder / 'chapters.txt').read_text()}\n"
         "== Tags ==\nMara Holt, whale oil, winter storm\n"

@@ -1,7 +1,6 @@
-"""What the writer reads of a chapter, and which of its topics and sentences are kept."""
+"""What the writer reads of a chapter, and which of its sentences are kept."""
 
 from dataclasses import replace
-from itertools import cycle
 
 import numpy as np
 import pytest
@@ -14,12 +13,11 @@ import coldopen
 from coldopen.analysis.film import Analysis
 from coldopen.analysis.tools import Tools
 from coldopen.core.spans import Span, clock
-from coldopen.story.describe import describe
+from coldopen.story.describe import TOPICS, describe
 from coldopen.story.moments import Material
 from coldopen.story.notes import CLOSE, SKIM, Notes, take_notes
-from coldopen.summary.entries import entries, topics_of
-from coldopen.summary.finding import LEAD, finding
-from coldopen.summary.retelling import wordings
+from coldopen.summary.entries import entries
+from coldopen.summary.retelling import cited, retold, wordings
 
 LAMP = "The red lamp burned whale oil all night."
 BOATS = "The fishing boats carried salted herring south."
@@ -40,17 +38,13 @@ def said(tmp_path, models):
     return material
 
 
-def one_each(material):
-    """Notes in which each sentence is a passage."""
-    passages = tuple((sentence,) for sentence in material.sentences)
-    return Notes(range(len(passages)), phrases=("whale oil",), passages=passages)
+def whole(material):
+    return Notes(range(len(material.sentences)), passages=(tuple(material.sentences),))
 
 
-def entry(material, *replies):
-    """The chapter's lines, when the writer gives these replies in turn."""
-    turns, notes = cycle(replies), [one_each(material)]
-    material.tools.models.writer = FakeWriter(lambda _: next(turns), languages=("en", "de"))
-    return entries(material, notes, topics_of(material, notes))[0]
+def best(material, *drafts):
+    [line] = retold(material, [drafts], [whole(material)], "")
+    return line and cited(line).text
 
 
 class Judge:
@@ -63,99 +57,30 @@ class Judge:
         return np.full(len(pairs), self.chance)
 
 
-@pytest.fixture
-def trusting(models):
+@pytest.mark.parametrize(
+    ("draft", "kept"),
+    [
+        (f"{LAMP} {BOATS}", LAMP),
+        ("The speaker tells how the lamp burned oil.", "Tells how the lamp burned oil."),
+        ("The red lamp burned whale oil all night in 1887.", None),
+        ("Priya tells how the red lamp burned whale oil.", None),
+        ("The speaker tells how bakers knead their dough.", None),
+        ("The red lamp burned whale oil all", None),
+        (OURS, None),
+        ("His red lamp burned whale oil all night.", None),
+        ("", None),
+    ],
+)
+def test_a_draft_is_kept_only_in_the_chapters_own_terms(said, models, draft, kept):
     models.careful_judge = Judge(1)
+    assert best(said([LAMP, BOATS, OURS]), draft) == kept
 
 
-@pytest.mark.parametrize(
-    ("second", "text"),
-    [
-        ("salted herring", "Covers the red lamp and salted herring."),
-        ("Salted Herring.", "Covers the red lamp and salted herring."),
-        ("boats and herring", "Covers the red lamp, and boats and herring."),
-        ("burning whale oil", "Covers the red lamp."),  # said, but in the other passage
-        ("herring from Portland", "Covers the red lamp."),
-        ("the 40 fishing boats", "Covers the red lamp."),
-        ("his fishing boats", "Covers the red lamp."),
-        ("our fishing boats", "Covers the red lamp."),
-        ("bakers kneading dough on boats", "Covers the red lamp."),
-        ("<b>herring</b>", "Covers the red lamp."),
-    ],
-)
-def test_a_topic_is_kept_only_in_its_own_passages_terms(said, trusting, second, text):
-    [line] = entry(said([LAMP, BOATS]), f"(1) The red lamp (2) {second} | Title")
-    assert (line.text, line.quoted) == (text, False)
-    assert [each.text for each in line.evidence] == [LAMP, BOATS][: 1 + ("herring" in text)]
-
-
-def test_a_name_keeps_its_capital(said, trusting):
-    [line] = entry(said(["The lamp at Portland burned oil."]), "(1) Portland's lamp | Title")
-    assert line.text == "Covers Portland's lamp."
-
-
-@pytest.mark.parametrize(("times", "is_kept"), [(1, False), (2, True)])
-def test_a_word_that_nobody_says_needs_two_drafts(said, trusting, times, is_kept):
-    replies = ["(1) the red lamp's failure | Lamp"] * times + ["Lamp"] * (3 - times)
-    [line] = entry(said([LAMP]), *replies)
-    assert ("failure" in line.text) == is_kept
-
-
-def test_a_topic_that_the_judge_doubts_gives_way_to_another(said, models):
-    models.careful_judge = Judge(1)
-    models.careful_judge.support = lambda pairs: np.array(["night" in x for _, x in pairs], float)
-    [line] = entry(said([LAMP]), *["(1) the red lamp's whale oil | A"] * 2, "(1) oil at night | A")
-    assert line.text == "Covers oil at night."
-
-
-def test_a_topic_is_named_once(said, trusting):
-    material = said([LAMP, "Sailors saw the red lamp from afar."])
-    [line] = entry(material, "(1) the red lamp (2) the red lamp | Title")
-    assert line.text == "Covers the red lamp."
-
-
-@pytest.mark.parametrize(
-    ("reply", "titles", "topics"),
-    [
-        ("(1) oil (2) boats | Trade | More", ["Trade"], [["oil"], ["boats"]]),
-        ("(2) boats (3) gulls | Trade", ["Trade"], [[], ["boats"]]),
-        ("(1) oil (2) fishing bo", [], [["oil"], []]),  # cut off
-        ("Trade", ["Trade"], [[], []]),
-        ("|", [], [[], []]),
-    ],
-)
-def test_a_reply_is_read_by_its_numbers(said, models, reply, titles, topics):
-    models.writer, material = FakeWriter(lambda _: reply), said([LAMP, BOATS])
-    [drafts] = describe(material, [one_each(material)])
-    assert drafts == (3 * titles, [3 * each for each in topics])
-
-
-def test_the_writer_gets_the_room_of_the_models_that_hear_and_see(said, models, monkeypatch):
-    released, material = [], said([LAMP])
-    monkeypatch.setattr(models, "release", lambda *jobs: released.extend(jobs))
-    models.writer = FakeWriter(lambda _: " ".join(released))
-    [drafts] = describe(material, [one_each(material)])
-    assert {"transcriber", "careful_transcriber", "embedder"} <= set(drafts.titles[0].split())
-
-
-@pytest.mark.parametrize(
-    ("claim", "chance", "is_kept"),
-    [
-        ("the red lamp burned whale oil.", 0.95, True),
-        ("the red lamp burned whale oil.", 0.85, False),
-        ("the red lamp burned whale oil in 1887.", 1, False),
-        ("our red lamp burned whale oil.", 1, False),
-        ("his red lamp burned whale oil.", 1, False),
-        ("the lamp burned.", 1, False),
-        ("bakers knead their dough by the red lamp.", 1, False),
-        ("the red lamp burned whale oil all", 1, False),
-    ],
-)
-def test_a_finding_must_follow_from_the_closing_words(said, models, claim, chance, is_kept):
-    models.writer, models.careful_judge = FakeWriter(lambda _: LEAD + claim), Judge(chance)
-    lines = finding(said([BOATS] * 40 + [LAMP]))
-    assert [line.text for line in lines] == [LEAD + claim] * is_kept
-    assert models.writer.chats[0][-1]["content"].count(BOATS) < 30
+@pytest.mark.parametrize(("chance", "kept"), [(0.3, 0), (0.7, 1), (0.95, 2)])
+def test_a_plain_statement_needs_a_surer_judge_than_a_report(said, models, chance, kept):
+    models.careful_judge = Judge(chance)
+    drafts = ["The speaker tells how the lamp burned oil.", LAMP]
+    assert [bool(best(said([LAMP]), x)) for x in drafts] == [kept > 0, kept > 1]
 
 
 @pytest.mark.parametrize(
@@ -171,23 +96,55 @@ def test_an_afterthought_may_be_left_off(draft, forms):
     assert list(wordings(draft, "en")) == forms
 
 
-def test_in_another_language_the_topics_are_listed_in_it(said):
-    material = said(["Der Wärter putzte den Leuchtturm.", "Dann kamen Stürme vom Meer."], "de")
-    [line] = entry(material, "(1) Der Leuchtturm (2) Stürme | Titel")
-    assert line.text == "Themen: der Leuchtturm und Stürme."
-    chats = material.tools.models.writer.chats
-    assert all("Write in German." in chat[n]["content"] for chat in chats for n in (-3, -1))
+def test_of_sound_drafts_the_one_that_others_agree_with_is_taken(said, models):
+    models.careful_judge = Judge(1)
+    assert best(said([LAMP, BOATS]), BOATS, LAMP, LAMP) == LAMP
+    assert best(said([LAMP, BOATS]), LAMP, BOATS, BOATS) == BOATS
 
 
-def test_when_all_drafts_fail_the_writer_tries_again(said, trusting):
-    replies = ["(1) the lamp of 1887 | Title"] * 3 + ["(1) the red lamp | Title"] * 3
-    assert entry(said([LAMP]), *replies)[0].text == "Covers the red lamp."
+def test_a_report_that_names_is_preferred_to_one_that_asserts(said, models):
+    models.careful_judge, asserted = Judge(1), TOLD.replace("how", "that")
+    assert best(said([LAMP]), f"{asserted}.", f"{TOLD}.").startswith("Tells how")
 
 
-@pytest.mark.parametrize(("text", "is_quoted"), [(LAMP, True), (OURS, False)])
-def test_without_topics_the_entry_is_a_quotation_on_the_subject_or_nothing(said, text, is_quoted):
-    lines = entry(said([text]), "Title")
-    assert [(line.text, line.quoted) for line in lines] == [(text, True)] * is_quoted
+def test_an_opinion_is_never_told_as_a_fact(said, models):
+    score = models.english_scorer._score
+    models.english_scorer._score = lambda text: score(text)._replace(fact=0.1)
+    models.careful_judge, view = Judge(1), "Whale oil is the best fuel."
+    assert best(said([view]), view) is None
+    assert best(said([view]), view, "The speaker calls whale oil best.") == "Calls whale oil best."
+
+
+@pytest.mark.parametrize(
+    ("report", "quoted"),
+    [
+        ("Es geht um den Leuchtturm und seinen Wärter.", False),
+        ("Ich hatte damals keine Ahnung vom Leuchtturm und seinem Wärter.", True),
+        ("Explains the lighthouse and its keeper.", True),
+    ],
+)
+def test_in_another_language_a_report_is_known_by_its_words(said, models, report, quoted):
+    models.writer = FakeWriter(lambda chat: f"Leuchtturm | {report}", languages=("de",))
+    material = said(["Ich hatte damals keine Ahnung vom Leuchtturm und seinem Wärter."], "de")
+    [[line]] = entries(material, [whole(material)], "")
+    assert line.quoted == quoted
+    assert all("Write in German." in chat[-3]["content"] for chat in models.writer.chats)
+
+
+def test_when_all_drafts_fail_the_writer_tries_again(said, models):
+    replies = iter(["Title | The red lamp burned in 1887."] * 3)
+    models.writer = FakeWriter(lambda chat: next(replies, f"Title | {LAMP}"))
+    material = said([LAMP, BOATS])
+    [[line]] = entries(material, [whole(material)], "")
+    assert (line.text, line.quoted, line.evidence[0].text) == (LAMP, False, LAMP)
+
+
+def test_the_writer_gets_the_room_of_the_models_that_hear_and_see(said, models, monkeypatch):
+    released, material = [], said([LAMP])
+    monkeypatch.setattr(models, "release", lambda *jobs: released.extend(jobs))
+    models.writer = FakeWriter(lambda _: " ".join(released))
+    [drafts] = describe(material, [whole(material)], reports=False)
+    assert {"transcriber", "careful_transcriber", "embedder"} <= set(drafts.titles[0].split())
 
 
 def test_passages_are_runs_of_one_chapter_within_the_time_for_reading(said):
@@ -198,10 +155,7 @@ def test_passages_are_runs_of_one_chapter_within_the_time_for_reading(said):
     def check(edge):
         spans = [Span(0, edge), Span(edge, 300)]
         for notes in take_notes(material, spans, CLOSE):
-            assert len(notes.passages) <= 3
-            assert material.lengths[notes.rows].sum() > 400 or len(notes.sentences) == len(
-                notes.rows
-            )
+            assert notes.sentences == [material.sentences[row] for row in notes.rows]
         for notes in take_notes(material, spans, SKIM):
             runs = [[material.sentences.index(s) for s in passage] for passage in notes.passages]
             rows = [row for run in runs for row in run]
@@ -230,3 +184,25 @@ def test_a_mishearing_reaches_neither_the_writer_nor_the_summary(tmp_path, model
     summary = project.summary()
     assert "Io" in summary.chapters[0].summary
     assert "Edo" not in summary.model_dump_json()
+
+
+@pytest.mark.parametrize(
+    ("listed", "entry"),
+    [
+        (
+            "the red lamp; whale oil; salted herring | Lamp",
+            "the red lamp, whale oil and salted herring",
+        ),
+        ("the lamp; the oil; whale oil; boats; herring | Lamp", "the lamp, whale oil and herring"),
+        ("the red lamp; oil from Portland; the boats | Lamp", "the red lamp and the boats"),
+        ("the red lamp; the boats; salted", "the red lamp and the boats"),  # cut off
+        ("the red lamp; his boats; baking bread | Lamp", None),
+    ],
+)
+def test_when_no_report_passes_the_entry_names_the_chapters_topics(said, models, listed, entry):
+    models.writer = FakeWriter(
+        lambda chat: listed if TOPICS in chat[-1]["content"] else "Lamp | It burned in 1887."
+    )
+    material = said([LAMP, BOATS])
+    [[line]] = entries(material, [whole(material)], "")
+    assert line.evidence and (line.text == f"Covers {entry}." if entry else line.quoted)

@@ -67,7 +67,7 @@ def test_a_reply_is_tidied_or_dropped(said, reply, title):
 
 
 def test_a_title_of_another_chapter_gets_a_second_try(said):
-    replies = iter(2 * ["The oil lamp"] + 4 * ["The museum shop"])
+    replies = iter(3 * ["The oil lamp"] + 6 * ["The museum shop"])
     material = said(ENGLISH, "en", lambda chat: next(replies, "A month of storm"))
     assert write_titles(material, SPANS) == ["The oil lamp", "A month of storm", "The museum shop"]
 
@@ -76,7 +76,7 @@ def test_a_title_of_another_chapter_gets_a_second_try(said):
     ("drafts", "title"),
     [
         (["The lamp |", "Filling the oil lamp |", "Keepers |"], "Filling the oil lamp"),
-        (["(1) filling the oil lamp | The lamp"] * 3, "Filling the oil lamp"),
+        (["The lamp |", "Filling the oil la", "Filling the oil la"], "The lamp"),  # two are cut off
     ],
 )
 def test_of_several_drafts_the_one_that_sets_its_chapter_apart_is_taken(said, drafts, title):
@@ -86,17 +86,19 @@ def test_of_several_drafts_the_one_that_sets_its_chapter_apart_is_taken(said, dr
     assert write_titles(material, SPANS[:2]) == [title, "The lamp in a storm"]
 
 
-def test_a_title_may_not_borrow_a_name_from_another_chapter(said):
-    material = said(ENGLISH, "en", "The oil lamp at Skerry Point")
-    assert write_titles(material, SPANS[:1]) == ["Oil lamp"]
+@pytest.mark.parametrize(("times", "title"), [(1, "Oil lamp"), (5, "The oil lamp at Skerry Point")])
+def test_a_title_borrows_only_a_name_that_the_film_often_says(said, times, title):
+    material = said(
+        [ENGLISH[0], " ".join(times * ENGLISH[1:2])], "en", "The oil lamp at Skerry Point"
+    )
+    assert write_titles(material, SPANS[:1]) == [title]
 
 
 def test_once_a_film_is_summarized_its_chapters_keep_those_titles(said):
-    texts = [" ".join(8 * ENGLISH[:1])]  # more than is skimmed
-    assert write_titles(said(texts, "en", "The oil lamp |"), SPANS[:1]) == ["The oil lamp"]
-    material = said(texts, "en", "Keepers at dusk |")
+    assert write_titles(said(ENGLISH, "en", "The oil lamp |"), SPANS[:1]) == ["The oil lamp"]
+    material = said(ENGLISH, "en", "Keepers at dusk | Keepers fill the oil lamp at dusk.")
     assert write_titles(material, SPANS[:1], summarizing=True) == ["Keepers at dusk"]
-    assert write_titles(said(texts, "en", "The wick |"), SPANS[:1]) == ["Keepers at dusk"]
+    assert write_titles(said(ENGLISH, "en", "The wick |"), SPANS[:1]) == ["Keepers at dusk"]
 
 
 @pytest.mark.parametrize("reply", [" ", "|||", "Storm", "The lamp, storm and museum", "word " * 40])

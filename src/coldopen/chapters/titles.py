@@ -15,12 +15,12 @@ from coldopen.story.headings import checked_headings, phrase_titles
 from coldopen.story.labels import labels, numbered
 from coldopen.story.moments import Material, attributed
 from coldopen.story.notes import CLOSE, SKIM, Notes, subject_of, take_notes
-from coldopen.story.topics import ChapterWords, chapter_words, checked_topics
 from coldopen.text.keyphrases import terms
 from coldopen.text.tokens import names, plain, word_count, words
 
 MOST_WORDS = 9
 _USUAL_WORDS, _PHRASE_WORDS = 6, 6
+_THROUGHOUT = 5  # times that a film says a name which any of its chapters may take for granted
 _CAPITALS = re.compile(r"\b[A-Z]\w+(?: [A-Z]\w+)*")
 
 
@@ -28,7 +28,7 @@ def write_titles(material: Material, spans: Sequence[Span], summarizing: bool = 
     """The film's own headings, else the writer's, else key phrases or things seen, else numbers.
 
     An intro, a sponsor's read and an outro are named as such. The writer skims each chapter; if
-    `summarizing` it reads closely, and the same reading serves the summary.
+    `summarizing` it reads closely, and drafts the chapter's summary in the same reading.
     """
     analysis, language = material.analysis, material.language
     notes = take_notes(material, spans, CLOSE if summarizing else SKIM)
@@ -43,7 +43,7 @@ def write_titles(material: Material, spans: Sequence[Span], summarizing: bool = 
         if each not in titles:
             take(each, shown)
     waiting = [each for each in notes if each.passages and each not in titles]
-    options = _options(material, waiting, summarizing)
+    options = _ranked(material, waiting, _drafts(material, waiting, summarizing))
     for each, texts in options.items():
         favourites = [other[0] for n, other in options.items() if other and n is not each]
         others = [*titles.values(), *favourites]
@@ -52,7 +52,7 @@ def write_titles(material: Material, spans: Sequence[Span], summarizing: bool = 
         if each not in titles:
             take(each, texts)
     waiting = [each for each in waiting if each not in titles]
-    bolder = describe(material, waiting, again=True)
+    bolder = describe(material, waiting, reports=False, again=True)
     for each, texts in _ranked(material, waiting, bolder).items():
         take(each, texts)
     silent = analysis.has_picture and language in ("en", None) and not all(n.rows for n in notes)
@@ -64,63 +64,75 @@ def write_titles(material: Material, spans: Sequence[Span], summarizing: bool = 
     return [titles.get(each, number) for each, number in zip(notes, numbers, strict=True)]
 
 
-def _options(
-    material: Material, notes: Sequence[Notes], summarizing: bool
-) -> dict[Notes, list[str]]:
-    """Those for a summary are remembered, so that the film then has one set of titles."""
+def _drafts(material: Material, notes: Sequence[Notes], summarizing: bool) -> list[ChapterDrafts]:
+    """Drafts for a summary are remembered, so that the film then has one set of titles."""
     cache, writer = material.tools.cache, material.tools.models.writer
-    said = [[attributed(material.sentences[row]) for row in each.rows] for each in notes]
-    key = ["titles of a summary", writer.name, material.language, said]
-    if not summarizing and (known := cache.get_json(key)):
-        return dict(zip(notes, known, strict=True))
-    options = _ranked(
-        material, notes, describe(material, notes, skimming=not summarizing), summarizing
-    )
+
+    def key(each: Notes) -> list[object]:
+        said = [attributed(material.sentences[row]) for row in each.rows]
+        return ["read closely", writer.name, material.language, said]
+
     if summarizing:
-        cache.put_json(key, list(options.values()))
-    return options
+        drafts = describe(material, notes, reports=True)
+        for each, draft in zip(notes, drafts, strict=True):
+            cache.put_json(key(each), draft)
+        return drafts
+    known = [cache.get_json(key(each)) for each in notes]
+    unread = [each for each, found in zip(notes, known, strict=True) if not found]
+    skimmed = iter(describe(material, unread, reports=False))
+    return [ChapterDrafts(*map(tuple, found)) if found else next(skimmed) for found in known]
 
 
 def _ranked(
-    material: Material,
-    notes: Sequence[Notes],
-    drafts: Sequence[ChapterDrafts],
-    judged: bool = False,
+    material: Material, notes: Sequence[Notes], drafts: Sequence[ChapterDrafts]
 ) -> dict[Notes, list[str]]:
-    """Each chapter's titles and topics that pass the check, first those that best set it apart."""
+    """Each chapter's drafts that pass the check, first those that best set it apart in the film."""
+    pairs = [(n, text) for n, own in zip(notes, drafts, strict=True) for text in own.titles]
+    among = [[*n.sentences, *material.sentences[n.rows.start : n.rows.stop]] for n, _ in pairs]
+    lines = checked_headings(material, [text for _, text in pairs], among)
+    sound: dict[Notes, list[Line]] = {each: [] for each in notes}
+    for (each, _), line in zip(pairs, lines, strict=True):
+        if line and word_count(line.text) <= MOST_WORDS and not _strays(material, each, line.text):
+            sound[each].append(line)
     themes = np.array([subject_of(material, each.rows) for each in notes])
-
-    def ranked(index: int, said: ChapterWords) -> list[str]:
-        each, own = notes[index], drafts[index]
-        topics = [line.text for line in checked_topics(material, each, own.topics, said, judged)]
-        texts = [*own.titles, *topics]
-        among = [*each.sentences, *material.sentences[each.rows.start : each.rows.stop]]
-        checked = checked_headings(material, texts, [among] * len(texts))
-        sound = [
-            (line, row >= len(own.titles))
-            for row, line in enumerate(checked)
-            if line and word_count(line.text) <= MOST_WORDS and not said.misplaces_a_name(line.text)
+    gists = np.array(
+        [
+            material.encode(own.reports).mean(axis=0) if own.reports else subject
+            for own, subject in zip(drafts, themes, strict=True)
         ]
+    )
 
-        def merit(line: Line, is_topic: bool) -> float:
-            """In units of likeness. A weak title would fit any chapter, or a part of its own."""
-            fits = themes @ line.vector
-            merits = {
-                "fits what is said there": 1.2 * fits[index],
-                "fits no other": -0.3 * np.delete(fits, index).max(initial=0),
-                "has the chapter's own words": 0.2 * said.marks(line.text),
-                "other drafts agree": 0.4 * np.mean([x.vector @ line.vector for x, _ in sound]),
-                "was written for all of it": -0.06 * is_topic * (len(each.passages) - 1),
-                "adds no word": -0.1 * len(said.unsaid(line.text)),
-                "is short": -0.04 * max(0, word_count(line.text) - _USUAL_WORDS),
-                "has one part, as its neighbours do": -0.04 * bool(re.search("[:,]", line.text)),
-            }
-            return float(sum(merits.values()))
+    def merit(index: int, line: Line) -> float:
+        """In units of likeness. A weak title would fit any chapter, or only a part of its own."""
+        each, fits = notes[index], gists @ line.vector
+        said = " ".join([each.as_text(), *drafts[index].reports])
+        unsaid = set(terms(line.text, material.language)) - set(terms(said, material.language))
+        merits = {
+            "fits its gist": 0.8 * fits[index],
+            "fits what is said there": 0.6 * themes[index] @ line.vector,
+            "fits no other": -0.7 * np.delete(fits, index).max(initial=0),
+            "other drafts agree": 0.4 * np.mean([x.vector @ line.vector for x in sound[each]]),
+            "is in the chapter's words": -0.02 * len(unsaid),
+            "is short": -0.04 * max(0, word_count(line.text) - _USUAL_WORDS),
+            "has one part, as its neighbours do": -0.08 * (":" in line.text),
+        }
+        return float(sum(merits.values()))
 
-        return [line.text for line, _ in sorted(sound, key=lambda pair: -merit(*pair))]
+    ranked = {}
+    for index, each in enumerate(notes):
+        merits = {line.text: merit(index, line) for line in sound[each]}
+        ranked[each] = sorted(merits, key=lambda text: -merits[text])
+    return ranked
 
-    said = chapter_words(material, notes)
-    return {each: ranked(index, said[index]) for index, each in enumerate(notes)}
+
+def _strays(material: Material, notes: Notes, title: str) -> bool:
+    """Whether an English title has a name that its chapter lacks, and the film seldom says."""
+    later = terms(" ".join(name for name in names(title) if not title.startswith(name)), "en")
+    if material.language != "en" or not later:
+        return False
+    own = [*notes.sentences, *material.sentences[notes.rows.start : notes.rows.stop]]
+    here, anywhere = (terms(" ".join(map(attributed, x)), "en") for x in (own, material.sentences))
+    return any(term not in here and anywhere.count(term) < _THROUGHOUT for term in later)
 
 
 def _is_within(title: str, others: Iterable[str], language: str | None) -> bool:

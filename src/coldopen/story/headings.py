@@ -9,7 +9,7 @@ from coldopen.story.check import Line, check
 from coldopen.story.file_title import capitalised
 from coldopen.story.labels import labels
 from coldopen.story.moments import Material
-from coldopen.text.keyphrases import stop_words, terms
+from coldopen.text.keyphrases import terms
 from coldopen.text.tokens import FUNCTION_WORDS, names, stem, word_count, words
 
 _LABEL = re.compile(r"^\W*((chapter|part|title|headline)( title)?\s*\d*\s*[:.–—-]\s*)?", re.I)
@@ -49,22 +49,6 @@ def checked_headings(
         return grounded and is_fit(line.text) and not (line.invented or strangers)
 
     return [line if sound(line) else None for line in lines]
-
-
-def within_a_sentence(material: Material, phrases: Sequence[str]) -> list[str]:
-    """Each phrase with a small first letter, unless it opens with a name."""
-    ordinary = _ordinary_stems(material)
-    said = material.vocabulary
-
-    def lowered(phrase: str) -> str:
-        first = next(iter(words(phrase)), "")
-        is_common = first.lower() in stop_words(material.language) | FUNCTION_WORDS
-        if material.language != "de":  # where a noun that nobody says has a capital too
-            is_common |= stem(first) in ordinary or stem(first, material.language) not in said
-        return phrase[:1].lower() + phrase[1:] if is_common and first.istitle() else phrase
-
-    english = material.language == "en"
-    return [lowered(_in_lower_case(x, ordinary) if english else x) for x in phrases]
 
 
 def recased(material: Material, heading: str) -> str:

@@ -1,8 +1,7 @@
-"""What the writer reads of each chapter: a connected passage from its start, middle and end."""
+"""What the writer reads of each chapter: all of it, or as many telling passages as time allows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -27,21 +26,20 @@ class Reading(NamedTuple):
     in_all: float  # so that a long film costs little more
     fewest: int  # of one chapter, whatever the other limits say
     most: int
-    a_passage: int  # the fewest that are worth reading together
 
 
-SKIM = Reading(a_minute=55, in_all=np.inf, fewest=100, most=260, a_passage=60)
-CLOSE = Reading(a_minute=np.inf, in_all=4500, fewest=180, most=480, a_passage=80)
+SKIM = Reading(a_minute=55, in_all=np.inf, fewest=100, most=260)
+CLOSE = Reading(a_minute=np.inf, in_all=4500, fewest=130, most=560)
 
 _PHRASES, _PHRASES_TRIED = 5, 12
 _RANK = 0.7  # how much a phrase's first ranking counts against its meaning
-_PASSAGES = 3  # of one chapter, at most
-_LEEWAY = 0.3  # of a stretch's length, by which its edge may move to a change of subject
+_BLOCK_WORDS = 24  # the least that is read or skipped at once
 _LONGEST = 60  # words of a sentence that the writer is shown
 _OPENING = 15.0  # seconds in which a chapter tends to announce its subject
+_REPEATS = 2.0  # points lost for each unit of likeness to a block that is already chosen
 _FULL_WEIGHT = 20  # words beyond which a sentence says no more about its subject
 _SHARED_THEME = 0.4  # how much of the whole film's theme is taken out of a chapter's
-_OPENING_WORDS, _CLOSING_WORDS = 150, 160
+_OPENING_WORDS = 150
 _HEARD_AGAIN = 90  # words of each chapter: the better transcriber is slower than the writer
 
 
@@ -86,8 +84,7 @@ def take_notes(material: Material, spans: Sequence[Span], reading: Reading = CLO
         if rows:
             best = _aptest(material, rows, phrases)
             words = np.clip(pace * span.length / 60, reading.fewest, reading.most)
-            passages = _passages(material, rows, best, words, reading.a_passage)
-            each = replace(each, phrases=best, passages=passages)
+            each = replace(each, phrases=best, passages=_passages(material, rows, best, words))
         notes.append(each)
     return _heard_again(material, notes)
 
@@ -96,17 +93,6 @@ def opening(material: Material) -> Notes:
     """The film's first words but for a sponsor's. A greeting stays, as it says who is speaking."""
     rows = np.flatnonzero(material.sponsored < 0.5)
     rows = rows[: 1 + np.searchsorted(np.cumsum(material.lengths[rows]), _OPENING_WORDS)]
-    return _one_passage(material, rows.tolist())
-
-
-def closing(material: Material) -> Notes:
-    """The film's last words on its subject."""
-    rows = np.flatnonzero(material.filler < 0.5)[::-1]
-    rows = rows[: 1 + np.searchsorted(np.cumsum(material.lengths[rows]), _CLOSING_WORDS)]
-    return _one_passage(material, rows[::-1].tolist())
-
-
-def _one_passage(material: Material, rows: Sequence[int]) -> Notes:
     passage = tuple(material.sentences[row] for row in rows)
     return _heard_again(material, [Notes(range(0), passages=(passage,))])[0]
 
@@ -162,56 +148,53 @@ def _aptest(material: Material, rows: list[int], phrases: list[str]) -> tuple[st
 
 
 def _passages(
-    material: Material, rows: list[int], phrases: Sequence[str], words: float, fewest: int
+    material: Material, rows: list[int], phrases: Sequence[str], words: float
 ) -> tuple[Passage, ...]:
-    """The most telling passage of each of a few stretches, of about so many words in all."""
-    lengths = np.minimum(material.lengths[rows], _LONGEST) + 1
-    count = int(np.clip(min(words, lengths.sum()) // fewest, 1, _PASSAGES))
-    before = np.r_[0, np.cumsum(lengths)]
-    worth = np.r_[0, np.cumsum(lengths * _telling(material, rows, phrases))]
-    passages = []
-    for first, stop in pairwise(_edges(material.vectors[rows], lengths, count)):
-        share = words * (before[stop] - before[first]) / before[-1]
-        starts = np.arange(first, stop)
-        stops = np.searchsorted(before, before[starts] + share)
-        fits = (stops <= stop) | (starts == first)
-        starts, stops = starts[fits], np.minimum(stops[fits], stop)
-        best = np.argmax((worth[stops] - worth[starts]) / (before[stops] - before[starts]))
-        passages.append(tuple(material.sentences[row] for row in rows[starts[best] : stops[best]]))
-    return tuple(passages)
+    """The most telling blocks that do not repeat each other, in about so many words."""
+    lengths = np.minimum(material.lengths, _LONGEST)
+    blocks: list[list[int]] = [[]]
+    for row in rows:
+        if lengths[blocks[-1]].sum() >= _BLOCK_WORDS:
+            blocks.append([])
+        blocks[-1].append(row)
+    sizes = np.array([lengths[block].sum() for block in blocks])
+    vectors = unit(_means(material, blocks, material.vectors))
+    scores = _telling(material, blocks, phrases)
+    chosen, repeats = np.zeros(len(blocks), bool), np.zeros(len(blocks))
+    while not chosen.all() and sizes[chosen].sum() + _BLOCK_WORDS / 2 < words:
+        best = int(np.argmax(np.where(chosen, -np.inf, scores - _REPEATS * repeats)))
+        chosen[best], repeats = True, np.maximum(repeats, vectors @ vectors[best])
+    kept = np.flatnonzero(chosen)
+    return tuple(
+        tuple(material.sentences[row] for index in run for row in blocks[index])
+        for run in np.split(kept, 1 + np.flatnonzero(np.diff(kept) > 1))
+    )
 
 
-def _edges(vectors: Floats, lengths: Floats, count: int) -> list[int]:
-    """Of at most so many stretches of like length, which part where the subject changes most."""
-    places = (np.cumsum(lengths) - lengths) * count / lengths.sum()
-    weighted = vectors * np.minimum(lengths, _FULL_WEIGHT)[:, None]
-
-    def likeness(row: int) -> float:
-        near = np.flatnonzero(abs(places - places[row]) <= 1)
-        sides = [weighted[near[near < row]].sum(axis=0), weighted[near[near >= row]].sum(axis=0)]
-        return float(unit(sides[0]) @ unit(sides[1]))
-
-    near = (np.flatnonzero(abs(places - edge) <= _LEEWAY).tolist() for edge in range(1, count))
-    return [0, *(min(rows, key=likeness) for rows in near if rows), len(lengths)]
+def _means(material: Material, blocks: Sequence[list[int]], values: Floats) -> Floats:
+    weights = material.lengths + 1
+    return np.array([np.average(values[rows], axis=0, weights=weights[rows]) for rows in blocks])
 
 
-def _telling(material: Material, rows: list[int], phrases: Sequence[str]) -> Floats:
-    """How well each sentence stands for them all. A point is about one deviation."""
-    language, sentences = material.language, [material.sentences[row] for row in rows]
+def _telling(material: Material, blocks: Sequence[list[int]], phrases: Sequence[str]) -> Floats:
+    """How well each block stands for them all. A point is about one deviation."""
+    language, sentences = material.language, material.sentences
+    subject = subject_of(material, [row for block in blocks for row in block])
     keys = {term for phrase in phrases for term in terms(phrase, language)}
-    starts = np.array([sentence.start for sentence in sentences])
-    asks = np.array([is_question(sentence.text) for sentence in sentences])
+    texts = [" ".join(sentences[row].text for row in block) for block in blocks]
+    starts = np.array([sentences[block[0]].start for block in blocks])
+    asks = np.array([any(is_question(sentences[row].text) for row in block) for block in blocks])
 
-    def column(quality: str) -> Floats:
-        return material.column(quality)[rows]
+    def mean(quality: str) -> Floats:
+        return _means(material, blocks, material.column(quality))
 
     scores = {
-        "on the subject": standardised(material.vectors[rows] @ subject_of(material, rows)),
-        "names it": 0.6 * np.sqrt([len(keys & {*terms(s.text, language)}) for s in sentences]),
+        "on the subject": standardised(_means(material, blocks, material.vectors @ subject)),
+        "names it": 0.6 * np.sqrt([len(keys & {*terms(text, language)}) for text in texts]),
         "announces it": np.exp((starts[0] - starts) / _OPENING) * (3 + asks),
-        "says something": 3 * column("grip"),
-        "can be followed": column("clear") - column("baffling"),
-        "no mere detail": -column("detail"),
-        "meant as said": -2 * column("misleading"),
+        "says something": 3 * mean("grip"),
+        "can be followed": mean("clear") - mean("baffling"),
+        "no mere detail": -mean("detail"),
+        "meant as said": -2 * mean("misleading"),
     }
     return np.sum(list(scores.values()), axis=0)

@@ -11,8 +11,7 @@ from coldopen.story.moments import Material
 from coldopen.story.notes import take_notes
 from coldopen.story.premise import understand
 from coldopen.story.stills import keyframes
-from coldopen.summary.entries import entries, topics_of
-from coldopen.summary.film_outline import Part
+from coldopen.summary.entries import entries
 from coldopen.summary.model import ChapterSummary, Summary, as_paragraph
 from coldopen.summary.overview import Overview
 
@@ -23,8 +22,7 @@ def summarize(analysis: Analysis, tools: Tools, chapters: Sequence[Chapter], tit
     spans = [Span(chapter.start, chapter.end) for chapter in chapters]
     with task("Summarizing"):
         notes = take_notes(material, spans)
-        topics = topics_of(material, notes)
-        told = entries(material, notes, topics)
+        told = entries(material, notes, " ".join([title, *premise.people]))
         times: Sequence[float | None] = [None] * len(spans)
         if analysis.has_picture:
             subjects = [
@@ -40,9 +38,7 @@ def summarize(analysis: Analysis, tools: Tools, chapters: Sequence[Chapter], tit
         ]
         if not material.sentences:
             return Summary(title=title, chapters=parts)
-        spoken = [
-            Part(*each) for each in zip(parts, notes, topics, strict=True) if each[1].passages
-        ]
+        spoken = [(part, each) for part, each in zip(parts, notes, strict=True) if each.passages]
         overview = Overview(material, premise, title, spoken)
         return Summary(
             title=title,

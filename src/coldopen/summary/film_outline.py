@@ -1,12 +1,12 @@
 """A whole film in a few hundred words, and the writer's drafts from them.
 
-It has the film's opening and its main chapters' checked titles and topics. A small writer joins
-those wrongly far less often than it does sentences from all over the film.
+It has the film's opening and its main chapters' checked entries. Those are connected statements,
+which a small writer joins wrongly far less often than it does sentences from all over the film.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -27,26 +27,20 @@ from coldopen.summary.retelling import claimed, wordings
 from coldopen.text.keyphrases import terms
 from coldopen.text.tokens import names, word_count
 
-
-class Part(NamedTuple):
-    """A chapter that is about the film's subject."""
-
-    chapter: TitledSummary
-    notes: Notes
-    topics: Sequence[Line]
-
+Part = tuple[TitledSummary, Notes]  # a chapter that is about the film's subject
 
 _PARTS_LISTED = 9  # so that a long film costs no more
 _MINOR = 0.35  # of the usual chapter's weight, under which one is an aside that must not be puffed
 _BORROWED = 0.6  # the least share of a sentence's content words that the outline has
 _GREETS = 0.4  # the probability of chatter from which a name in a sentence is a host's or a guest's
 _INTRODUCED_BY = 200  # words on the film's subject
-_USUAL_WORDS = 20
+_USUAL_WORDS = 24
 _SIGN_OFF = 3  # sentences
 _DRAFTS = {
     requests.ABOUT: 4,
+    requests.POINT: 3,
     requests.QUESTION: 2,
-    requests.TITLES: 2,
+    requests.TITLES: 1,
     requests.TAGS: 1,
 }
 _REPLY_TOKENS, _TEMPERATURE = 48, 0.4
@@ -80,19 +74,19 @@ class FilmOutline:
 
     def checked(self, texts: Sequence[str]) -> list[Line]:
         """With evidence from what the writer has read of the film."""
-        notes = [self.opening, *(part.notes for part in self.parts)]
+        notes = [self.opening, *(each for _, each in self.parts)]
         heard = list(dict.fromkeys(sentence for each in notes for sentence in each.sentences))
         return check(self._material, texts, [heard] * len(texts), known=self.text)
 
-    def introductions(self) -> list[Line]:
-        """The sound drafts of what the film is, first those that stand best for all of it.
+    def borne_out(self, request: str, least: float = 0.0) -> list[Line]:
+        """The drafts that the outline bears out, first those that stand best for the whole film.
 
-        The judge cannot weigh them: no notes entail "This documentary tells ...".
+        `least` is the judge's probability that a draft needs, if any. The judge cannot weigh a
+        sentence on the film itself: no notes entail "This documentary tells ...".
         """
         material, language = self._material, self._material.language
         noted = set(terms(self.text, language))
-        replies = self.replies[requests.ABOUT]
-        texts = [text for reply in replies for text in wordings(reply, language)]
+        texts = [text for reply in self.replies[request] for text in wordings(reply, language)]
 
         def borrowed(line: Line) -> float:
             own = claimed(line.text, language)
@@ -104,37 +98,42 @@ class FilmOutline:
             if not line.invented and borrowed(line) >= _BORROWED
             if self._knows_its_names(line.text)
         ]
-        rivals = material.encode(replies)
+        support: Floats = np.ones(len(lines))
+        if lines and least and language == "en":
+            pairs = [(self.text, line.text) for line in lines]
+            support = material.tools.models.careful_judge.support(pairs)
 
-        def merit(line: Line) -> float:
+        rivals = material.encode(self.replies[request])
+
+        def merit(line: Line, chance: float) -> float:
             own = terms(line.text, language)
             merits = {
                 "about the whole film": float(line.vector @ self.gist),
                 "other drafts agree": 0.5 * float(np.mean(rivals @ line.vector)),
-                "borne out": 0.3 * borrowed(line),
+                "borne out": 0.3 * (chance + borrowed(line)),
                 "says who is in it": 0.2 * sum(name in line.text for name in self.hosts[:2]),
+                "reports a view as one": 0.1 * line.text.startswith("The speaker"),
                 "short": -0.015 * max(0, word_count(line.text) - _USUAL_WORDS),
                 "says each thing once": -0.04 * (len(own) - len(set(own))),
             }
             return sum(merits.values())
 
-        return sorted(lines, key=merit, reverse=True)
+        merits = {x: merit(x, p) for x, p in zip(lines, support, strict=True) if p >= least}
+        return sorted(merits, key=lambda line: -merits[line])
 
     def _knows_its_names(self, text: str) -> bool:
-        """A name that is heard only once is misheard or beside the point, unless it is a host's."""
+        """A name that is heard only once is misheard or a stray, unless the premise has it."""
         material = self._material
         if material.language != "en":  # where a capital may mark any noun
             return True
-        said = " ".join(sentence.text for sentence in material.sentences).lower()
-        sure = " ".join([self._title, *self.hosts])
-        return all(
-            name in sure or said.count(name.lower()) > 1 for name in names(text.replace("'s", ""))
-        )
+        said = Counter(terms(" ".join(sentence.text for sentence in material.sentences), "en"))
+        sure = terms(" ".join([self._title, *self.hosts, *self._premise.people]), "en")
+        return all(term in sure or said[term] > 1 for term in terms(" ".join(names(text)), "en"))
 
     @cached_property
     def gist(self) -> Floats:
         """A unit vector for the whole film, as its main chapters tell it."""
-        told = self._material.encode(list(map(_told, self.parts)))
+        told = self._material.encode([f"{part.title}. {part.summary}" for part, _ in self.parts])
         return unit(told.sum(axis=0)) if self.parts else self._material.theme
 
     @cached_property
@@ -144,7 +143,10 @@ class FilmOutline:
     @cached_property
     def text(self) -> str:
         """As the writer and the judge read it."""
-        parts = [f"- {_told(part)}" for part in self.parts]
+        parts = [
+            f"- {part.title}" + "".join(f": {x.text}" for x in part.lines if not x.quoted)
+            for part, _ in self.parts
+        ]
         fields = {
             "Title": self._title,
             "Heard in it": ", ".join(self.hosts),
@@ -173,15 +175,10 @@ class FilmOutline:
         return {request: [next(texts) for _ in range(n)] for request, n in _DRAFTS.items()}
 
 
-def _told(part: Part) -> str:
-    topics = "; ".join(line.text for line in part.topics)
-    return f"{part.chapter.title}: {topics}" if topics else part.chapter.title
-
-
 def _main_parts(material: Material, parts: Sequence[Part]) -> list[Part]:
     """In order, those that say most on the film's subject."""
     on_theme = np.maximum(0, material.vectors @ material.theme)
     said = material.lengths * (1 - material.filler) * on_theme
-    weights = np.array([said[part.notes.rows].sum() for part in parts])
+    weights = np.array([said[notes.rows].sum() for _, notes in parts])
     heaviest = sorted(np.argsort(-weights, kind="stable")[:_PARTS_LISTED])
     return [parts[row] for row in heaviest if weights[row] >= _MINOR * weights.mean()]

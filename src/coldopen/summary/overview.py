@@ -5,20 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-import numpy as np
-
 from coldopen.core.premise import Premise
 from coldopen.story.check import Line, tidied
 from coldopen.story.file_title import capitalised
 from coldopen.story.headings import checked_headings
 from coldopen.story.moments import Material
-from coldopen.story.notes import subject_of
 from coldopen.story.premise_file import corrections
-from coldopen.story.topics import has_parts, repeats
 from coldopen.summary import overview_requests as requests
 from coldopen.summary.film_outline import FilmOutline, Part
-from coldopen.summary.finding import finding
-from coldopen.summary.listing import film_lead, listing
 from coldopen.summary.model import CitedSentence
 from coldopen.summary.retelling import cited, claimed
 from coldopen.text.keyphrases import stop_words, terms
@@ -28,8 +22,7 @@ from coldopen.text.tokens import FUNCTION_WORDS, plain, word_count, words
 TITLE_OPTIONS = 3
 _TITLE_WORDS, _QUESTION_WORDS = 11, 15
 _MOST_TAGS, _TAG_WORDS = 12, 4
-_TOPICS = 4  # that the paragraph names
-_NEW_IN_A_TITLE = 2  # content words that an earlier title lacks, for it to be a choice
+_FOLLOWS = 0.9  # the judge's probability for a finding, which a reader takes as the film's word
 _NEW = 0.5  # the least share of a finding's or a question's words that `_about` lacks
 _UNSAID = 0.08  # the likeness that a question loses for each word that the outline lacks
 _THIS_VIDEO = re.compile(r"^This video\b")
@@ -47,13 +40,10 @@ class Overview:
 
     @cached_property
     def paragraph(self) -> list[CitedSentence]:
-        """What the film is and who is in it, what it covers, and what it finds.
-
-        Where nothing can be written it is the film's most typical entry.
-        """
-        if self._introduction:
-            return [*self._introduction, *self._finding()]
-        parts = [part.chapter for part in self._outline.parts if part.chapter.lines]
+        """What the film is and who is in it, then what it finds; or else its most typical entry."""
+        if lines := [*map(cited, self._about), *self._finding()]:
+            return lines
+        parts = [part for part, _ in self._outline.parts if part.lines]
         if not parts:
             return []
         nearness = self._material.encode([part.summary for part in parts]) @ self._outline.gist
@@ -63,36 +53,48 @@ class Overview:
     def description(self) -> str:
         """A question, unless it only says the same, and what the film is: not the outcome."""
         wanted = "question" in self._corrected or self._adds(self._question)
-        lines = [self._question if wanted else "", *(line.text for line in self._introduction)]
+        lines = [self._question if wanted else "", *(cited(x).text for x in self._about)]
         return " ".join(filter(None, lines))
 
     @property
     def title_options(self) -> list[str]:
         """The film's own title comes first."""
         material, premise = self._material, self._premise
-        language, replies = material.language, self._outline.replies[requests.TITLES]
-        listed = [x for reply in replies for x in re.split("[|;]", reply)[:TITLE_OPTIONS]]
+        listed = re.split("[|;]", self._outline.replies[requests.TITLES][0])[:TITLE_OPTIONS]
         lines = checked_headings(material, [tidied(x.strip()) for x in listed], known=self._known)
-        written = sorted(filter(None, lines), key=lambda x: -float(x.vector @ self._outline.gist))
+        written = [line.text for line in lines if line]
+        others = [
+            *written,
+            self._question,
+            premise.title,
+            *(p.title for p, _ in self._outline.parts),
+        ]
         fit = [
-            ": ".join(capitalised(half, language) for half in text.split(": "))
-            for text in [self._question, *(line.text for line in written), premise.title]
+            ": ".join(capitalised(half, material.language) for half in text.split(": "))
+            for text in others
             if 1 < word_count(text) <= _TITLE_WORDS
         ]
         options = [self._title] if self._title else []
-        for least in (_NEW_IN_A_TITLE, 1):
-            for text in fit:
-                own = set(terms(text, language))
-                if all(len(own.difference(terms(x, language))) >= least for x in options):
-                    options.append(text)
+        for text in fit:  # one that only drops words from an earlier one is no choice
+            own = set(terms(text, material.language))
+            if not any(own.issubset(terms(earlier, material.language)) for earlier in options):
+                options.append(text)
         return options[:TITLE_OPTIONS]
 
     @property
     def people(self) -> list[str]:
-        """The user's list, or else those who take part. Readers take any other for a guest."""
+        """The user's list; or else those who take part, and those whom the film is about."""
         if "people" in self._corrected:
             return self._premise.people
-        parts = {name: set(words(name)) for name in self._outline.hosts}
+        about = " ".join(line.text for line in self._about)
+        opening = self._outline.opening.as_text()
+        subjects = [
+            name
+            for name in self._premise.people
+            if name in about and name in opening
+            if f"the {name.lower()}" not in opening.lower()  # a court or a ship, and no person
+        ]
+        parts = {name: set(words(name)) for name in [*self._outline.hosts, *subjects]}
         return [name for name, own in parts.items() if not any(own < p for p in parts.values())]
 
     @property
@@ -107,46 +109,8 @@ class Overview:
             if (own := terms(tag, language)) and heard.issuperset(own)
             if word_count(tag) <= _TAG_WORDS
         ]
-        phrases = [phrase for part in self._outline.parts for phrase in part.notes.phrases[:1]]
+        phrases = [phrase for _, notes in self._outline.parts for phrase in notes.phrases[:1]]
         return _distinct([*self.people, *(written or phrases)])[:_MOST_TAGS]
-
-    @cached_property
-    def _introduction(self) -> list[CitedSentence]:
-        language, lines = self._material.language, list(map(cited, self._about))
-        if len(topics := self._main_topics()) > 1:
-            lines.append(listing(film_lead(language, bool(lines)), topics, language))
-        return lines
-
-    def _main_topics(self) -> list[Line]:
-        """From each stretch of the film, the topic that adds most to what the film is."""
-        language, parts = self._material.language, self._outline.parts
-        said = set(terms(" ".join(line.text for line in self._about), language))
-        chosen: list[Line] = []
-
-        def merit(part: Part, line: Line) -> float:
-            new = set(terms(line.text, language)) - said
-            merits = {
-                "stands for its chapter": float(
-                    line.vector @ subject_of(self._material, part.notes.rows)
-                ),
-                "belongs to the film": 0.5 * float(line.vector @ self._outline.gist),
-                "is not yet said": 0.15 * min(len(new), _NEW_IN_A_TITLE),
-                "is in the film's words": -0.15 * len(line.foreign),
-                "is one thing": -0.15 * has_parts(line.text, language),
-            }
-            return sum(merits.values())
-
-        for rows in np.array_split(np.arange(len(parts)), _TOPICS):
-            options = [
-                (parts[row], line)
-                for row in rows
-                for line in parts[row].topics
-                if not repeats(line, [*self._about, *chosen], language)
-            ]
-            if options:
-                chosen.append(max(options, key=lambda option: merit(*option))[1])
-                said.update(terms(chosen[-1].text, language))
-        return chosen
 
     @cached_property
     def _about(self) -> list[Line]:
@@ -154,7 +118,7 @@ class Overview:
         own = self._outline.checked([self._premise.subject] if self._premise.subject else [])
         if "subject" in self._corrected:
             return own
-        written = [x for x in self._outline.introductions() if self._casts(x.text)][:1]
+        written = [x for x in self._outline.borne_out(requests.ABOUT) if self._casts(x.text)][:1]
         analysis = self._material.analysis
         only_sound = analysis.media and not analysis.has_picture
         if (
@@ -193,11 +157,13 @@ class Overview:
         return max(fit, key=lambda text: merits[text], default="")
 
     def _finding(self) -> list[CitedSentence]:
-        """Where its closing words sum the film up, and say more than what it is."""
+        """The film's main point. From its closing words, that would often be a flourish."""
+        told = {line.text for part, _ in self._outline.parts for line in part.lines}
         return [
-            cited(line)
-            for line in finding(self._material)
-            if line.vector @ self._outline.gist >= _ON_THEME and self._adds(line.text)
+            cited(line, "It ")
+            for line in self._outline.borne_out(requests.POINT, _FOLLOWS)
+            if line.vector @ self._outline.gist >= _ON_THEME and cited(line).text not in told
+            if self._adds(line.text)
         ][:1]
 
     def _adds(self, text: str) -> bool:

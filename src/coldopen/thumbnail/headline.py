@@ -65,23 +65,6 @@ _EXAMPLES = (
         "How do they find Mexico?",
     ),
 )
-# After English examples alone, a question in another language is seldom short enough.
-_IN_OTHER_LANGUAGES = {
-    "de": (
-        "Wie wirkt sich die Kälte auf die Reichweite des Akkus aus?",
-        "Hält der Akku im Winter?",
-    ),
-    "es": ("¿Cómo afecta el frío a la autonomía de la batería?", "¿Aguanta la batería el frío?"),
-    "fr": (
-        "Quel est l'effet du froid sur l'autonomie de la batterie ?",
-        "La batterie tient-elle l'hiver ?",
-    ),
-    "it": (
-        "Come influisce il freddo sull'autonomia della batteria?",
-        "La batteria regge il freddo?",
-    ),
-    "pt": ("Como o frio afeta a autonomia da bateria?", "A bateria aguenta o frio?"),
-}
 
 
 def headline(analysis: Analysis, tools: Tools, title: str) -> str:
@@ -116,14 +99,11 @@ def _written(material: Material, premise: Premise, title: str) -> list[str]:
     if short or not (question and language and tools.models.writer.writes(language)):
         return [premise.question]
     given = dict.fromkeys(filter(None, [f"Title: {title}", premise.subject, question]))
-    examples = list(_EXAMPLES)
-    if own := _IN_OTHER_LANGUAGES.get(language):
-        examples.append((in_language(own[0], language), own[1]))
     replies = ask(
         tools.models.writer,
         tools.cache,
         _ORDER,
-        examples,
+        _EXAMPLES,
         [in_language("\n".join(given), language)] * _DRAFTS,
         max_tokens=tokens_for(_TOKENS, language),
         temperature=_TEMPERATURE,
@@ -140,7 +120,6 @@ def _written(material: Material, premise: Premise, title: str) -> list[str]:
             "other drafts agree": 0.5 * fmean(float(x.vector @ line.vector) for x in sound),
             "can be followed": 0.5 * (found.clear - found.baffling),
             "grips": found.grip,
-            "names its subject, and not 'it'": 0.3 * bool(own & titled),
             "says what the title does not": 0.25 * bool(own - titled - set(line.foreign)),
         }
         return sum(merits.values())

@@ -8,15 +8,14 @@ import numpy as np
 from coldopen.core.transcript import Sentence, is_named
 from coldopen.story.moments import Material
 from coldopen.text.keyphrases import key_phrases
-from coldopen.text.sentences import is_question
 
 ENDING = 0.12  # the last share of a film's speech, which would give its outcome away
 _FEWEST_WITH_AN_ENDING = 12  # sentences
-_OPENING_WORDS = 180  # a film says early what it is about
-_INTRODUCTIONS = _QUESTIONS = 2
+_OPENING_WORDS = 120  # a film says early what it is about
+_INTRODUCTIONS = 3
 _INTRODUCED_BY = 0.3  # the share of a film after which an introduction is only a section's
 _MAIN_SPEAKER = 0.02  # the least share of the words
-_PARTS = 8
+_PARTS = 11
 _LONGEST = 36  # words of a sentence that stands for a part
 _TOPIC_PARTS, _TOPICS_EACH = 6, 2
 
@@ -60,9 +59,6 @@ def excerpts_of(material: Material) -> Excerpts:
     early = [row for row in rest if material.places[row] < _INTRODUCED_BY and introduces[row] > 0.5]
     telling = introduces + 0.15 * material.centrality - material.places
     later = set(sorted(early, key=lambda row: -telling[row])[:_INTRODUCTIONS])
-    puzzles = material.column("question") * np.exp(material.centrality - 2 * material.places)
-    asked = [row for row in rest if is_question(material.sentences[row].text)]
-    later |= set(sorted(asked, key=lambda row: -puzzles[row])[:_QUESTIONS])
     typical = (
         0.5 * material.centrality + material.column("grip") - 0.6 * material.column("baffling")
     )

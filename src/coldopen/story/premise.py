@@ -28,7 +28,7 @@ from coldopen.text.sentences import is_question
 
 SPOKEN_FIELDS = ("subject", "problem", "question", "promise")
 _DRAFTS, _TEMPERATURE = 4, 0.5  # drafts share each pass over the weights, so they cost little
-_DRAFT_TOKENS = 135
+_DRAFT_TOKENS = 200  # a draft ends with its last field, mostly by 135; German takes more
 _OWN_SENTENCES = 2  # of the film's, that stand in for a field whose written lines all fail
 _ROLES = {"subject": "introduction", "problem": "problem", "question": "question"}
 _PARTS = 5

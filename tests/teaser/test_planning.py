@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from clips import make_film, make_sound, shot_colour, shot_images, tone, write_film
 from fakes import FakeWriter, fake_models
-from stories import EVERY, RATE, SENTENCES, SHOT, SPOKEN, spoken_film
+from stories import EVERY, RATE, SENTENCES, SHOT, SPOKEN, spoken_film, subtitle_file
 
 import coldopen
 from coldopen.core.pictures import WHOLE
@@ -282,3 +282,12 @@ def test_the_link_is_a_plain_fact_of_the_films(project, kind):
     project.correct_premise(kind=kind)
     _, link, _ = (beat.text for beat in project.script(length=60) if beat.kind == "narration")
     assert link in SENTENCES
+
+
+def test_a_narrator_reads_from_each_of_several_films(film, tmp_path, models):
+    bees = [f"{who} carry pollen across the {n} summer meadow." for who, n in _BEES]
+    files = film.with_suffix(".srt"), subtitle_file(tmp_path / "bees.vtt", bees)
+    beats = coldopen.open(*files, models=models).script(length=60, style="narrated")
+
+    assert {cited.source for beat in beats for cited in beat.evidence} == {0, 1}
+    assert not [beat for beat in beats if beat.kind == "quote"]

@@ -49,7 +49,7 @@ _TYPICAL_ENOUGH = 2.2  # standard deviations; nearer than this to the subject is
 class Candidates:
     """With `listens`, the films' sound and picture count, and chosen words are heard again.
 
-    With `read_from`, the quotes are that film's, and a narrator will read them.
+    With a language to be `read_in`, a narrator will read the quotes, so they are all in that.
     """
 
     materials: Sequence[Material]
@@ -61,12 +61,12 @@ class Candidates:
     stale: Sequence[Beat] = field(default_factory=list)
     kept: Sequence[Beat] = field(default_factory=list)
     listens: bool = False
-    read_from: Material | None = None
+    read_in: str | None = None
 
     @cached_property
     def quotes(self) -> list[Choice]:
         """Best first."""
-        longest = quotes.LONGEST_READ if self.read_from else quotes.LONGEST
+        longest = quotes.LONGEST_READ if self.read_in else quotes.LONGEST
         fitting = [
             choice
             for choice in self._passages
@@ -184,12 +184,17 @@ class Candidates:
         return sorted(map(self.choice, moments), key=lambda choice: -choice.score)
 
     def _tellable(self, material: Material) -> list[Choice]:
-        return [choice for choice in self._sentences if _can_be_read(material, choice.moment)]
+        language_of = material.analysis.hearing.language_of
+        return [
+            c
+            for c in _of(material, self._sentences)
+            if language_of(c.moment.span) == material.language
+        ]
 
     def _can_be_heard(self, moment: Moment) -> bool:
-        if self.read_from:
-            return _can_be_read(self.read_from, moment)
         analysis = self.materials[moment.source].analysis
+        if self.read_in:
+            return analysis.hearing.language_of(moment.span) == self.read_in
         return analysis.has_sound or not analysis.media
 
     def choice(self, moment: Moment, closely: bool = False) -> Choice:
@@ -199,13 +204,13 @@ class Candidates:
         neither few quotes nor many.
         """
         analysis = self.materials[moment.source].analysis
-        seconds = quotes.read_in(moment) if self.read_from else moment.span.length + quotes.PAUSES
+        seconds = quotes.read_time(moment) if self.read_in else moment.span.length + quotes.PAUSES
         merits = {name: x * seconds / quotes.USUAL for name, x in self._merits(moment).items()}
         terms = stands_alone(moment) | self._risks(moment) | merits
         terms["clear to a stranger"] *= 1 - self._for_strangers(moment)
         if closely and analysis.has_sound:
             terms |= quotes.heard_terms(analysis, moment)
-            seconds = seconds if self.read_from else quotes.cut_out(analysis, moment)[0].length
+            seconds = seconds if self.read_in else quotes.cut_out(analysis, moment)[0].length
         if closely and analysis.has_picture:
             terms |= quotes.seen_terms(analysis, moment)
         return Choice(moment, terms, seconds)
@@ -230,7 +235,7 @@ class Candidates:
             "gripping": 5.0 * (found.grip - _USUAL_GRIP),
             "sets the story up": shape.introduction * (found.introduction + found.question),
             "raises the stakes": shape.problem * found.problem,
-            "plain fact": _NEEDS_NO_QUOTING * found.fact * bool(self.read_from),
+            "plain fact": _NEEDS_NO_QUOTING * found.fact * bool(self.read_in),
         }
         if self.is_on_the_angle(moment):
             beyond = self._angles[moment.source].nearness(moment) - ON_THE_ANGLE
@@ -300,12 +305,6 @@ class Candidates:
 
 def _of(material: Material, choices: Sequence[Choice]) -> list[Choice]:
     return [choice for choice in choices if choice.moment.source == material.source]
-
-
-def _can_be_read(material: Material, moment: Moment) -> bool:
-    """Whether it is this film's, and in its main language, which is the narrator's."""
-    language_of = material.analysis.hearing.language_of
-    return moment.source == material.source and language_of(moment.span) == material.language
 
 
 def _apart(choices: Sequence[Choice], used: Sequence[Moment]) -> list[Choice]:

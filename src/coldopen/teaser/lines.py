@@ -102,7 +102,7 @@ class Lines:
     def needs_a_fact(self) -> bool:
         """Whether a link should be a quote's fact, as the promise is doubtful or comes last."""
         is_free = self._has_a_promise and not self._ends_on_a_promise
-        return not (is_free or self.candidates.read_from)
+        return not (is_free or self.candidates.read_in)
 
     @property
     def needs_an_ending(self) -> bool:

@@ -20,7 +20,7 @@ def estimated(text: str) -> float:
     return len(text) / 15.5 + 0.25 * sum(map(str.isdigit, text))
 
 
-def read_in(moment: Moment) -> float:
+def read_time(moment: Moment) -> float:
     """About how long a narrator takes over the moment, with a line's pauses for each fact."""
     fact = moment.qualities.fact
     lines = 1 + fact * (len(moment.rows) - 1)

@@ -127,6 +127,7 @@ class Scriptwriter:
         # Quotes alone need no writer, unless the user has said what the film is about.
         premise = first.premise if narrated else Premise(**first.corrected)
         kind = premise.kind if narrated or "kind" in first.corrected else None
+        reads = self.brief.style == "narrated"
         candidates = Candidates(
             self._materials,
             shape_for(kind, first.material),
@@ -137,7 +138,7 @@ class Scriptwriter:
             stale,
             kept,
             listens=narrator is not None,
-            read_from=narrated.material if narrated and self.brief.style == "narrated" else None,
+            read_in=narrated.material.language if narrated and reads else None,
         )
         self._say_if_little(candidates, seconds)
         timed = (lambda text: narrator.say(text).seconds) if narrator else estimated

@@ -13,7 +13,7 @@ from coldopen.story.selection import Choice, unfilled
 from coldopen.story.speakable import MOST_WORDS
 from coldopen.teaser.candidates import ASKED_FOR, Candidates
 from coldopen.teaser.lines import Lines
-from coldopen.teaser.quotes import estimated
+from coldopen.teaser.quotes import PAUSES, estimated
 from coldopen.teaser.sequence import Makings, Part, best_scripts, worth
 from coldopen.teaser.stranger import as_heard
 
@@ -122,10 +122,11 @@ class Story:
     def _read(self, part: Part) -> list[Part]:
         assert part.moment
         if ASKED_FOR in part.terms:
-            return [part]
+            return [replace(part, seconds=part.moment.span.length + PAUSES)]
+        material = self.candidates.materials[part.moment.source]
         return [
             Part(part.role, self._seconds(line), part.terms, piece, line)
-            for piece, line in read_aloud(self._narrator.material, part.moment).items()
+            for piece, line in read_aloud(material, part.moment).items()
         ]
 
     def _taken_over(self, body: list[Part], links: int) -> list[Part]:

@@ -6,7 +6,7 @@ from fakes import FakeWriter
 from stories import SENTENCES, spoken_film, subtitle_file
 
 import coldopen
-from coldopen.core.errors import InputError
+from coldopen.core.errors import InputError, ModelError
 
 NOTES = """Kind: Documentary
 People: Napoleon, Skerry Point
@@ -155,3 +155,16 @@ def test_a_title_that_was_cut_off_is_not_used(project, writer):
 def test_a_name_that_the_writer_made_up_is_in_no_title(project, writer):
     writer.reply = lambda chat: NOTES.replace("The Light at", "Napoleon at")
     assert "Napoleon" not in project.premise.title
+
+
+@pytest.mark.parametrize("has_room", [True, False])
+def test_a_large_writer_reads_the_whole_film_if_it_has_room(project, writer, has_room):
+    def reply(chat):
+        if not all(sentence in chat[-1]["content"] for sentence in SENTENCES):
+            return NOTES
+        if not has_room:
+            raise ModelError("The writer's server answered HTTP 400: the context is too small.")
+        return NOTES.replace("The Light at", "The Keeper of")
+
+    writer.reply, writer.reads_whole_films = reply, True
+    assert project.premise.title == f"The {'Keeper of' if has_room else 'Light at'} Skerry Point"

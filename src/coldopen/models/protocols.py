@@ -107,7 +107,7 @@ class Message(TypedDict):
 
 
 class Writer(Model, Protocol):
-    """One that has `reads_whole_films = True` is given a teaser's whole transcript and job."""
+    """One that has `reads_whole_films = True` is given whole transcripts and whole jobs."""
 
     def writes(self, language: str) -> bool: ...
 
@@ -124,6 +124,10 @@ class Writer(Model, Protocol):
 
         After several example replies, one may be ended at as many lines as the longest has.
         """
+
+
+def reads_whole_films(writer: Writer) -> bool:
+    return getattr(writer, "reads_whole_films", False)
 
 
 class Judge(Model, Protocol):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import cast, get_args
@@ -10,14 +11,16 @@ import numpy as np
 
 from coldopen.analysis.film import Analysis
 from coldopen.analysis.tools import Tools
+from coldopen.core.errors import ModelError
 from coldopen.core.pictures import Floats
 from coldopen.core.premise import Kind, Premise
 from coldopen.core.progress import task
 from coldopen.core.vectors import unit
+from coldopen.models.protocols import reads_whole_films
 from coldopen.story import questions
 from coldopen.story.ask import ask
 from coldopen.story.check import Line, check, invented, tidied
-from coldopen.story.excerpts import Excerpts, excerpts_of
+from coldopen.story.excerpts import Excerpts, excerpts_of, whole_text
 from coldopen.story.file_title import stated_title
 from coldopen.story.moments import Material, qualities_of
 from coldopen.story.premise_file import corrections
@@ -28,6 +31,7 @@ from coldopen.text.sentences import is_question
 
 SPOKEN_FIELDS = ("subject", "problem", "question", "promise")
 _DRAFTS, _TEMPERATURE = 4, 0.5  # drafts share each pass over the weights, so they cost little
+_WHOLE_DRAFTS = 2  # a large writer needs fewer, and each is sent the whole transcript
 _DRAFT_TOKENS = 200  # a draft ends with its last field, mostly by 135; German takes more
 _OWN_SENTENCES = 2  # of the film's, that stand in for a field whose written lines all fail
 _ROLES = {"subject": "introduction", "problem": "problem", "question": "question"}
@@ -168,13 +172,21 @@ class Understanding:
         request = questions.in_language(request, self.material.language)
         asked = f"{self._excerpts.as_text(self._title)}\n\n{request}"
         tools.models.release("transcriber", "embedder")
+        if reads_whole_films(tools.models.writer):
+            # A server whose context is short fails on this, or keeps its end: the excerpts.
+            with suppress(ModelError):
+                return self._drafted([f"{whole_text(self.material)}\n\n{asked}"] * _WHOLE_DRAFTS)
+        return self._drafted([asked] * _DRAFTS)
+
+    def _drafted(self, asked: Sequence[str]) -> list[tuple[str, str]]:
+        tools = self.material.tools
         with task("Understanding the film"):
             replies = ask(
                 tools.models.writer,
                 tools.cache,
                 questions.ORDER,
                 questions.EXAMPLES,
-                [asked] * _DRAFTS,
+                asked,
                 max_tokens=_DRAFT_TOKENS,
                 temperature=_TEMPERATURE,
                 one_line=False,

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from coldopen.core.errors import ModelError
 from coldopen.core.progress import task
+from coldopen.models.protocols import reads_whole_films
 from coldopen.story.ask import ask
 from coldopen.story.check import MOST_EVIDENCE, check, tidied
 from coldopen.story.excerpts import before_the_ending, whole_text
@@ -56,7 +57,7 @@ def written_whole(story: Story, brief: Brief, seconds: float) -> list[Part]:
     if not story.lines or len(story.candidates.materials) > 1:
         return []
     material = story.lines.material
-    if not getattr(material.tools.models.writer, "reads_whole_films", False):
+    if not reads_whole_films(material.tools.models.writer):
         return []
     try:
         replies = _replies(story.lines, brief, seconds)

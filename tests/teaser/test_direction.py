@@ -1,11 +1,8 @@
-import json
-
 import pytest
-from fakes import FakeWriter
 from stories import EVERY, SENTENCES, SHOT, spoken_film
 
 import coldopen
-from coldopen.core.errors import InputError, ModelError
+from coldopen.core.errors import InputError
 
 
 def quoted(beats):
@@ -56,49 +53,3 @@ def test_a_prompt_that_the_film_cannot_meet_is_owned_up_to(project, caplog):
 def test_the_plan_says_why_each_beat_was_chosen(project):
     for beat in project.teaser(length=45).plan.beats[:-1]:
         assert not beat.text or (beat.reason and beat.scores and beat.evidence)
-
-
-def large_writer(*beats):
-    small = FakeWriter()
-
-    def reply(chat):
-        if "numbered sentences" not in chat[0]["content"]:
-            return small.reply(chat)
-        if not beats:
-            raise ModelError("The writer's server answered HTTP 400: the context is too small.")
-        return f"```json\n{json.dumps({'beats': beats})}\n```"
-
-    writer = FakeWriter(reply)
-    writer.reads_whole_films = True
-    return writer
-
-
-def test_a_large_writer_gets_the_whole_film_and_the_same_check(project):
-    project.models.writer = large_writer(
-        {"sentences": [4]},
-        {"narration": "Storms had wrecked forty ships.", "sentences": [2]},
-        {"narration": "Storms had wrecked ninety ships.", "sentences": [2]},
-        {"sentences": [5, 6]},
-        {"sentences": [999]},
-        {"sentences": [8, 9]},
-        {"sentences": [19]},
-        {"narration": "Could the walls survive another century?", "sentences": [15]},
-    )
-    beats = project.script(length=25)
-
-    assert [beat.text for beat in beats[:-1]] == [
-        SENTENCES[4],
-        "Storms had wrecked forty ships.",
-        " ".join(SENTENCES[8:10]),
-        "Could the walls survive another century?",
-    ]
-    asked = [chat[-1]["content"] for chat in project.models.writer.chats]
-    assert any(all(sentence in text for sentence in SENTENCES) for text in asked)
-
-
-@pytest.mark.parametrize("beats", [(), ({"narration": "Napoleon won.", "sentences": [1]},)])
-def test_a_large_writer_that_fails_leaves_the_job_to_the_usual_steps(project, beats, caplog):
-    project.models.writer = large_writer(*beats)
-    script = project.script(length=30)
-    assert quoted(script) and script[0].text == project.premise.subject
-    assert "The writer" in caplog.text

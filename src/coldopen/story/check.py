@@ -97,6 +97,20 @@ def check(
     ]
 
 
+def check_widely(
+    material: Material, texts: Sequence[str], heard: Sequence[Sentence], *, known: str
+) -> list[Line]:
+    """Evidence is in the better transcriber's words: those `heard`, or others for a name."""
+    lines = {x.text: x for x in check(material, texts, [heard] * len(texts), known=known)}
+    lacking = [text for text, line in lines.items() if line.invented]
+    found = [line for line in check(material, lacking, known=known) if not line.invented]
+    cited = list(dict.fromkeys(sentence for line in found for sentence in line.evidence))
+    again = dict(zip(cited, material.analysis.hearing.verified(cited), strict=True))
+    among = [[again[sentence] for sentence in line.evidence] for line in found]
+    lines |= {x.text: x for x in check(material, [x.text for x in found], among, known=known)}
+    return [lines[text] for text in texts]
+
+
 def supported(text: str, evidence: str, judge: Judge, known: str = "") -> bool:
     """Whether an English statement follows from this evidence, where no film is at hand."""
     if invented(text, f"{evidence} {known}", "en", set(terms(f"{evidence} {known}", "en"))):

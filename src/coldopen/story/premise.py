@@ -19,7 +19,7 @@ from coldopen.core.vectors import unit
 from coldopen.models.protocols import reads_whole_films
 from coldopen.story import questions
 from coldopen.story.ask import ask
-from coldopen.story.check import Line, check, invented, tidied
+from coldopen.story.check import Line, check, check_widely, invented, tidied
 from coldopen.story.excerpts import Excerpts, excerpts_of, whole_text
 from coldopen.story.file_title import stated_title
 from coldopen.story.moments import Material, qualities_of
@@ -197,17 +197,8 @@ class Understanding:
         return [text for name, text in self._replies if name == field and text]
 
     def _checked(self, texts: Sequence[str]) -> list[Line]:
-        """Evidence is in the better transcriber's words: the excerpts, or more for a name."""
-        material, excerpts = self.material, self._excerpts.sentences
         known = " ".join([self._title, *self._excerpts.speakers])
-        lines = {x.text: x for x in check(material, texts, [excerpts] * len(texts), known=known)}
-        lacking = [text for text, line in lines.items() if line.invented]
-        found = [line for line in check(material, lacking, known=known) if not line.invented]
-        cited = list(dict.fromkeys(sentence for line in found for sentence in line.evidence))
-        heard = dict(zip(cited, material.analysis.hearing.verified(cited), strict=True))
-        among = [[heard[sentence] for sentence in line.evidence] for line in found]
-        lines |= {x.text: x for x in check(material, [x.text for x in found], among, known=known)}
-        return [lines[text] for text in texts]
+        return check_widely(self.material, texts, self._excerpts.sentences, known=known)
 
     def _is_fact(self, line: Line) -> bool:
         """Whether it follows from sentences that state a fact, and do not ask or suppose one."""

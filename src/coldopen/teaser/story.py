@@ -29,6 +29,11 @@ _SPARES_A_WRITTEN_LINE = 6.0  # points, where that line would probably lose the 
 _TRIES = _FACTS_TRIED = _TAKES_AGAIN = 3
 
 
+def narrated_lines(seconds: float) -> int:
+    """How many a mixed teaser has."""
+    return max(math.ceil(seconds / _SECONDS_PER_LINE - 0.1), 1 + (seconds >= _ROOM_FOR_TWO))
+
+
 def _length(script: Sequence[Part]) -> float:
     return sum(part.seconds for part in script)
 
@@ -52,7 +57,7 @@ class Story:
 
     def mixed(self, seconds: float) -> list[Part]:
         """Quotes, with a line that says who and what, links between them, and an open question."""
-        lines = max(math.ceil(seconds / _SECONDS_PER_LINE - 0.1), 1 + (seconds >= _ROOM_FOR_TWO))
+        lines = narrated_lines(seconds)
         opening = self._narrator.openings[:1]
         ends = self._narrator.needs_an_ending and lines > len(opening)
         links = lines - len(opening) - ends
@@ -98,8 +103,7 @@ class Story:
         """The script `around` the best take; or, once its lines are timed, one that fits better."""
 
         def timed(take: list[Part]) -> list[Part]:
-            script = around(take)
-            return [replace(p, seconds=self._seconds(p.line)) if p.line else p for p in script]
+            return list(map(self.timed_part, around(take)))
 
         def misfit(script: list[Part]) -> float:
             """Pictures can fill spare time, but nothing can win time back."""
@@ -245,6 +249,10 @@ class Story:
             "highlight": found.hook + found.detail,
         }
         return Part(max(roles, key=roles.__getitem__), choice.seconds, choice.terms, choice.moment)
+
+    def timed_part(self, part: Part) -> Part:
+        """With the seconds that its line takes when spoken."""
+        return replace(part, seconds=self._seconds(part.line)) if part.line else part
 
     @property
     def _narrator(self) -> Lines:

@@ -4,10 +4,15 @@ import coldopen
 coldopen.open("film.mp4").teaser(length=60).render("teaser.mp4")
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from coldopen.core.errors import ColdopenError, InputError, ModelError, OutputError, PlanError
+
+# After each product, NumPy's threads would spin on cores that the models need, for 5% of a teaser's
+# time. This is the least that OpenBLAS takes, and it is read when NumPy is imported.
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
 
 if TYPE_CHECKING:
     from coldopen.api.loading import load

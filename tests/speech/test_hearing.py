@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 from coldopen.analysis.speech import soundtrack, transcribing
 from coldopen.analysis.speech.glossary import Glossary
 from coldopen.analysis.speech.hearing import LOUDNESS_STEP, Hearing
+from coldopen.analysis.speech.rehearing import _passages
 from coldopen.analysis.speech.snapping import snapped
 from coldopen.analysis.speech.windows import Window, packed, stitched
 from coldopen.cli.app import app
@@ -202,6 +203,11 @@ def test_quotes_are_heard_again_in_one_window_and_once(hear, models):
     assert hearing.verified([replace(first, corrected=True)])[0].text == first.text
 
 
+def test_neighbours_are_heard_again_as_one_passage_that_fits_a_window():
+    spans = [Span(start, start + 8.3) for start in (0, 8, 16, 24, 50)]
+    assert _passages(spans) == {Span(0, 24.3): spans[:3], spans[3]: spans[3:4], spans[4]: spans[4:]}
+
+
 def test_a_doubtful_second_hearing_does_not_replace_a_sure_word(hear, models):
     careful = models.careful_transcriber = FakeTranscriber([STORY[0].replace("1887", "1880")])
     careful.transcribe = lambda windows, language, whole=careful.transcribe: [
@@ -209,6 +215,24 @@ def test_a_doubtful_second_hearing_does_not_replace_a_sure_word(hear, models):
     ]
     hearing = hear()
     assert hearing.verified(hearing.transcript.sentences[:1])[0].text == STORY[0]
+
+
+@pytest.mark.parametrize(
+    "again",
+    [
+        "Lighthouse at Skerrie Point was built in 1887.",
+        "The lighthouse at Skerrie Point was built.",
+        "The lighthouse at Skerrie Point was built in 1887. The",
+        "night. The lighthouse at Skerrie Point was built in 1887.",
+    ],
+)
+def test_a_second_hearing_neither_loses_nor_gains_words_at_an_edge(hear, models, again):
+    models.careful_transcriber = FakeTranscriber([again])
+    hearing = hear()
+    [checked] = hearing.verified(hearing.transcript.sentences[:1])
+    assert checked.text == STORY[0].replace("Skerry", "Skerrie")
+    times = [time for word in checked.words for time in (word.start, word.end)]
+    assert times == sorted(times)
 
 
 def test_subtitles_keep_their_words_and_gain_exact_times(hear, tmp_path, models):

@@ -15,11 +15,12 @@ from coldopen.core.transcript import Sentence, Word
 from coldopen.models.protocols import Transcriber
 from coldopen.store.cache import Cache
 from coldopen.text.sentences import ends_sentence, with_words
-from coldopen.text.timed_words import bare, retimed
+from coldopen.text.timed_words import anchor, bare, retimed
 
 _GAP = 0.5  # seconds of silence between sentences that share a window
 _LOOSE, _TIGHT = 2.0, 0.15  # seconds heard around a subtitle's times, and around a transcriber's
 _STRANGERS = 24  # the most words of other sentences at each end of what is heard
+_SKIPPED = 4  # words that the second hearing lacks in one place; fewer are mostly a stutter
 _SAME = 0.6  # the likeness below which two hearings are not of one sentence
 
 
@@ -38,23 +39,24 @@ def verified(
     def key(span: Span) -> tuple[object, ...]:
         return "heard again", *track.key, transcriber.name, language, span.start, span.end
 
-    def hear(windows: list[Window]) -> None:
+    def hear(windows: list[Window], passages: dict[Span, list[Span]]) -> None:
         results = transcriber.transcribe([w.sound(track.excerpt) for w in windows], language)
         for window, words in zip(windows, results, strict=True):
-            for span, found in zip(window.parts, window.placed(words), strict=True):
-                heard[span] = found
+            for passage, found in zip(window.parts, window.placed(words), strict=True):
+                for span in passages[passage]:
+                    heard[span] = [w for w in found if span.start <= anchor(w) <= span.end]
 
     wanted = {span: s for span, s in zip(spans, sentences, strict=True) if 0 < span.length < WINDOW}
     cached = {span: cache.get_json(key(span)) for span in wanted}
     heard = {span: [Word(*r) for r in rows] for span, rows in cached.items() if rows is not None}
     if missing := sorted(wanted.keys() - heard.keys()):
         with task("Checking the quotes"):
-            windows = _filled(missing)
-            hear(windows)
+            passages = _passages(missing)
+            hear(windows := _filled(list(passages)), passages)
             # A transcriber may skip one of several unrelated sentences.
-            shared = [span for window in windows if len(window.parts) > 1 for span in window.parts]
+            shared = [span for span in missing if Window((span,), _GAP) not in windows]
             if skipped := [s for s in shared if len(heard[s]) * 2 < len(wanted[s].words)]:
-                hear([Window((span,)) for span in skipped])
+                hear([Window((span,)) for span in skipped], {span: [span] for span in skipped})
         for span in missing:
             cache.put_json(key(span), [astuple(word) for word in heard[span]])
     return [
@@ -73,14 +75,20 @@ def verified(
 
 
 def _heard_around(sentence: Sentence, track: Soundtrack, from_subtitles: bool) -> Span:
-    """A subtitle's times are rough. A transcriber's are widened only into a pause."""
     start, end = astuple(sentence.span.padded(_LOOSE if from_subtitles else _TIGHT))
-    if not from_subtitles:
-        if any(part.overlap(Span(start, sentence.start)) > 0.02 for part in track.speech):
-            start = sentence.start
-        if any(part.overlap(Span(sentence.end, end)) > 0.02 for part in track.speech):
-            end = sentence.end
     return Span(round(max(0.0, start), 3), round(min(track.media.duration, end), 3))
+
+
+def _passages(spans: Sequence[Span]) -> dict[Span, list[Span]]:
+    """Stretches that fit a window, each with its spans. Neighbours are heard as they were said."""
+    passages: dict[Span, list[Span]] = {}
+    for span in sorted(spans):
+        last = next(reversed(passages), None)
+        if last and span.start <= last.end + _GAP and span.end - last.start < WINDOW:
+            passages[Span(last.start, max(last.end, span.end))] = [*passages.pop(last), span]
+        else:
+            passages[span] = [span]
+    return passages
 
 
 def _filled(spans: Sequence[Span]) -> list[Window]:
@@ -98,14 +106,14 @@ def _revised(sentence: Sentence, heard: list[Word], keep_words: bool, keep_times
     if not heard or not sentence.words:
         return sentence
     old = [word.text for word in sentence.words]
-    if not keep_times:
-        heard = _best_run(old, heard)
+    heard = _best_run(old, heard)
     said = SequenceMatcher(None, bare(sentence.text), "".join(bare(w.text) for w in heard), False)
     if not heard or said.ratio() < _SAME:
         return sentence
     words = retimed(old, heard) if keep_words else _as_sentence(_surer(heard, sentence.words), old)
     if keep_times:  # the first hearing knew the words on either side, so its edges are better
         times = np.clip([(word.start, word.end) for word in words], sentence.start, sentence.end)
+        times = np.maximum.accumulate(times.ravel()).reshape(-1, 2)  # of two hearings
         times[0, 0], times[-1, 1] = sentence.start, sentence.end
         pairs = zip(words, times.tolist(), strict=True)
         words = [replace(word, start=start, end=end) for word, (start, end) in pairs]
@@ -113,14 +121,17 @@ def _revised(sentence: Sentence, heard: list[Word], keep_words: bool, keep_times
 
 
 def _surer(heard: list[Word], earlier: Sequence[Word]) -> list[Word]:
-    """The new words, but for those in doubt that the first hearing was much surer of."""
+    """The new words, but for the first hearing's where it was much surer, or they were skipped."""
     words = list(heard)
     new, old = ([bare(word.text) for word in run] for run in (heard, earlier))
-    matcher = SequenceMatcher(None, new, old)
-    for kind, first, last, start, end in matcher.get_opcodes():
+    for kind, first, last, start, end in reversed(SequenceMatcher(None, new, old).get_opcodes()):
+        lost, at_an_edge = (end - start) - (last - first), start == 0 or end == len(old)
         one_for_one = kind == "replace" and last - first == end - start == 1
         if one_for_one and earlier[start].confidence > heard[first].confidence + 0.1:
             words[first] = replace(heard[first], text=earlier[start].text)
+        elif lost >= _SKIPPED or (kind == "insert" and at_an_edge):
+            # The words on either side come too, for their capitals and marks.
+            words[max(0, first - 1) : last + 1] = earlier[max(0, start - 1) : end + 1]
     return words
 
 

@@ -102,6 +102,13 @@ def test_a_year_that_is_spelt_out_is_the_same_year(said, year):
     assert invented(f"The tower fell in {year + 1}.", evidence, "en", set()) == [str(year + 1)]
 
 
+def test_a_narrator_takes_over_a_fact_that_is_heard_again_as_two_sentences(material):
+    [fact] = material.moments_of([range(1, 2)])
+    parted = replace(fact.whole, text="The lighthouse was built. The year was 1887.")
+    [line] = as_they_stand(material, [replace(fact, sentences=(parted,))]).values()
+    assert line.text == parted.text and not is_speakable(line)
+
+
 def test_a_narrator_takes_over_no_sentence_with_a_doubtful_word(material):
     [sure] = material.moments_of([range(1, 2)])
     *words, last = sure.whole.words

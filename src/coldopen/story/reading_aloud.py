@@ -29,7 +29,8 @@ def as_they_stand(material: Material, moments: Sequence[Moment]) -> dict[Moment,
     plain = [m for m in moments if m.qualities.fact >= PLAIN_FACT and not is_question(m.text)]
     plain = [m for m in plain if len(m.sentences) == 1 and _is_surely_heard(m.sentences[0])]
     lines = check(material, [m.text for m in plain], [m.sentences for m in plain])
-    return {m: line for m, line in zip(plain, lines, strict=True) if is_speakable(line)}
+    found = zip(plain, lines, strict=True)
+    return {moment: line for moment, line in found if is_speakable(line, sentences=2)}
 
 
 def read_aloud(material: Material, moment: Moment) -> dict[Moment, Line]:

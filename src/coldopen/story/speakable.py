@@ -12,16 +12,17 @@ _PROMISES = 4.0  # points for a line that surely says what is ahead
 _SINGULAR, _PLURAL = {"i", "me", "my"}, {"we", "our"}
 
 
-def is_speakable(line: Line, *, as_host: bool = False) -> bool:
+def is_speakable(line: Line, *, as_host: bool = False, sentences: int = 1) -> bool:
     """One whole, short sentence that invents nothing, and that is nobody's own voice.
 
-    A line that is written `as_host` may say "we" of the narrator and the viewer.
+    A line that is written `as_host` may say "we" of the narrator and the viewer. One of the film's
+    own may be two `sentences` once it is heard again.
     """
     return (
         FEWEST_WORDS <= word_count(line.text) <= MOST_WORDS
         and ends_sentence(line.text)
         and not (line.text[0].islower() or "..." in line.text or "…" in line.text)
-        and len(split_text(line.text, None)) == 1
+        and 1 <= len(split_text(line.text, None)) <= sentences
         and not (line.invented or is_personal(line.text, as_host=as_host))
         and len(line.foreign) <= _MOST_FOREIGN
         and line.qualities.filler < 0.5

@@ -97,3 +97,15 @@ def test_a_line_is_spoken_once_for_each_voice():
     Narrator(other).say("In 1984.")
     assert voice.spoken == other.spoken == ["In nineteen eighty-four."]
     assert (first.samples == again.samples).all() and again.rate == voice.RATE
+
+
+@pytest.mark.parametrize(
+    ("written", "said"),
+    [
+        ("IT'S UP TO US IN THE US, SAYS THE FBI.", "it's up to us in the US, SAYS the FBI."),
+        ("Kate says: “VOTERS WANT IT BADLY TODAY.”", "Kate says: “VOTERS WANT it BADLY today.”"),
+        ("US IT firms ask WHO.", "US IT firms ask WHO."),
+    ],
+)
+def test_captions_in_capitals_are_not_spelt_out(written, said):
+    assert spoken_form(written, {}) == said

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from num2words import num2words
 
 from coldopen.text import spoken_tables as tables
+from coldopen.text.tokens import FUNCTION_WORDS, plain
 
 Match = re.Match[str]
 _RULES: list[tuple[str, Callable[[Match], str]]] = []
@@ -18,6 +19,7 @@ DASH = r"(?:-| ?– ?)"
 # What a figure may count. A plural's ending shows it, but for a few.
 _COUNTED = r" (?:people|men|women|children|[a-z]+[^suia\W]s)\b"
 _ROMAN = r"(?=[IVXL]+\b)(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})(?<=[IVXL])\b"
+_SHOUTED = 5  # words in capitals in a row; fewer may be a list of initials
 _ROMAN_VALUES = {"I": 1, "V": 5, "X": 10, "L": 50}
 _DENOMINATORS = {2: ("half", "halves"), 4: ("quarter", "quarters")}
 
@@ -25,6 +27,8 @@ _DENOMINATORS = {2: ("half", "halves"), 4: ("quarter", "quarters")}
 def spoken_form(text: str, pronunciations: Mapping[str, str], language: str = "en") -> str:
     """The text with the given pronunciations and, in English, with figures spelt out."""
     text = " ".join(unicodedata.normalize("NFC", text).split())
+    if language.startswith("en"):
+        text = re.sub(r"[^a-z]+", _unshouted, text)
     said = {written.casefold(): spoken for written, spoken in pronunciations.items() if written}
     if said:
         text = re.sub(
@@ -37,6 +41,16 @@ def spoken_form(text: str, pronunciations: Mapping[str, str], language: str = "e
         for pattern, say in _RULES:
             text = re.sub(pattern, say, text)
     return " ".join(text.split())
+
+
+def _unshouted(run: Match) -> str:
+    """Broadcast captions are all in capitals, where a voice would spell out "IT" and "US"."""
+
+    def said(word: Match) -> str:
+        return word[0].lower() if plain(word[0]) in FUNCTION_WORDS else word[0]
+
+    shouted = len(re.findall(r"\b[A-Z]{2,}", run[0])) >= _SHOUTED
+    return re.sub(r"(?<!\bTHE )\b[A-Z]{2,}(?:['’][A-Z]+)?\b", said, run[0]) if shouted else run[0]
 
 
 def _pronounced(word: str, exact: Mapping[str, str], folded: Mapping[str, str]) -> str:

@@ -1,4 +1,7 @@
+from itertools import cycle
+
 import pytest
+from fakes import FakeWriter
 from stories import EVERY, SENTENCES, SHOT, spoken_film
 
 import coldopen
@@ -53,3 +56,14 @@ def test_a_prompt_that_the_film_cannot_meet_is_owned_up_to(project, caplog):
 def test_the_plan_says_why_each_beat_was_chosen(project):
     for beat in project.teaser(length=45).plan.beats[:-1]:
         assert not beat.text or (beat.reason and beat.scores and beat.evidence)
+
+
+@pytest.mark.parametrize("angled", [0, 1, 2])
+def test_the_narrators_question_keeps_to_the_prompt(project, angled):
+    asked = ["Why did the tower stand?", "Why was the moss green?"]
+    asked.insert(angled, "Why do seabirds nest?")
+    small, drafts = FakeWriter(), cycle(asked)
+    project.models.writer = FakeWriter(
+        lambda chat: next(drafts) if "that they raise" in chat[0]["content"] else small.reply(chat)
+    )
+    assert project.script(length=20, prompt="seabirds that nest")[-2].text == asked[angled]

@@ -41,6 +41,8 @@ _USED_BEFORE = -8.0  # points for a moment that an earlier take has
 _OFF_THE_ANGLE, _JUST_ON_THE_ANGLE = -12.0, 2.0
 # Points for each unit of nearness, so that a good story that only touches on the angle loses.
 _NEARER = 45.0
+_LINE_ON_THE_SUBJECT, _LINE_ON_THE_ANGLE = 2.0, 15.0  # points for each unit of nearness
+_NAMES_THE_ANGLE = 0.6  # the nearness beyond which a line only repeats the prompt
 _USUAL_GRIP = 0.6  # of a moment that is worth a look
 _TYPICAL_ENOUGH = 2.2  # standard deviations; nearer than this to the subject is no better
 
@@ -120,9 +122,13 @@ class Candidates:
         sentences = self._sentences if self.prompt else []
         return sum(c.seconds for c in sentences if self.is_on_the_angle(c.moment))
 
-    def nearness(self, line: Line) -> float:
-        """The likeness of a written line to its film's subject."""
-        return float(line.vector @ self._themes[line.source][0])
+    def relevance(self, line: Line) -> Terms:
+        """A written line's points for being near the angle, or else its film's subject."""
+        if not self.is_steered:
+            theme = self._themes[line.source][0]
+            return {"on the subject": _LINE_ON_THE_SUBJECT * float(line.vector @ theme)}
+        nearness = self._angles[line.source].of_words(line.text, line.vector)
+        return {"on the angle": _LINE_ON_THE_ANGLE * min(nearness, _NAMES_THE_ANGLE)}
 
     def set_aside(self, moment: Moment) -> None:
         """The moment has another use, so it is offered no more."""

@@ -26,7 +26,7 @@ class Angle:
         [self.vector] = material.encode([prompt])
         own = np.array(
             [
-                self._near(s.text, v)
+                self.of_words(s.text, v)
                 for s, v in zip(material.sentences, material.vectors, strict=True)
             ]
         )
@@ -35,9 +35,9 @@ class Angle:
 
     def nearness(self, moment: Moment) -> float:
         rows = self.sentences[moment.rows]
-        return max(self._near(moment.text, moment.vector), float(rows.mean()))
+        return max(self.of_words(moment.text, moment.vector), float(rows.mean()))
 
-    def _near(self, text: str, vector: Floats) -> float:
+    def of_words(self, text: str, vector: Floats) -> float:
         """Likeness of meaning, and more for the prompt's own words: an encoder knows few names."""
         shared = self._terms & set(terms(text, self._material.language))
         return float(vector @ self.vector) + 0.2 * len(shared) / max(1, len(self._terms))

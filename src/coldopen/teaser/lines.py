@@ -21,7 +21,6 @@ from coldopen.teaser.stranger import said_next
 from coldopen.text.keyphrases import terms as terms_of
 from coldopen.text.sentences import is_question
 
-_ON_THE_SUBJECT = 2.0  # points for each unit of likeness
 _ANSWERS = 0.7  # the likeness of a question to a passage that is surely on its point
 _DRAFTS_TRIED = 4
 _OWN_WORDS = "your own words"
@@ -124,9 +123,7 @@ class Lines:
     def part(
         self, line: Line, role: str, terms: Terms | None = None, leads_to: Moment | None = None
     ) -> Part:
-        terms = line_terms(line, role) | (terms or {})
-        if not self.candidates.is_steered:
-            terms["on the subject"] = _ON_THE_SUBJECT * self.candidates.nearness(line)
+        terms = line_terms(line, role) | (terms or {}) | self.candidates.relevance(line)
         if any(beat.text == line.text for beat in self.stale):
             terms["not used before"] = _USED_BEFORE
         return Part(

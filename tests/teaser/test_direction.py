@@ -60,10 +60,11 @@ def test_the_plan_says_why_each_beat_was_chosen(project):
 
 @pytest.mark.parametrize("angled", [0, 1, 2])
 def test_the_narrators_question_keeps_to_the_prompt(project, angled):
-    asked = ["Why did the tower stand?", "Why was the moss green?"]
+    asked = ["Why do volunteers fight the rising tide?", "Could the walls survive the salt?"]
     asked.insert(angled, "Why do seabirds nest?")
     small, drafts = FakeWriter(), cycle(asked)
     project.models.writer = FakeWriter(
         lambda chat: next(drafts) if "that they raise" in chat[0]["content"] else small.reply(chat)
     )
-    assert project.script(length=20, prompt="seabirds that nest")[-2].text == asked[angled]
+    question = project.script(length=20, prompt="seabirds that nest")[-2]
+    assert question.text == asked[angled] and question.scores["on the angle"] > 0

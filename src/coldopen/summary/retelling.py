@@ -11,10 +11,11 @@ from coldopen.story.check import Line, check
 from coldopen.story.headings import sentence_case
 from coldopen.story.moments import Material, attributed, evidence
 from coldopen.story.notes import Notes, subject_of
+from coldopen.story.speakable import is_personal
 from coldopen.summary.model import CitedSentence
 from coldopen.text.keyphrases import terms
 from coldopen.text.sentences import ends_sentence, is_question, split_text
-from coldopen.text.tokens import numbers, plain, word_count, words
+from coldopen.text.tokens import numbers, word_count, words
 
 _FEWEST_WORDS, _USUAL_WORDS = 5, 22
 _BORROWED = 0.25  # the least share of a report's content words that its stretch has
@@ -24,7 +25,6 @@ _REPORTED = 0.5  # the judge's probability from which "The speaker explains how 
 _STATED = 0.9  # the same for a plain statement, which claims more
 _OPINION = 0.3  # the probability of plain fact under which a statement is somebody's view
 _TOPICS = 3  # that an entry names
-_FIRST_PERSON = frozenset({"i", "me", "my", "we", "our"})  # only a quotation may speak so
 _SPEAKER = re.compile(r"^The speaker (?=[a-z]+s\b)")
 _FRAME = re.compile(r"^(The speaker|This \w+) [a-z]+s\b")
 _ABOUT_THE_SPEAKER = re.compile(r"^The speaker (\w+ ){1,2}(their|his|her) ")
@@ -71,7 +71,7 @@ def covered(material: Material, topics: Sequence[str], notes: Notes, known: str)
         topic
         for topic, line in zip(topics, lines, strict=True)
         if (own := set(terms(topic, material.language))) and not line.invented
-        if 2 * len(own & said) >= len(own) and not _is_personal(topic)
+        if 2 * len(own & said) >= len(own) and not is_personal(topic)
     ]
     if len(sound) < 2:
         return None
@@ -125,11 +125,7 @@ def _is_sound(material: Material, line: Line, notes: Notes, said: set[str]) -> b
     if language != "en":
         return line.text not in notes.as_text()  # the speaker's own "I" would lose its owner
     unowned = not _is_reported(line, notes.sentences) and line.qualities.fact < _OPINION
-    return not (unowned or _is_personal(line.text))
-
-
-def _is_personal(text: str) -> bool:
-    return not _FIRST_PERSON.isdisjoint(map(plain, words(text)))
+    return not (unowned or is_personal(line.text))
 
 
 def _is_reported(line: Line, sentences: Sequence[Sentence]) -> bool:

@@ -72,5 +72,6 @@ def test_impossible_clips_are_refused(project, asked):
 def test_a_clip_leaves_room_for_its_end_card(project, tmp_path):
     brand = tmp_path / "brand.toml"
     brand.write_text('[end_card]\ntext = "Skerry Films"\nseconds = 6\n')
-    [clip] = project.clips(1, shortest=12, longest=25, brand=brand)
-    assert clip.timeline.frames / clip.timeline.rate <= 25 - 6
+    [clip] = project.clips(1, shortest=12, longest=18, brand=brand)
+    assert clip.timeline.end_card == 6 * clip.timeline.rate
+    assert 12 <= clip.timeline.frames / clip.timeline.rate <= 18

@@ -1,8 +1,8 @@
 """The writer's network on OpenVINO.
 
 OpenVINO GenAI 2026.4 cannot keep an opening between runs. For a premise's four drafts, with
-SmolLM2-1.7B in int8 and counting the loading, it took 22.8 s on one Zen 5 core and 4.0 GB, where
-this takes 13.4 s and 2.7 GB. Once it has loaded and has read the opening, it takes 15.2 s.
+SmolLM3-3B in int8 and counting the loading, it took 36 s on two Zen 5 cores and 6.8 GB, where this
+takes 21 s and 3.8 GB. Once it has loaded and has read the opening, it takes 22 to 31 s.
 """
 
 from collections.abc import Sequence

@@ -11,7 +11,7 @@ from coldopen.story.speakable import is_speakable
 from coldopen.teaser.lines import Lines
 from coldopen.teaser.quotes import MOST_WORDS
 from coldopen.teaser.sequence import Part
-from coldopen.teaser.story import Story
+from coldopen.teaser.story import Story, narrated_lines
 from coldopen.teaser.stranger import as_heard
 
 _SHORTEST, _LONGEST = 0.8, 1.05  # shares of the teaser's length; pictures can fill spare time
@@ -41,7 +41,7 @@ class Draft:
     faults: list[str] = field(default_factory=list)
 
 
-def checked(reply: str, story: Story, seconds: float, fewest_lines: int) -> Draft:
+def checked(reply: str, story: Story, seconds: float) -> Draft:
     assert story.lines
     try:
         beats = _Reply.model_validate_json(reply[reply.find("{") : reply.rfind("}") + 1]).beats
@@ -54,8 +54,8 @@ def checked(reply: str, story: Story, seconds: float, fewest_lines: int) -> Draf
             script.append(_part(beat, story, story.lines, script))
         except _UnfitError as fault:
             faults.append(f"Beat {number} {fault}.")
-    if sum(bool(beat.narration) for beat in beats) < fewest_lines:
-        faults.append(f"It needs at least {fewest_lines} narrated lines.")
+    if sum(bool(beat.narration) for beat in beats) < (fewest := narrated_lines(seconds)):
+        faults.append(f"It needs at least {fewest} narrated lines.")
     script = _with_what_is_required(script, story)
     length = sum(part.seconds for part in script)
     if length > _LONGEST * seconds or (length < _SHORTEST * seconds and not faults):

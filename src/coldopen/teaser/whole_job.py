@@ -41,11 +41,10 @@ def written_whole(story: Story, brief: Brief, seconds: float) -> list[Part]:
         return []
     if not reads_whole_films(lines.material.tools.models.writer):
         return []
-    fewest = narrated_lines(seconds)
 
     def best(before: Sequence[tuple[str, str]], asked: str, count: int) -> Draft:
         replies = _replies(lines, before, [asked] * count, seconds)
-        drafts = [checked(reply, story, seconds, fewest) for reply in replies]
+        drafts = [checked(reply, story, seconds) for reply in replies]
         return max(drafts, key=lambda draft: _merit(draft, seconds))
 
     asked = f"{whole_text(lines.material)}\n\n{_job(lines, brief, seconds)}"
